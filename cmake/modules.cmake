@@ -1,0 +1,42 @@
+# limno_module(<folder below src> [USES <public dependencies>] [PRIVATE <private dependencies>])
+#
+# Makes a static library of the folder's sources, named after its path (classify/csv is classify_csv).
+# Its headers are visible only to targets that link it, so an include against the direction does not compile.
+function(limno_module folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
+  string(REPLACE "/" "_" name ${folder})
+  string(REGEX MATCH "^[^/]+" top ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cc)
+  set(headers ${PROJECT_BINARY_DIR}/include/${top})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${top} ${headers}/${top} SYMBOLIC)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${headers})
+  target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# limno_tests(<folder below tests> <libraries>)
+#
+# Makes one test program of the folder's *_test.cc files, and a fuzz target of each *_fuzz.cc file.
+# Without LIMNO_FUZZ the fuzz targets are compiled but not linked, so that they cannot rot.
+function(limno_tests folder)
+  string(REPLACE "/" "_" name ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*.cc)
+  file(GLOB fuzzers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*_fuzz.cc)
+  list(FILTER sources EXCLUDE REGEX "_fuzz\\.cc$")
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE test_support GTest::gmock_main ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+  foreach(source ${fuzzers})
+    get_filename_component(fuzzer ${source} NAME_WE)
+    if(LIMNO_FUZZ)
+      add_executable(${fuzzer} ${source})
+      target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+      set_target_properties(${fuzzer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzzers)
+    else()
+      add_library(${fuzzer} OBJECT ${source})
+    endif()
+    target_include_directories(${fuzzer} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${fuzzer} PRIVATE ${ARGN})
+  endforeach()
+endfunction()

@@ -1,0 +1,18 @@
+#include "classify/hive_classes.h"
+
+namespace limno {
+
+Storage TextStorage(std::string_view serde) {
+  return {.input_format = "org.apache.hadoop.mapred.TextInputFormat",
+          .output_format = "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
+          .serde = std::string(serde)};
+}
+
+Storage ParquetStorage() {
+  return {.input_format = "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
+          .output_format = "org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat",
+          .serde = std::string(kParquetSerde),
+          .serde_parameters = {{"serialization.format", "1"}}};
+}
+
+}  // namespace limno

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "classify/classification.h"
+#include "objects/object_store.h"
+
+namespace limno {
+
+enum class TableFormat : std::uint8_t { kIceberg, kDelta, kHudi };
+
+// A folder that an Iceberg, Delta Lake or Hudi table claims, with everything below it.
+struct TableRoot {
+  TableFormat format = TableFormat::kIceberg;
+  std::string folder;
+  Listing metadata;         // Of the format's metadata folder.
+  std::uint64_t stamp = 0;  // Changes with every commit, so an unchanged table need not be read again.
+};
+
+// One catalog table for a root. Merge-on-read Hudi has two.
+struct RootTable {
+  std::string name_suffix;  // "_ro", "_rt" or empty.
+  Classification classification;
+  // Only Hudi registers partitions: each one's folder below the root, with a trailing slash, and its values.
+  std::vector<std::pair<std::string, std::vector<std::string>>> partitions;
+};
+
+}  // namespace limno

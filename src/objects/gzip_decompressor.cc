@@ -1,0 +1,59 @@
+// gzip through ISA-L, which unpacks two to three times as fast as zlib.
+
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+
+#include "objects/decompressors.h"
+
+namespace limno {
+namespace {
+
+class GzipDecompressor final : public Decompressor {
+ public:
+  explicit GzipDecompressor(PackedInput& input) : input_(input) {
+    isal_inflate_init(&state_);
+    state_.crc_flag = ISAL_GZIP;
+  }
+
+  Result<std::size_t> Read(std::span<char> out) override {
+    const auto wanted = static_cast<std::uint32_t>(std::min<std::size_t>(out.size(), 1 << 30));
+    state_.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+    state_.avail_out = wanted;
+    while (state_.avail_out == wanted) {
+      const bool has_input = state_.avail_in > 0 || TRY(Refill());
+      if (state_.block_state == ISAL_BLOCK_FINISH) {
+        // Another member may follow; anything else is padding, which gzip ignores too.
+        if (!has_input || *state_.next_in != 0x1f) break;
+        isal_inflate_reset(&state_);
+        state_.crc_flag = ISAL_GZIP;
+      }
+      if (isal_inflate(&state_) < 0) return DamagedStream(Compression::kGzip, "it does not unpack");
+      if (!has_input && state_.avail_out == wanted && state_.block_state != ISAL_BLOCK_FINISH) {
+        return DamagedStream(Compression::kGzip, "it is cut short");
+      }
+    }
+    return wanted - state_.avail_out;
+  }
+
+  [[nodiscard]] std::size_t pending_input() const override { return state_.avail_in; }
+
+ private:
+  Result<bool> Refill() {
+    const std::string_view bytes = TRY(input_.Next());
+    state_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.begin()));
+    state_.avail_in = static_cast<std::uint32_t>(bytes.size());
+    return !bytes.empty();
+  }
+
+  PackedInput& input_;
+  inflate_state state_;
+};
+
+}  // namespace
+
+std::unique_ptr<Decompressor> MakeGzipDecompressor(PackedInput& input) {
+  return std::make_unique<GzipDecompressor>(input);
+}
+
+}  // namespace limno

@@ -1,0 +1,23 @@
+#include "objects/object_store.h"
+
+#include "base/text.h"
+
+namespace limno {
+
+Result<std::string> ReadObject(ObjectStore& store, const std::string& folder, const ObjectInfo& object,
+                               std::uint64_t max_bytes) {
+  if (object.size > max_bytes) {
+    return Fail(ErrorKind::kLimitExceeded, "it is larger than {}", HumanBytes(max_bytes)).About(folder + object.name);
+  }
+  std::string bytes(object.size, '\0');
+  TRY(TRY(store.Open(folder, object))->ReadAt(0, bytes));
+  return bytes;
+}
+
+Result<> WriteObject(ObjectStore& store, const std::string& url, std::string_view bytes) {
+  const auto writer = TRY(store.Create(url));
+  TRY(writer->Write(bytes));
+  return writer->Commit();
+}
+
+}  // namespace limno

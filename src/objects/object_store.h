@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace limno {
+
+struct ObjectInfo {
+  std::string name;  // Within its folder.
+  std::uint64_t size = 0;
+  std::uint64_t stamp = 0;  // Changes whenever the content may have: a hash of the ETag, or of the file's times.
+};
+
+// What lies directly in one folder, sorted by name.
+struct Listing {
+  std::vector<ObjectInfo> files;
+  std::vector<std::string> folders;                          // Names, without a slash.
+  std::vector<std::pair<std::string, std::string>> skipped;  // Names that cannot be followed, each with the reason.
+};
+
+// One open object, used by one thread at a time.
+class ObjectReader {
+ public:
+  virtual ~ObjectReader() = default;
+
+  // Fills `out` completely. Fails with kConflict if the object is no longer the one that was listed.
+  virtual Result<> ReadAt(std::uint64_t offset, std::span<char> out) = 0;
+
+  // Reading less than this at a time saves nothing.
+  [[nodiscard]] virtual std::size_t cheap_read_size() const = 0;
+};
+
+// One new object. It appears whole on Commit, or not at all.
+class ObjectWriter {
+ public:
+  virtual ~ObjectWriter() = default;
+  virtual Result<> Write(std::string_view bytes) = 0;
+
+  // Fails with kAlreadyExists rather than replace an object.
+  virtual Result<> Commit() = 0;
+};
+
+// Files and folders by canonical URL (see location.h); a folder's URL ends in a slash. Safe for many threads.
+// Errors name the URL, the cause and the remedy.
+class ObjectStore {
+ public:
+  virtual ~ObjectStore() = default;
+
+  // All of the folder, or an error: never a part. A folder that does not exist is kNotFound where the store can
+  // tell (a local disk, a missing bucket) and empty elsewhere.
+  virtual Result<Listing> List(const std::string& folder) = 0;
+
+  // Announces that all folders below `root` are about to be listed, so that the store may fetch them in bulk.
+  virtual void ExpectWalk(const std::string& /*root*/) {}
+
+  virtual Result<std::unique_ptr<ObjectReader>> Open(const std::string& folder, const ObjectInfo& object) = 0;
+  virtual Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) = 0;
+
+  // How many calls on this location should be in flight at once.
+  [[nodiscard]] virtual unsigned Concurrency(const std::string& url) const = 0;
+};
+
+// The whole object; kLimitExceeded if it is larger than `max_bytes`.
+Result<std::string> ReadObject(ObjectStore& store, const std::string& folder, const ObjectInfo& object,
+                               std::uint64_t max_bytes);
+Result<> WriteObject(ObjectStore& store, const std::string& url, std::string_view bytes);
+
+}  // namespace limno

@@ -1,0 +1,12 @@
+find_package(GTest CONFIG REQUIRED)
+
+# Tests compile three times as fast unoptimised, and spend their time in the optimised modules anyway.
+add_compile_options(-O0)
+
+add_library(test_support INTERFACE)
+target_include_directories(test_support INTERFACE .)
+
+limno_tests(base base)
+limno_tests(schema schema)
+limno_tests(objects objects lib::archive lib::lz4 Snappy::snappy)
+add_subdirectory(classify)
