@@ -1,0 +1,1 @@
+limno_module(classify/text USES classify)

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "classify/text/dates.h"
+#include "schema/type.h"
+
+namespace limno {
+
+// Why a column is declared as string although its values are something else.
+enum class Obstacle : std::uint8_t {
+  kNone,
+  kDecimalComma,
+  kThousandsSeparator,
+  kPadding,
+  kDayOrMonth,  // Every date reads both ways, as 01/02/2024 does, or they disagree.
+  kSpelling,    // The SerDe does not parse it, or would drop digits.
+};
+
+// The type of a column of text cells. Empty cells and spellings of null do not change it.
+class ValueType {
+ public:
+  void Add(std::string_view cell) {
+    if (!is_text() && !cell.empty()) AddCell(cell);
+  }
+
+  // No further cell can change the result.
+  [[nodiscard]] bool is_text() const { return (seen_ & kText) != 0; }
+
+  // What LazySimpleSerDe reads correctly; kNull if there was no value.
+  [[nodiscard]] Type declared() const;
+  // What the data is, where that differs; otherwise kNull.
+  [[nodiscard]] Type inferred() const;
+  [[nodiscard]] Obstacle obstacle() const;
+
+  // The Joda patterns that a column declared as timestamp needs beyond the SerDe's own.
+  [[nodiscard]] std::set<std::string> timestamp_formats() const;
+  // The first stand-in for a missing value, such as NA. Empty if there was none, or the column is text.
+  [[nodiscard]] std::string_view null_spelling() const { return is_text() ? "" : null_spelling_; }
+
+ private:
+  enum Seen : std::uint32_t {
+    kText = 1U << 0,
+    kPadded = 1U << 1,
+    kBoolean = 1U << 2,
+
+    kWhole = 1U << 3,
+    kFraction = 1U << 4,
+    kFloating = 1U << 5,  // An exponent or an infinity, which no decimal holds.
+    kPlusSign = 1U << 6,
+    kBeyondDouble = 1U << 7,
+    kBeyondBigint = 1U << 8,
+    kCommaIsPoint = 1U << 9,
+    kCommaGroups = 1U << 10,
+    kCommaEither = 1U << 11,
+    kUnparsed = 1U << 12,
+
+    kDate = 1U << 13,
+    kTime = 1U << 14,
+    kDayFirst = 1U << 15,
+    kMonthFirst = 1U << 16,
+    kEitherFirst = 1U << 17,
+  };
+
+  [[nodiscard]] bool Saw(std::uint32_t any) const { return (seen_ & any) != 0; }
+  [[nodiscard]] Type DataType() const;
+  [[nodiscard]] Type NumberType() const;
+
+  void AddCell(std::string_view cell);
+  bool AddNumber(std::string_view cell);
+  bool AddDate(std::string_view cell);
+  bool AddWord(std::string_view cell);
+
+  std::uint32_t seen_ = 0;
+  std::uint32_t printed_doubles_ = 0;
+  std::size_t whole_digits_ = 0;
+  std::size_t scale_ = 0;
+  std::bitset<DateLayout::kCount> layouts_;
+  std::string_view null_spelling_;  // Of a constant.
+};
+
+// NA, NULL, \N, n/a, - and the like. The empty cell is not among them.
+bool IsNullSpelling(std::string_view cell);
+
+}  // namespace limno
