@@ -15,6 +15,8 @@ limno_module(schema USES base)
 limno_module(objects USES base PRIVATE lib::isal lib::archive lib::lz4 Snappy::snappy lib::curl
              AWS::aws-crt-cpp lib::expat)
 add_subdirectory(src/classify)
+limno_module(catalog USES base PRIVATE re2::re2 OpenSSL::Crypto)
+limno_module(store USES catalog PRIVATE lib::sqlite lib::pq)
 
 if(LIMNO_TESTS)
   enable_testing()

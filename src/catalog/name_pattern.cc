@@ -1,0 +1,26 @@
+#include "catalog/name_pattern.h"
+
+#include <re2/re2.h>
+
+#include <memory>
+
+namespace limno {
+
+Result<NameMatcher> CompileNamePattern(std::string_view pattern) {
+  if (pattern.empty() || pattern == "*" || pattern == ".*") return [](std::string_view) { return true; };
+  std::string expression;
+  for (const char c : pattern) {
+    // After these, or after a class such as \w, a star can only be meant as a repeat.
+    const bool repeats = expression.ends_with('.') || expression.ends_with(']') || expression.ends_with(')') ||
+                         expression.ends_with('\\') || (expression.size() > 1 && expression.end()[-2] == '\\');
+    if (c == '*' && !repeats) expression += '.';
+    expression += c;
+  }
+  RE2::Options options(RE2::Quiet);
+  options.set_case_sensitive(false);
+  auto compiled = std::make_shared<const RE2>(expression, options);
+  if (!compiled->ok()) return Fail(ErrorKind::kInvalidInput, "Invalid pattern: {}", compiled->error());
+  return [compiled](std::string_view name) { return RE2::FullMatch(name, *compiled); };
+}
+
+}  // namespace limno

@@ -1,0 +1,133 @@
+#include "catalog/partition_reads.h"
+
+#include <numeric>
+
+#include "base/bytes.h"
+#include "base/digest.h"
+#include "catalog/errors.h"
+#include "catalog/paging.h"
+#include "catalog/partition_filter.h"
+#include "catalog/partition_indexes.h"
+#include "catalog/partition_rows.h"
+
+namespace limno {
+namespace {
+
+// A page ends early past this size, which only tables of thousands of columns reach.
+constexpr std::size_t kMaxPageBytes = 64 << 20;
+
+// Where the partitions are looked for: in their own order, or in an index's.
+struct Route {
+  const PartitionIndex* index = nullptr;
+  std::int64_t id = 0;
+  PartitionFilter::Plan plan;
+};
+
+// A listing that has begun keeps the route of its token, even if a better index has appeared since.
+Result<Route> ChooseRoute(const Table& table, const PartitionFilter& filter, std::optional<std::int64_t> begun) {
+  std::vector<std::size_t> own_order(table.keys.size());
+  std::iota(own_order.begin(), own_order.end(), 0);
+  Route best{.id = table.partitions_id, .plan = filter.PlanFor(own_order)};
+  for (const PartitionIndex& index : table.indexes) {
+    if (!HoldsEntries(index) || (begun && *begun != index.id)) continue;
+    Route route{.index = &index, .id = index.id, .plan = filter.PlanFor(index.keys)};
+    if (begun || route.plan.selectivity > best.plan.selectivity) best = std::move(route);
+  }
+  if (begun && *begun != best.id) {
+    return Fail(ErrorKind::kInvalidInput, "Invalid NextToken: the table, its keys or its indexes have changed");
+  }
+  return best;
+}
+
+// Segments split by a hash of the values, so that a concurrent write cannot move a partition to another.
+struct Segment {
+  std::uint64_t number = 0;
+  std::uint64_t total = 1;
+
+  [[nodiscard]] bool Holds(std::string_view key) const { return total == 1 || Hash(key) % total == number; }
+};
+
+Json ListOf(std::string items) {
+  if (items.empty()) return Json::Array{};
+  items.front() = '[';
+  return Json::Raw(std::move(items += ']'));
+}
+
+}  // namespace
+
+Failure NoSuchPartition() { return Fail(ErrorKind::kNotFound, "Cannot find partition."); }
+
+Result<Json> GetPartition(Session& session, Json& request) {
+  const Table table = TRY(ResolveTable(session, request));
+  const std::string key = EncodePartitionKey(table.keys, request["PartitionValues"].texts());
+  const auto row = TRY(session.store.Get(table.partitions(), key));
+  if (!row) return NoSuchPartition();
+  std::string text;
+  TRY(PartitionRows(session, table).Render(*row, true, text));
+  return Reply("Partition", Json::Raw(std::move(text)));
+}
+
+Result<Json> BatchGetPartition(Session& session, Json& request) {
+  const Table table = TRY(ResolveTable(session, request));
+  PartitionRows rows(session, table);
+  std::string items;
+  Json::Array unprocessed;
+  for (const Json& wanted : request["PartitionsToGet"].items()) {
+    if (items.size() > kMaxPageBytes) {
+      unprocessed.push_back(wanted);
+    } else if (const auto row =
+                   TRY(session.store.Get(table.partitions(), EncodePartitionKey(table.keys, wanted["Values"].texts())))) {
+      TRY(rows.Render(*row, true, items += ','));
+    }
+  }
+  Json reply = Reply("Partitions", ListOf(std::move(items)));
+  reply.Set("UnprocessedKeys", std::move(unprocessed));
+  return reply;
+}
+
+Result<Json> GetPartitions(Session& session, Json& request) {
+  const Table table = TRY(ResolveTable(session, request));
+  const PartitionFilter filter = TRY(PartitionFilter::Parse(request["Expression"].text(), table.keys));
+  const Segment segment{.number = static_cast<std::uint64_t>(request["Segment"]["SegmentNumber"].integer()),
+                        .total = static_cast<std::uint64_t>(request["Segment"]["TotalSegments"].integer(1))};
+  if (segment.number >= segment.total) return Fail(ErrorKind::kInvalidInput, "SegmentNumber must be below TotalSegments");
+
+  const auto position = TRY(PagePosition(request));
+  ByteReader token(position ? *position : std::string_view());
+  const auto begun = position ? std::optional(static_cast<std::int64_t>(token.Varint())) : std::nullopt;
+  Route route = TRY(ChooseRoute(table, filter, begun));
+
+  PartitionRows rows(session, table);
+  const bool with_columns = !request["ExcludeColumnSchema"].boolean();
+  std::int64_t room = request["MaxResults"].integer(1000);
+  std::string items;
+  std::optional<std::string> next;  // The first match that did not fit.
+  const RowVisitor visit = [&](std::string_view entry, std::string_view row) -> Result<bool> {
+    const std::string_view key = route.index != nullptr ? PartitionKeyOfEntry(*route.index, entry) : entry;
+    if (!segment.Holds(key) || !TRY(filter.Matches(key))) return true;
+    if (room-- == 0 || items.size() > kMaxPageBytes) {
+      next = entry;
+      return false;
+    }
+    std::string fetched;
+    if (route.index != nullptr) row = fetched = TRY(session.store.Get(table.partitions(), key)).value_or("");
+    TRY(rows.Render(row, with_columns, items += ','));
+    return true;
+  };
+  for (KeyRange& range : route.plan.ranges) {
+    if (range.from < token.rest()) range.from = token.rest();
+    if (next || range.end <= range.from) continue;
+    TRY(session.store.Scan(route.index != nullptr ? route.index->entries() : table.partitions(), range,
+                           Order::kAscending, visit));
+  }
+
+  Json reply = Reply("Partitions", ListOf(std::move(items)));
+  if (next) {
+    std::string next_position;
+    AppendVarint(next_position, static_cast<std::uint64_t>(route.id));
+    reply.Set("NextToken", PageToken(next_position + *next));
+  }
+  return reply;
+}
+
+}  // namespace limno

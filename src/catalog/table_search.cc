@@ -1,0 +1,134 @@
+#include "catalog/table_search.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "base/bytes.h"
+#include "base/text.h"
+#include "catalog/databases.h"
+#include "catalog/paging.h"
+
+namespace limno {
+namespace {
+
+constexpr std::int64_t kDefaultPageSize = 1000;
+
+bool IsTimeField(std::string_view key) { return key.ends_with("Time"); }
+
+// Lower-cased words between single blanks, with one at each end, so that whole words are found as substrings.
+std::string Words(std::string_view text) {
+  std::string words = " ";
+  for (const char c : text) {
+    if (IsLetter(c) || IsDigit(c) || static_cast<unsigned char>(c) >= 0x80) {
+      words += ToLower(c);
+    } else if (!words.ends_with(' ')) {
+      words += ' ';
+    }
+  }
+  return words.ends_with(' ') ? words : words + ' ';
+}
+
+const Json& Field(const Json& table, std::string_view key) {
+  for (const auto& [name, value] : table.members()) {
+    if (EqualsIgnoringCase(name, key)) return value;
+  }
+  if (EqualsIgnoringCase(key, "Location")) return table["StorageDescriptor"]["Location"];
+  return table["Parameters"][key];
+}
+
+bool PassesFilter(const Json& table, const Json& filter) {
+  const Json& field = Field(table, filter["Key"].text());
+  const std::string& value = filter["Value"].text();
+  if (!field || !filter["Value"]) return static_cast<bool>(field);
+  if (!IsTimeField(filter["Key"].text())) return Words(field.is_string() ? field.text() : field.Dump()).contains(Words(value));
+  double seconds = ParseNumber<double>(value).value_or(
+      static_cast<double>(ParseTime(value.substr(0, 19), value.size() > 10 ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d").value_or(0)));
+  if (seconds > 1e11) seconds /= 1000;  // Milliseconds: no table is from the year 5000.
+  const std::string& comparator = filter["Comparator"].text();
+  if (field.number() == seconds) return comparator.empty() || comparator.ends_with("EQUALS");
+  return comparator.starts_with(field.number() < seconds ? "LESS" : "GREATER");
+}
+
+class Search {
+ public:
+  explicit Search(const Json& request) : filters_(request["Filters"].items()), text_(ToLower(request["SearchText"].text())) {
+    exact_ = text_.size() > 2 && text_.starts_with('"') && text_.ends_with('"');
+    if (exact_) text_ = text_.substr(1, text_.size() - 2);
+    AppendJsonEscaped(escaped_text_, text_);
+  }
+
+  // The table's definition if it is wanted, otherwise null.
+  Result<Json> Match(std::string_view row) {
+    ByteReader in(row);
+    in.Sized();
+    if (!MayHoldText(in.rest())) return Json();
+    Json table = TRY(Record::ParseStored(in.rest()));
+    const bool passes = std::ranges::all_of(filters_, [&](const Json& filter) { return PassesFilter(table, filter); });
+    return passes && HoldsText(table) ? table : Json();
+  }
+
+ private:
+  // Most tables are ruled out without being parsed.
+  bool MayHoldText(std::string_view document) {
+    if (text_.empty()) return true;
+    lower_.resize(document.size());
+    std::ranges::transform(document, lower_.begin(), [](char c) { return ToLower(c); });
+    return memmem(lower_.data(), lower_.size(), escaped_text_.data(), escaped_text_.size()) != nullptr;
+  }
+
+  [[nodiscard]] bool HoldsText(const Json& table) const {
+    const auto holds = [this](const Json& text) {
+      return exact_ ? EqualsIgnoringCase(text.text(), text_) : ToLower(text.text()).contains(text_);
+    };
+    const auto in_column = [&](const Json& column) { return holds(column["Name"]) || holds(column["Comment"]); };
+    const auto in_parameter = [&](const Json::Member& entry) { return holds(entry.first) || holds(entry.second); };
+    return holds(table["Name"]) || holds(table["DatabaseName"]) || holds(table["Description"]) ||
+           std::ranges::any_of(table["StorageDescriptor"]["Columns"].items(), in_column) ||
+           std::ranges::any_of(table["PartitionKeys"].items(), in_column) ||
+           std::ranges::any_of(table["Parameters"].members(), in_parameter);
+  }
+
+  const Json::Array& filters_;
+  std::string text_;
+  std::string escaped_text_;
+  std::string lower_;
+  bool exact_ = false;
+};
+
+// Sorting looks at every match, but keeps only those that may be on this page.
+Result<Json> SortedPage(Session& session, const Json& request, Search& search) {
+  const Json& criterion = request["SortCriteria"].items().front();
+  const auto comes_first = [descending = criterion["Sort"].text() == "DESC"](const std::string& a, const std::string& b) {
+    return descending ? b < a : a < b;
+  };
+  const auto after = TRY(PagePosition(request));
+  const auto wanted = static_cast<std::size_t>(request["MaxResults"].integer(kDefaultPageSize)) + 1;
+  std::map<std::string, Json, decltype(comes_first)> best(comes_first);
+  TRY(ListAcrossDatabases(session, {}, "", &Database::tables, "", 1, [&](auto, std::string_view row) -> Result<Json> {
+    Json table = TRY(search.Match(row));
+    if (!table) return table;
+    const Json& field = Field(table, criterion["FieldName"].text());
+    std::string position = field.is_number() ? SortableBytes(static_cast<std::uint64_t>(field.integer())) : field.text();
+    position += '\0' + table["DatabaseName"].text() + '\0' + table["Name"].text();
+    if (!after || comes_first(*after, position)) best.emplace(std::move(position), std::move(table));
+    if (best.size() > wanted) best.erase(std::prev(best.end()));
+    return Json();
+  }));
+  Page page(request, kDefaultPageSize);
+  for (auto& [position, table] : best) page.Add(position, std::move(table));
+  return std::move(page).Finish("TableList");
+}
+
+}  // namespace
+
+Result<Json> SearchTables(Session& session, Json& request) {
+  const std::string& share = request["ResourceShareType"].text();
+  if (share == "FOREIGN" || share == "FEDERATED") return Reply("TableList", Json::Array{});
+  Search search(request);
+  if (!request["SortCriteria"].items().empty()) return SortedPage(session, request, search);
+  return ListAcrossDatabases(session, request, "", &Database::tables, "TableList", kDefaultPageSize,
+                             [&](std::string_view, std::string_view row) { return search.Match(row); });
+}
+
+}  // namespace limno

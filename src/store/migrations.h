@@ -1,0 +1,12 @@
+#pragma once
+
+#include "store/sql_connection.h"
+
+namespace limno {
+
+std::string_view TableOf(Space space);
+
+// Brings the database to the current format in one transaction, so an interrupted upgrade leaves the old one.
+Result<> Migrate(const SqlBackend& backend, SqlConnection& connection);
+
+}  // namespace limno

@@ -1,0 +1,142 @@
+#include <libpq-fe.h>
+
+#include <array>
+#include <unordered_map>
+
+#include "base/bytes.h"
+#include "base/handle.h"
+#include "base/text.h"
+#include "catalog/connections.h"
+#include "store/sql_connection.h"
+#include "store/stores.h"
+
+namespace limno {
+namespace {
+
+using Reply = Handle<PGresult, PQclear>;
+
+constexpr Oid kByteaType = 17;
+constexpr Oid kBigintType = 20;
+constexpr std::size_t kMaxValues = 4;
+
+class PostgresConnection final : public SqlConnection {
+ public:
+  explicit PostgresConnection(std::string name) : name_(std::move(name)) {}
+
+  Result<> Open(const std::string& url) {
+    // Later entries win, so the URL overrides these defaults. They notice a vanished server within half a minute.
+    const char* const keywords[] = {"connect_timeout", "tcp_user_timeout", "keepalives_idle", "keepalives_interval",
+                                    "fallback_application_name", "dbname", nullptr};
+    const char* const values[] = {"10", "30000", "10", "5", "limno", url.c_str(), nullptr};
+    connection_.reset(PQconnectdbParams(keywords, values, 1));
+    if (PQstatus(connection_.get()) != CONNECTION_OK) return LastError(nullptr);
+    PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+    // Every statement is a lookup or a range in a primary key, whatever stale statistics suggest.
+    return Execute(
+        "SET synchronous_commit = on; SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;"
+        "SET plan_cache_mode = force_generic_plan; SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5;"
+        "SET tcp_keepalives_count = 3");
+  }
+
+  // Writers take turns on one lock, and each statement of the holder sees all that was committed before it.
+  Result<> Begin(Access access) override {
+    return Execute(access == Access::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+                                           : "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1280134735)");
+  }
+
+  Result<> Execute(const std::string& script) override {
+    TRY(Checked(PQexec(connection_.get(), script.c_str())));
+    return {};
+  }
+
+  Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit) override {
+    std::array<std::string, kMaxValues> numbers;
+    std::array<const char*, kMaxValues> data{};
+    std::array<int, kMaxValues> sizes{};
+    std::array<Oid, kMaxValues> types{};
+    constexpr std::array<int, kMaxValues> kBinary = {1, 1, 1, 1};
+    std::size_t count = 0;
+    for (const Value& value : values) {
+      const auto* number = std::get_if<std::int64_t>(&value);
+      if (number != nullptr) numbers[count] = SortableBytes(static_cast<std::uint64_t>(*number));
+      const std::string_view bytes = number != nullptr ? numbers[count] : std::get<std::string_view>(value);
+      types[count] = number != nullptr ? kBigintType : kByteaType;
+      data[count] = bytes.empty() ? "" : bytes.begin();
+      sizes[count++] = static_cast<int>(bytes.size());
+    }
+    if (!prepared_.contains(&sql)) {
+      const std::string name = fmt::format("limno{}", prepared_.size());
+      TRY(Checked(PQprepare(connection_.get(), name.c_str(), sql.c_str(), static_cast<int>(count), types.data())));
+      prepared_[&sql] = name;
+    }
+    const Reply reply = TRY(Checked(PQexecPrepared(connection_.get(), prepared_[&sql].c_str(), static_cast<int>(count),
+                                                   data.data(), sizes.data(), kBinary.data(), 1)));
+    // After a failed statement, PostgreSQL answers COMMIT by rolling back, and calls that success.
+    if (std::string_view(PQcmdStatus(reply.get())) == "ROLLBACK") {
+      return Fail(ErrorKind::kUnavailable, "the transaction failed and was rolled back").About(name_);
+    }
+    for (int row = 0; row < PQntuples(reply.get()); ++row) {
+      if (!TRY(visit(Cell(reply, row, 0), Cell(reply, row, 1)))) break;
+    }
+    return ParseNumber(PQcmdTuples(reply.get())).value_or(0);
+  }
+
+  Result<int> FormatVersion() override {
+    if (TRY(Scalar("SELECT count(*) FROM pg_class WHERE relname = 'limno_format' AND pg_table_is_visible(oid)")) == 0) return 0;
+    return Scalar("SELECT max(version) FROM limno_format");
+  }
+
+  Result<> SetFormatVersion(int version) override {
+    return Execute(fmt::format(
+        "CREATE TABLE IF NOT EXISTS limno_format (version INTEGER NOT NULL); DELETE FROM limno_format;"
+        "INSERT INTO limno_format VALUES ({})",
+        version));
+  }
+
+ private:
+  static std::string_view Cell(const Reply& reply, int row, int column) {
+    return {PQgetvalue(reply.get(), row, column), static_cast<std::size_t>(PQgetlength(reply.get(), row, column))};
+  }
+
+  Result<int> Scalar(const char* query) {
+    const Reply reply = TRY(Checked(PQexec(connection_.get(), query)));
+    return ParseNumber<int>(Cell(reply, 0, 0)).value_or(0);
+  }
+
+  Result<Reply> Checked(PGresult* result) {
+    Reply reply(result);
+    const ExecStatusType status = PQresultStatus(result);
+    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) return LastError(result);
+    return reply;
+  }
+
+  Failure LastError(const PGresult* result) const {
+    const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    if (state != nullptr && std::string_view(state) == "54000") {
+      return Fail(ErrorKind::kLimitExceeded, "names and values are too long for PostgreSQL, which indexes about 2,700 bytes");
+    }
+    const std::string_view message = PQerrorMessage(connection_.get());
+    // libpq quotes a URL that it cannot parse.
+    return Fail(ErrorKind::kUnavailable, "{}", WithoutPassword(message.substr(0, message.find('\n'))))
+        .About(name_)
+        .Fix(PQstatus(connection_.get()) == CONNECTION_OK ? "" : "check that PostgreSQL runs and that the URL is right");
+  }
+
+  std::string name_;
+  Handle<PGconn, PQfinish> connection_;
+  std::unordered_map<const std::string*, std::string> prepared_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url) {
+  const std::string name = WithoutPassword(url);
+  auto connect = [url, name]() -> Result<std::unique_ptr<SqlConnection>> {
+    auto connection = std::make_unique<PostgresConnection>(name);
+    TRY(connection->Open(url));
+    return connection;
+  };
+  return OpenSqlStore({.name = name, .connect = std::move(connect), .bytes_type = "BYTEA"});
+}
+
+}  // namespace limno

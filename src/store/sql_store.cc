@@ -1,0 +1,171 @@
+// The store, in the SQL that SQLite and PostgreSQL share.
+
+#include <mutex>
+#include <semaphore>
+#include <vector>
+
+#include "base/text.h"
+#include "store/migrations.h"
+#include "store/sql_connection.h"
+
+namespace limno {
+namespace {
+
+constexpr int kMaxConnections = 24;
+
+struct Statements {
+  explicit Statements(std::string_view table) {
+    const std::string select = fmt::format("SELECT key, value FROM {} WHERE owner = $1 AND ", table);
+    const std::string add = fmt::format("INSERT INTO {} VALUES ($1, $2, $3) ON CONFLICT (owner, key) DO ", table);
+    const std::string remove = fmt::format("DELETE FROM {} WHERE owner = $1 AND ", table);
+    get = select + "key = $2";
+    scan_up = select + "key >= $2 AND key < $3 ORDER BY key LIMIT $4";
+    scan_down = select + "key >= $2 AND key < $3 ORDER BY key DESC LIMIT $4";
+    put = add + "UPDATE SET value = excluded.value";
+    insert = add + "NOTHING";
+    erase = remove + "key = $2";
+    erase_range = remove + "key >= $2 AND key < $3";
+  }
+
+  std::string get, scan_up, scan_down, put, insert, erase, erase_range;
+};
+
+const Statements& For(Shelf shelf) {
+  static const auto kAll = [] {
+    std::vector<Statements> all;
+    for (int space = 0; space <= static_cast<int>(Space::kCrawlMemory); ++space) all.emplace_back(TableOf(Space(space)));
+    return all;
+  }();
+  return kAll[static_cast<std::size_t>(shelf.space)];
+}
+
+// Above every key: they start with text, a tag or a number below 2^63, or are a hash of eight bytes.
+std::string_view EndOf(const KeyRange& range) {
+  return range.end ? *range.end : std::string_view("\xff\xff\xff\xff\xff\xff\xff\xff\xff");
+}
+
+class SqlTransaction final : public Transaction {
+ public:
+  SqlTransaction(SqlConnection& connection, bool streams_rows) : connection_(connection), streams_rows_(streams_rows) {}
+
+  Result<std::optional<std::string>> Get(Shelf shelf, std::string_view key) override {
+    std::optional<std::string> found;
+    TRY(connection_.Run(For(shelf).get, {shelf.owner, key}, [&](std::string_view, std::string_view value) {
+      found = value;
+      return Result<bool>(false);
+    }));
+    return found;
+  }
+
+  Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {
+    const std::string& sql = order == Order::kAscending ? For(shelf).scan_up : For(shelf).scan_down;
+    if (streams_rows_) {
+      TRY(connection_.Run(sql, {shelf.owner, range.from, EndOf(range), -1}, visit));
+      return {};
+    }
+    // Most scans stop early, so batches start small.
+    KeyRange rest = range;
+    for (std::int64_t batch = 128;; batch = std::min<std::int64_t>(batch * 4, 2048)) {
+      std::int64_t rows = 0;
+      bool more = false;
+      std::string last;
+      TRY(connection_.Run(sql, {shelf.owner, rest.from, EndOf(rest), batch}, [&](auto key, auto value) -> Result<bool> {
+        if (++rows == batch) last = key;
+        return more = TRY(visit(key, value));
+      }));
+      if (!more || rows < batch) return {};
+      if (order == Order::kAscending) rest.from = KeyRange::After(last).from;
+      if (order == Order::kDescending) rest.end = last;
+    }
+  }
+
+  Result<> Put(Shelf shelf, std::string_view key, std::string_view value) override {
+    TRY(connection_.Run(For(shelf).put, {shelf.owner, key, value}));
+    return {};
+  }
+
+  Result<bool> Insert(Shelf shelf, std::string_view key, std::string_view value) override {
+    return TRY(connection_.Run(For(shelf).insert, {shelf.owner, key, value})) > 0;
+  }
+
+  Result<bool> Erase(Shelf shelf, std::string_view key) override {
+    return TRY(connection_.Run(For(shelf).erase, {shelf.owner, key})) > 0;
+  }
+
+  Result<> EraseRange(Shelf shelf, const KeyRange& range) override {
+    TRY(connection_.Run(For(shelf).erase_range, {shelf.owner, range.from, EndOf(range)}));
+    return {};
+  }
+
+  Result<std::int64_t> NextId() override {
+    constexpr Shelf kCounters{Space::kDefinitions};
+    const std::int64_t id = ParseNumber(TRY(Get(kCounters, "last id")).value_or("0")).value_or(0) + 1;
+    TRY(Put(kCounters, "last id", std::to_string(id)));
+    return id;
+  }
+
+ private:
+  SqlConnection& connection_;
+  bool streams_rows_;
+};
+
+class SqlStore final : public Store {
+ public:
+  SqlStore(SqlBackend backend, std::unique_ptr<SqlConnection> first) : backend_(std::move(backend)) {
+    idle_.push_back(std::move(first));
+  }
+
+  Result<> Transact(Access access, const std::function<Result<>(Transaction&)>& work) override {
+    // Writers queue here, without a connection: waiting in the database polls, and would starve some.
+    std::unique_lock writer(writer_mutex_, std::defer_lock);
+    if (access == Access::kWrite) writer.lock();
+    slots_.acquire();
+    const auto release = [](auto* slots) { slots->release(); };
+    const std::unique_ptr<decltype(slots_), decltype(release)> slot(&slots_);
+
+    static const std::string kCommit = "COMMIT";
+    std::unique_ptr<SqlConnection> connection = TRY(Begin(access));
+    SqlTransaction transaction(*connection, backend_.streams_rows);
+    Result<> result = work(transaction);
+    if (result) result = connection->Run(kCommit, {}).transform([](std::int64_t) {});
+    // A connection that cannot even roll back is broken, and is not used again.
+    if (result || connection->Execute("ROLLBACK")) {
+      const std::scoped_lock lock(idle_mutex_);
+      idle_.push_back(std::move(connection));
+    }
+    return result;
+  }
+
+ private:
+  Result<std::unique_ptr<SqlConnection>> Begin(Access access) {
+    if (std::unique_ptr<SqlConnection> connection = TakeIdle(); connection && connection->Begin(access)) return connection;
+    // There was none, or it has died while idle, as when the database restarts.
+    std::unique_ptr<SqlConnection> connection = TRY(backend_.connect());
+    TRY(connection->Begin(access));
+    return connection;
+  }
+
+  std::unique_ptr<SqlConnection> TakeIdle() {
+    const std::scoped_lock lock(idle_mutex_);
+    if (idle_.empty()) return nullptr;
+    std::unique_ptr<SqlConnection> connection = std::move(idle_.back());
+    idle_.pop_back();
+    return connection;
+  }
+
+  SqlBackend backend_;
+  std::mutex writer_mutex_;
+  std::counting_semaphore<kMaxConnections> slots_{kMaxConnections};
+  std::mutex idle_mutex_;
+  std::vector<std::unique_ptr<SqlConnection>> idle_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Store>> OpenSqlStore(SqlBackend backend) {
+  std::unique_ptr<SqlConnection> connection = TRY(backend.connect());
+  TRY(Migrate(backend, *connection));
+  return std::make_unique<SqlStore>(std::move(backend), std::move(connection));
+}
+
+}  // namespace limno

@@ -1,0 +1,170 @@
+#include <sqlite3.h>
+
+#include <cstring>
+#include <unordered_map>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/handle.h"
+#include "base/text.h"
+#include "store/sql_connection.h"
+#include "store/stores.h"
+
+namespace limno {
+namespace {
+
+constexpr int kApplicationId = 0x4C4D4E4F;  // "LMNO"
+constexpr Millis kLockPatience = 5 * kMinute;  // Another process may be applying a very large crawl.
+
+using Statement = Handle<sqlite3_stmt, sqlite3_finalize>;
+
+class SqliteConnection final : public SqlConnection {
+ public:
+  explicit SqliteConnection(std::string path) : path_(std::move(path)) {}
+
+  Result<> Open(int flags) {
+    sqlite3* database = nullptr;
+    const int status = sqlite3_open_v2(path_.c_str(), &database, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+    database_.reset(database);
+    if (status != SQLITE_OK) return LastError();
+    // SQLite's own handler backs off to 100 ms between tries, and so loses every race with a busy server.
+    sqlite3_busy_handler(
+        database,
+        [](void*, int tries) {
+          Sleep(1);
+          return tries < kLockPatience ? 1 : 0;
+        },
+        nullptr);
+    return Execute("PRAGMA synchronous = FULL; PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 67108864");
+  }
+
+  Result<> Begin(Access access) override {
+    static const std::string kBegin[] = {"BEGIN", "BEGIN IMMEDIATE"};
+    TRY(Run(kBegin[access == Access::kWrite ? 1 : 0], {}, {}));
+    return {};
+  }
+
+  Result<> Execute(const std::string& script) override {
+    if (sqlite3_exec(database_.get(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) return LastError();
+    return {};
+  }
+
+  Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit) override {
+    // A statement is taken out while it runs, since `visit` may need the same one again.
+    std::vector<Statement>& spare = prepared_[&sql];
+    Statement statement;
+    if (spare.empty()) {
+      const int status = sqlite3_prepare_v3(database_.get(), sql.c_str(), -1, SQLITE_PREPARE_PERSISTENT,
+                                            std::out_ptr(statement), nullptr);
+      if (status != SQLITE_OK) return LastError();
+    } else {
+      statement = std::move(spare.back());
+      spare.pop_back();
+    }
+    Result<std::int64_t> changed = Step(statement.get(), values, visit);
+    sqlite3_reset(statement.get());
+    spare.push_back(std::move(statement));
+    return changed;
+  }
+
+  Result<int> FormatVersion() override {
+    static const std::string kQuery =
+        "SELECT user_version, application_id = $1 OR NOT EXISTS (SELECT * FROM sqlite_schema)"
+        " FROM pragma_user_version, pragma_application_id";
+    int version = 0;
+    TRY(Run(kQuery, {kApplicationId}, [&](std::string_view stored, std::string_view is_ours) -> Result<bool> {
+      version = ParseNumber<int>(stored).value_or(0);
+      if (is_ours == "1" && version >= 0) return false;
+      return Fail(ErrorKind::kInvalidInput, "this SQLite database is not a Limno catalog")
+          .About(path_)
+          .Fix("give --catalog another file");
+    }));
+    return version;
+  }
+
+  Result<> SetFormatVersion(int version) override {
+    return Execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, version));
+  }
+
+  // Switching to WAL does not wait for a lock, so two processes that create one catalog must try again.
+  Result<> Adopt() override {
+    for (Millis waited = 0;; waited += 10) {
+      Result<> switched = Execute("PRAGMA journal_mode = WAL");
+      if (switched || sqlite3_errcode(database_.get()) != SQLITE_BUSY || waited > 10 * kSecond) return switched;
+      Sleep(10);
+    }
+  }
+
+ private:
+  Result<std::int64_t> Step(sqlite3_stmt* statement, Values values, const RowVisitor& visit) {
+    int index = 0;
+    for (const Value& value : values) {
+      const auto* bytes = std::get_if<std::string_view>(&value);
+      // A null pointer would bind NULL.
+      const int status = bytes != nullptr ? sqlite3_bind_blob64(statement, ++index, bytes->empty() ? "" : bytes->begin(),
+                                                                bytes->size(), SQLITE_STATIC)
+                                          : sqlite3_bind_int64(statement, ++index, std::get<std::int64_t>(value));
+      if (status != SQLITE_OK) return LastError();
+    }
+    const auto column = [statement](int number) {
+      const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, number));
+      return std::string_view(bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement, number)));
+    };
+    for (;;) {
+      const int status = sqlite3_step(statement);
+      if (status == SQLITE_DONE) return sqlite3_changes64(database_.get());
+      if (status != SQLITE_ROW) return LastError();
+      if (!TRY(visit(column(0), column(1)))) return 0;
+    }
+  }
+
+  [[nodiscard]] Failure LastError() const {
+    const int code = sqlite3_errcode(database_.get());
+    const int system_error = sqlite3_system_errno(database_.get());
+    const bool has_system_error = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_error != 0;
+    const std::string_view remedy =
+        code == SQLITE_FULL || code == SQLITE_IOERR      ? "check the disk and free some space; the catalog is as it was"
+        : code == SQLITE_READONLY                        ? "make the catalog and its folder writable"
+        : code == SQLITE_CANTOPEN                        ? "check that its folder exists and is writable"
+        : code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? "restore the catalog from a backup, or give --catalog another file"
+        : code == SQLITE_BUSY                            ? "try again when the other process has finished writing"
+                                                         : "";
+    return Fail(ErrorKind::kUnavailable, "{}{}", sqlite3_errmsg(database_.get()),
+                has_system_error ? fmt::format(" ({})", std::strerror(system_error)) : "")
+        .About(path_)
+        .Fix(remedy);
+  }
+
+  std::string path_;
+  Handle<sqlite3, sqlite3_close_v2> database_;
+  std::unordered_map<const std::string*, std::vector<Statement>> prepared_;
+};
+
+Result<std::unique_ptr<Store>> Open(const std::string& path, int flags) {
+  // Counting allocations takes a lock that all connections share.
+  static const int kConfigured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  static_cast<void>(kConfigured);
+  // Only the first connection may create the file: one that was deleted meanwhile must not come back empty.
+  auto connect = [path, flags, first = std::make_shared<bool>(true)]() -> Result<std::unique_ptr<SqlConnection>> {
+    auto connection = std::make_unique<SqliteConnection>(path);
+    TRY(connection->Open(*first && std::exchange(*first, false) ? flags | SQLITE_OPEN_CREATE : flags));
+    return connection;
+  };
+  return OpenSqlStore({.name = path,
+                       .connect = std::move(connect),
+                       .bytes_type = "BLOB",
+                       .small_rows_option = "WITHOUT ROWID",
+                       .streams_rows = true});
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path) {
+  // SQLite gives a few relative names another meaning.
+  const bool is_special = path.starts_with(':') || path.starts_with("file:");
+  return Open(is_special ? "./" + path : path, SQLITE_OPEN_READWRITE);
+}
+
+Result<std::unique_ptr<Store>> OpenTemporaryStore() { return Open(":memory:", SQLITE_OPEN_READWRITE); }
+
+}  // namespace limno

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "catalog/store.h"
+
+namespace limno {
+
+// Creates the file if there is none.
+Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path);
+
+// An empty store that lives as long as the result, for one thread. It stands in for a catalog that does not exist.
+Result<std::unique_ptr<Store>> OpenTemporaryStore();
+
+// `url` is a libpq connection URL. The database must exist; Limno's tables all start with `limno_`.
+Result<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url);
+
+}  // namespace limno
