@@ -1,0 +1,164 @@
+#include "classify/parquet/parquet_schema.h"
+
+#include "classify/hive_classes.h"
+#include "classify/parquet/footer.h"
+#include "classify/self_describing/container.h"
+#include "classify/self_describing/schema_walk.h"
+
+namespace limno {
+namespace {
+
+using Physical = SchemaElement::Physical;
+using Meaning = SchemaElement::Meaning;
+
+constexpr Quirk kUnsignedInteger = {
+    "unsigned_integer", Severity::kWarning, "unsigned 32- or 64-bit integers, which Hive lacks",
+    "Trino returns values in the upper half of the range as negative numbers; smaller ones are right",
+    "if such values occur, write the column as a signed integer or a decimal"};
+constexpr Quirk kNullColumn = {"null_typed_column", Severity::kInfo, "only nulls, and was written without a type",
+                               "it is taken for int, as it is stored; Trino cannot read it as string",
+                               "give the writer an explicit schema"};
+constexpr Quirk kMapWithoutValues = {"map_without_values", Severity::kWarning, "a map that has keys but no values",
+                                     "it is declared as an array of its keys, which some engines refuse to read",
+                                     "write the column as a list"};
+
+// Turns the elements into Hive types, by the format's rules for lists and maps, those for older writers included.
+class Converter {
+ public:
+  explicit Converter(std::span<const SchemaElement> elements) : rest_(elements) {}
+
+  Result<Schema> Columns() { return Fields(*TRY(Take()), 1); }
+  [[nodiscard]] std::vector<Note> notes() const { return walk_.notes(); }
+
+ private:
+  Result<const SchemaElement*> Take() {
+    if (rest_.empty()) return Damaged("Parquet", "its schema lacks fields that it announces");
+    return std::exchange(rest_, rest_.subspan(1)).data();
+  }
+
+  Result<Schema> Fields(const SchemaElement& group, int depth) {
+    Schema fields;
+    for (int i = 0; i < group.children; ++i) {
+      const SchemaElement& element = *TRY(Take());
+      if (depth == 1) walk_.StartColumn(element.name);
+      Type type = TRY(FieldType(element, depth));
+      fields.push_back({.name = std::string(element.name), .type = std::move(type)});
+    }
+    return fields;
+  }
+
+  Result<Type> NextFieldType(int depth) { return FieldType(*TRY(Take()), depth); }
+
+  // A repeated field outside a list or map is a list of its own.
+  Result<Type> FieldType(const SchemaElement& element, int depth) {
+    if (!element.repeated) return ValueType(element, depth);
+    TRY(walk_.Visit(depth));
+    return Type::Array(TRY(ValueType(element, depth + 1)));
+  }
+
+  Result<Type> ValueType(const SchemaElement& element, int depth) {
+    TRY(walk_.Visit(depth));
+    if (element.physical != Physical::kGroup) return Primitive(element);
+    const bool wraps_repeated = element.children == 1 && !rest_.empty() && rest_.front().repeated;
+    if (wraps_repeated && element.meaning == Meaning::kList) return List(element, depth);
+    if (wraps_repeated && element.meaning == Meaning::kMap) return Map(depth);
+    return walk_.Struct(TRY(Fields(element, depth + 1)));
+  }
+
+  Result<Type> List(const SchemaElement& list, int depth) {
+    const SchemaElement& repeated = *TRY(Take());
+    const bool is_element = repeated.children != 1 || (!rest_.empty() && rest_.front().repeated) ||
+                            repeated.name == "array" || repeated.name == std::string(list.name) + "_tuple";
+    return (is_element ? ValueType(repeated, depth + 1) : NextFieldType(depth + 1)).transform(Type::Array);
+  }
+
+  Result<Type> Map(int depth) {
+    const SchemaElement& entry = *TRY(Take());
+    if (entry.children != 1 && entry.children != 2) return Damaged("Parquet", "a map has no key and value");
+    Type key = TRY(NextFieldType(depth + 1));
+    if (entry.children == 1) return walk_.Flag(kMapWithoutValues, Type::Array(std::move(key)));
+    Type value = TRY(NextFieldType(depth + 1));
+    return Type::Map(std::move(key), std::move(value));
+  }
+
+  Result<Type> Primitive(const SchemaElement& element) {
+    const Type stored = TRY(StoredType(element.physical));
+    switch (element.meaning) {
+      case Meaning::kText:
+        return stored.kind() == TypeKind::kBinary ? TypeKind::kString : stored;
+      case Meaning::kDecimal:
+        return Decimal(element, stored);
+      case Meaning::kDate:
+        return stored.kind() == TypeKind::kInt ? TypeKind::kDate : stored;
+      case Meaning::kTimestamp:
+        return stored.kind() == TypeKind::kBigint ? TypeKind::kTimestamp : stored;
+      case Meaning::kSigned:
+        return Integer(element.bits, stored);
+      case Meaning::kUnsigned:
+        return element.bits < 32 ? Integer(element.bits == 8 ? 16 : 32, stored)
+                                 : walk_.Flag(kUnsignedInteger, TypeKind::kBigint);
+      case Meaning::kTime:
+        return walk_.Flag(kTimeOfDay, stored);
+      case Meaning::kNull:
+        return walk_.Flag(kNullColumn, stored);
+      case Meaning::kOpaque:
+        return walk_.Flag(kOpaqueType, stored);
+      default:
+        return stored;
+    }
+  }
+
+  Result<Type> Decimal(const SchemaElement& element, const Type& stored) {
+    if (element.precision < 1 || element.scale < 0 || element.scale > element.precision) {
+      return Damaged("Parquet", "a decimal has an impossible precision or scale");
+    }
+    if (element.precision > kMaxDecimalPrecision) return walk_.Flag(kOpaqueType, stored);
+    return Type::Decimal(element.precision, element.scale);
+  }
+
+  static Type Integer(int bits, const Type& stored) {
+    if (stored.kind() != TypeKind::kInt) return stored;
+    if (bits == 8) return TypeKind::kTinyint;
+    return bits == 16 ? TypeKind::kSmallint : TypeKind::kInt;
+  }
+
+  static Result<Type> StoredType(Physical physical) {
+    switch (physical) {
+      case Physical::kBoolean:
+        return TypeKind::kBoolean;
+      case Physical::kInt32:
+        return TypeKind::kInt;
+      case Physical::kInt64:
+        return TypeKind::kBigint;
+      case Physical::kInt96:
+        return TypeKind::kTimestamp;
+      case Physical::kFloat:
+        return TypeKind::kFloat;
+      case Physical::kDouble:
+        return TypeKind::kDouble;
+      case Physical::kBytes:
+      case Physical::kFixedBytes:
+        return TypeKind::kBinary;
+      default:
+        return Damaged("Parquet", "a column has an unknown physical type");
+    }
+  }
+
+  std::span<const SchemaElement> rest_;
+  SchemaWalk walk_;
+};
+
+}  // namespace
+
+Result<Classification> DescribeParquetSchema(std::string_view schema) {
+  const std::vector<SchemaElement> elements = TRY(ReadSchemaElements(schema));
+  Converter converter(elements);
+  Schema columns = TRY(converter.Columns());
+  return Classification{.format = "parquet",
+                        .self_describing = true,
+                        .columns = std::move(columns),
+                        .storage = ParquetStorage(),
+                        .notes = converter.notes()};
+}
+
+}  // namespace limno

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/result.h"
+#include "classify/classification.h"
+
+namespace limno {
+
+// What every file with this encoded schema is.
+Result<Classification> DescribeParquetSchema(std::string_view schema);
+
+}  // namespace limno

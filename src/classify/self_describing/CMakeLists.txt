@@ -1,0 +1,1 @@
+limno_module(classify/self_describing USES classify)

@@ -1,0 +1,62 @@
+#include "classify/self_describing/schema_walk.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace limno {
+namespace {
+
+// "column a holds", "columns a, b, c and 2 more hold"
+std::string ColumnsHold(std::span<const std::string> columns) {
+  constexpr std::size_t kMaxNamed = 3;
+  if (columns.size() == 1) return fmt::format("column {} holds", columns.front());
+  std::string names = Join(columns.first(std::min(kMaxNamed, columns.size())), ", ");
+  if (columns.size() > kMaxNamed) names += fmt::format(" and {} more", columns.size() - kMaxNamed);
+  return fmt::format("columns {} hold", names);
+}
+
+}  // namespace
+
+Result<> SchemaWalk::Visit(int depth) {
+  if (depth > kMaxTypeDepth) {
+    return Fail(ErrorKind::kLimitExceeded, "column {} is nested more than {} levels deep", column_, kMaxTypeDepth)
+        .Fix("flatten the column, or exclude the file");
+  }
+  if (++visited_ > kMaxColumns) {
+    return Fail(ErrorKind::kLimitExceeded, "its schema has more than {} columns and nested fields",
+                WithThousands(kMaxColumns))
+        .Fix("split the data over several tables, or exclude the file");
+  }
+  return {};
+}
+
+void SchemaWalk::StartColumn(std::string_view name) {
+  constexpr std::size_t kMaxNameBytes = 255;
+  column_ = Printable(Truncate(name, kMaxNameBytes));
+}
+
+Type SchemaWalk::Flag(const Quirk& quirk, Type declared) {
+  Flagged& flagged = flagged_[quirk.code];
+  flagged.quirk = &quirk;
+  if (flagged.columns.empty() || flagged.columns.back() != column_) flagged.columns.push_back(column_);
+  return declared;
+}
+
+Type SchemaWalk::Struct(std::vector<Field> fields) {
+  return fields.empty() ? Flag(kEmptyStruct, TypeKind::kString) : Type::Struct(std::move(fields));
+}
+
+std::vector<Note> SchemaWalk::notes() const {
+  std::vector<Note> notes;
+  for (const auto& [code, flagged] : flagged_) {
+    notes.push_back({.code = std::string(code),
+                     .severity = flagged.quirk->severity,
+                     .cause = fmt::format("{} {}", ColumnsHold(flagged.columns), flagged.quirk->holds),
+                     .effect = std::string(flagged.quirk->effect),
+                     .remedy = std::string(flagged.quirk->remedy)});
+  }
+  return notes;
+}
+
+}  // namespace limno

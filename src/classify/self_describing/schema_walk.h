@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/finding.h"
+#include "base/result.h"
+#include "schema/type.h"
+
+namespace limno {
+
+// A source type that Hive has no exact match for.
+struct Quirk {
+  std::string_view code;
+  Severity severity;
+  std::string_view holds;  // Completes "column x holds ...".
+  std::string_view effect;
+  std::string_view remedy;
+};
+
+inline constexpr Quirk kTimeOfDay = {"time_of_day", Severity::kInfo, "times of day, for which Hive has no type",
+                                     "queries return the count of milli-, micro- or nanoseconds since midnight",
+                                     "convert the number in the query, or write the column as a timestamp or a string"};
+inline constexpr Quirk kOpaqueType = {
+    "opaque_type", Severity::kWarning,
+    "a type that Hive lacks (a UUID, an interval, a 16-bit float or a decimal of over 38 digits)",
+    "queries return the stored bytes", "decode the bytes in the query, or write the column as a type that Hive has"};
+inline constexpr Quirk kEmptyStruct = {"empty_struct", Severity::kWarning,
+                                       "a struct without fields, which Hive cannot spell",
+                                       "it is declared as string, and a query that selects it may fail",
+                                       "leave the column out of queries, or write the files without it"};
+
+// Accompanies the conversion of one source schema: holds it to the limits, and gathers its quirks by column.
+class SchemaWalk {
+ public:
+  // Call for each type before descending into it. A column's own type has depth 1.
+  Result<> Visit(int depth);
+
+  void StartColumn(std::string_view name);
+  // Notes a quirk of the current column, and returns the type that stands in.
+  Type Flag(const Quirk& quirk, Type declared);
+  Type Struct(std::vector<Field> fields);
+
+  // One for each quirk, naming its columns.
+  [[nodiscard]] std::vector<Note> notes() const;
+
+ private:
+  struct Flagged {
+    const Quirk* quirk = nullptr;
+    std::vector<std::string> columns;
+  };
+
+  std::size_t visited_ = 0;
+  std::string column_;
+  std::map<std::string_view, Flagged> flagged_;
+};
+
+}  // namespace limno

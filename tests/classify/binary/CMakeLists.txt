@@ -1,0 +1,1 @@
+limno_tests(classify/binary classify_parquet lib::archive)
