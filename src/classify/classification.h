@@ -36,7 +36,7 @@ enum class Header : std::uint8_t {
 
 // The layout of delimited text. The crawl chooses the SerDe from it, since one choice must serve a whole folder.
 struct Dialect {
-  std::string delimiter;  // One character. Empty for a single column, which any delimiter reads.
+  std::string delimiter;  // One byte, or else there is a note. Empty for a single column.
   char quote = '"';
   char escape = '\0';   // Only if the file escapes with something other than a doubled quote.
   bool quoted = false;  // Some data field is quoted, so only OpenCSVSerde reads it.
@@ -49,6 +49,8 @@ struct Dialect {
   std::vector<std::string> first_row;        // As column names; only for kLikely and kUnlikely.
   std::optional<std::string> null_spelling;  // Such as NA, if the file has one.
   std::string forced_serde;                  // From a custom classifier: OpenCSVSerDe or LazySimpleSerDe.
+  std::string encoding;                      // As iconv names it; empty for UTF-8.
+  bool aligned = false;                      // A run of spaces is one delimiter, which no SerDe knows.
 
   bool operator==(const Dialect&) const = default;
 };

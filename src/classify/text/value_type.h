@@ -37,6 +37,11 @@ class ValueType {
   [[nodiscard]] Type inferred() const;
   [[nodiscard]] Obstacle obstacle() const;
 
+  // The most digits before and after the point, if all numbers are written out.
+  [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> digits() const {
+    return Saw(kFloating) ? std::nullopt : std::optional(std::pair(whole_digits_, scale_));
+  }
+
   // The Joda patterns that a column declared as timestamp needs beyond the SerDe's own.
   [[nodiscard]] std::set<std::string> timestamp_formats() const;
   // The first stand-in for a missing value, such as NA. Empty if there was none, or the column is text.

@@ -1,0 +1,174 @@
+#include "classify/csv/body.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace limno::csv {
+namespace {
+
+constexpr std::size_t kLongestFooter = 100;  // In records.
+constexpr std::size_t kLongestRemark = 10'000;
+
+bool IsFilled(const Cell& cell) { return !Trim(cell.text).empty(); }
+
+bool IsTotalLabel(std::string_view text) {
+  if (text.size() < 5 || (ToLower(text.front()) != 't' && ToLower(text.front()) != 'g')) return false;
+  text = Trim(text);
+  if (text.ends_with(':')) text.remove_suffix(1);
+  return EqualsIgnoringCase(text, "total") || EqualsIgnoringCase(text, "totals") ||
+         EqualsIgnoringCase(text, "grand total");
+}
+
+bool IsTypedColumn(const ValueType& column) { return !column.is_text() && column.declared().kind() != TypeKind::kNull; }
+
+}  // namespace
+
+Body::Body(const Layout& layout) : layout_(layout), line_(layout.title_lines + layout.header_lines + 1) {
+  summary_.columns.resize(layout.width);
+}
+
+std::size_t Body::Read(Text text, const Syntax& syntax, std::uint64_t most_records) {
+  // The text may also just end inside a character, which the check of each record then clears up.
+  bool check_encoding = !summary_.oddities.contains(Oddity::kNotUtf8) && !IsValidUtf8(text.bytes);
+  Scanner scanner(text, syntax);
+  for (Record record; summary_.records < most_records && scanner.Next(record); line_ += record.lines) {
+    if (check_encoding && !IsValidUtf8(record.text)) {
+      Notice(Oddity::kNotUtf8, line_);
+      check_encoding = false;
+    }
+    Add(record);
+  }
+  return scanner.position();
+}
+
+void Body::SkipAhead() {
+  KeepAsides();
+  last_known_line_ = line_ - 1;
+}
+
+void Body::Notice(Oddity oddity, std::uint64_t line) {
+  if (summary_.oddities.contains(oddity)) return;
+  summary_.oddities[oddity] = line > last_known_line_ ? "near the end" : "line " + std::to_string(line);
+}
+
+inline Body::Kind Body::KindOf(const Record& record) const {
+  const std::span<const Cell> cells = record.cells;
+  const bool fits = cells.size() == layout_.width;
+  if (record.text.starts_with('#') && (!fits || (layout_.has_comments && record.text.starts_with("# "))))
+    return Kind::kComment;
+  if (layout_.width == 1) return record.text.empty() ? Kind::kBlank : Kind::kData;
+
+  const auto is_typed = [&] { return IsTypedColumn(summary_.columns.front()); };
+  if (IsTotalLabel(cells.front().text) && (!asides_.empty() || is_typed() || !std::ranges::all_of(cells, IsFilled))) {
+    return Kind::kTotal;
+  }
+  if (std::ranges::any_of(cells.subspan(1), IsFilled)) return Kind::kData;
+  if (!IsFilled(cells.front())) return cells.size() == 1 ? Kind::kBlank : Kind::kEmpty;
+  // A lone cell is a remark if it is set apart, or is unlike the column's values. Otherwise it is a sparse row.
+  const std::string_view text = cells.front().text;
+  if (record.unclosed_quote || text.size() > kLongestRemark || ShapeOf(text) != Shape::kText) return Kind::kData;
+  const bool is_sentence =
+      !fits && (text.contains(' ') || text == "\x1A") && !summary_.oddities.contains(Oddity::kShortRow);
+  const bool follows_gap = !asides_.empty();
+  return follows_gap || is_sentence || (is_typed() && (!fits || text.contains(' '))) ? Kind::kRemark : Kind::kData;
+}
+
+inline bool Body::RepeatsHeader(const Record& record) const {
+  if (layout_.header_row.empty() || layout_.width == 1) return false;
+  std::string_view first = record.cells.front().text;
+  if (first.starts_with("\uFEFF")) first.remove_prefix(3);
+  return first == layout_.header_row.front() &&
+         std::ranges::equal(std::span(record.cells).subspan(1), std::span(layout_.header_row).subspan(1), {},
+                            &Cell::text);
+}
+
+// Names where the table has typed values, set apart by a gap or by their number.
+bool Body::StartsAnotherTable(const Record& record) const {
+  if (layout_.width == 1 || summary_.records == 0 || (asides_.empty() && record.cells.size() < layout_.width / 2))
+    return false;
+  std::size_t names = 0;
+  std::size_t in_typed_columns = 0;
+  for (std::size_t i = 0; i < record.cells.size(); ++i) {
+    const Shape shape = ShapeOf(record.cells[i].text);
+    if (IsTyped(shape)) return false;
+    if (shape != Shape::kText) continue;
+    ++names;
+    in_typed_columns += i < layout_.width && IsTypedColumn(summary_.columns[i]) ? 1 : 0;
+  }
+  return names > 1 && in_typed_columns >= (asides_.empty() ? 2 : 1);
+}
+
+inline void Body::Add(const Record& record) {
+  if (const Kind kind = KindOf(record); kind != Kind::kData) {
+    if (asides_.size() == kLongestFooter) KeepAsides();
+    Aside& aside = asides_.emplace_back(kind, line_, record.lines, record.quoted_cells > 0);
+    if (kind == Kind::kRemark || kind == Kind::kTotal) {
+      for (const Cell& cell : record.cells) aside.values.emplace_back(Truncate(cell.text, kLongestRemark));
+    }
+    return;
+  }
+  if (RepeatsHeader(record)) {
+    KeepAsides();
+    return Notice(Oddity::kRepeatedHeader, line_);
+  }
+  if (!asides_.empty() || record.cells.size() != layout_.width) {
+    if (!in_other_table_ && StartsAnotherTable(record)) {
+      Notice(Oddity::kSeveralTables, line_);
+      in_other_table_ = true;
+    }
+    KeepAsides();
+  }
+  ++summary_.records;
+  if (!in_other_table_) AddData(record);
+}
+
+inline void Body::AddData(const Record& record) {
+  const std::span<const Cell> cells = record.cells;
+  summary_.quoted = summary_.quoted || record.quoted_cells > 0;
+  summary_.all_quoted = summary_.all_quoted && record.quoted_cells == cells.size();
+  if (record.lines > 1) Notice(Oddity::kMultilineRecord, line_);
+  if (record.unclosed_quote) return Notice(Oddity::kUnclosedQuote, line_);
+  if (record.inner_quote || record.broken_quote) Notice(Oddity::kStrayQuote, line_);
+  if (cells.size() < layout_.width) Notice(Oddity::kShortRow, line_);
+  if (cells.size() > layout_.width && std::ranges::any_of(cells.subspan(layout_.width), IsFilled)) {
+    return Notice(Oddity::kLongRow, line_);  // Its values may have shifted, so they say nothing about types.
+  }
+  ValueType* column = summary_.columns.data();
+  for (const Cell& cell : cells.first(std::min(cells.size(), layout_.width))) (column++)->Add(cell.text);
+}
+
+// Data follows, so engines will read these lines as rows.
+void Body::KeepAsides() {
+  if (in_other_table_) asides_.clear();
+  for (const Aside& aside : asides_) {
+    if (aside.kind == Kind::kBlank && layout_.width > 1) {
+      Notice(Oddity::kBlankLine, aside.line);
+    } else if (aside.kind == Kind::kComment) {
+      Notice(Oddity::kCommentLine, aside.line);
+    } else {
+      ++summary_.records;
+      summary_.quoted = summary_.quoted || aside.quoted;
+      if (aside.kind == Kind::kEmpty) Notice(Oddity::kEmptyRow, aside.line);
+      if (aside.lines > 1) Notice(Oddity::kMultilineRecord, aside.line);
+      if (!aside.values.empty() && aside.values.size() < layout_.width) Notice(Oddity::kShortRow, aside.line);
+      for (std::size_t i = 0; i < std::min(aside.values.size(), layout_.width); ++i)
+        summary_.columns[i].Add(aside.values[i]);
+    }
+  }
+  asides_.clear();
+}
+
+BodySummary Body::Finish(bool at_end) && {
+  if (!at_end) KeepAsides();
+  for (const Aside& aside : asides_) {
+    summary_.footer_lines += aside.lines;
+    if (aside.kind != Kind::kBlank && aside.kind != Kind::kComment) Notice(Oddity::kFooter, aside.line);
+  }
+  // Without quoted values the file is read by a SerDe to which quotes are ordinary text.
+  if (!summary_.quoted) summary_.oddities.erase(Oddity::kStrayQuote);
+  summary_.all_quoted = summary_.all_quoted && summary_.quoted;
+  return std::move(summary_);
+}
+
+}  // namespace limno::csv

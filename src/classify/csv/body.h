@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "classify/csv/layout.h"
+#include "classify/csv/oddities.h"
+#include "classify/text/value_type.h"
+
+namespace limno::csv {
+
+// What the records below the header hold.
+struct BodySummary {
+  std::vector<ValueType> columns;
+  Oddities oddities;
+  std::uint64_t records = 0;
+  std::uint32_t footer_lines = 0;
+  bool quoted = false;
+  bool all_quoted = true;
+};
+
+// Takes a table's records in order, types their columns and notices what engines would trip over.
+class Body {
+ public:
+  // `layout` must outlive it.
+  explicit Body(const Layout& layout);
+
+  // Stops once there are `most_records`. Returns how many bytes it took: whole records only.
+  std::size_t Read(Text text, const Syntax& syntax, std::uint64_t most_records);
+  // What follows is from the end of the file, so its line numbers are unknown.
+  void SkipAhead();
+
+  [[nodiscard]] std::uint64_t records() const { return summary_.records; }
+  // Only at the end of the file can the last lines be a footer.
+  BodySummary Finish(bool at_end) &&;
+
+ private:
+  enum class Kind : std::uint8_t { kData, kBlank, kEmpty, kComment, kRemark, kTotal };
+
+  // A line that is a footer if no data follows it.
+  struct Aside {
+    Kind kind;
+    std::uint64_t line;
+    std::uint32_t lines;
+    bool quoted;
+    std::vector<std::string> values;
+  };
+
+  [[nodiscard]] Kind KindOf(const Record& record) const;
+  [[nodiscard]] bool RepeatsHeader(const Record& record) const;
+  [[nodiscard]] bool StartsAnotherTable(const Record& record) const;
+  void Add(const Record& record);
+  void AddData(const Record& record);
+  void KeepAsides();
+  void Notice(Oddity oddity, std::uint64_t line);
+
+  const Layout& layout_;
+  BodySummary summary_;
+  std::vector<Aside> asides_;
+  std::uint64_t line_;
+  std::uint64_t last_known_line_ = UINT64_MAX;
+  bool in_other_table_ = false;
+};
+
+}  // namespace limno::csv

@@ -1,0 +1,167 @@
+#include "classify/csv/csv_classifier.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "classify/csv/column_names.h"
+#include "classify/csv/other_text.h"
+#include "classify/csv/sampler.h"
+
+namespace limno {
+namespace csv {
+namespace {
+
+// All that was learnt about one file.
+struct Table {
+  Syntax syntax;
+  Layout layout;
+  SampledBody body;
+  std::string encoding;
+};
+
+enum class Effort : std::uint8_t { kPlain, kSearch };
+
+// Whether another syntax or layout might read the file better.
+bool IsInDoubt(const Table& table) {
+  using enum Oddity;
+  return std::ranges::any_of(std::array{kUnclosedQuote, kStrayQuote, kLongRow, kShortRow, kSeveralTables},
+                             [&](Oddity oddity) { return table.body.oddities.contains(oddity); });
+}
+
+// The SerDe's null spelling holds for text columns too, so it must be one that is no ordinary value there.
+std::optional<std::string> NullSpelling(std::span<const ValueType> columns) {
+  for (const ValueType& column : columns) {
+    const std::string lower = ToLower(column.null_spelling());
+    if (lower.contains("null") || lower.contains("n/a") || lower == "\\n" || column.null_spelling().ends_with("NA")) {
+      return std::string(column.null_spelling());
+    }
+  }
+  return std::nullopt;
+}
+
+class CsvClassifier final : public Classifier {
+ public:
+  explicit CsvClassifier(Options options) : options_(std::move(options)) {}
+
+  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+    std::optional<Table> table = TRY(Read(content, limits, Effort::kPlain));
+    if (!table || IsInDoubt(*table)) table = TRY(Read(content, limits, Effort::kSearch));
+    if (!table) return std::nullopt;
+    return Describe(*table, content.compression());
+  }
+
+ private:
+  Result<std::optional<Table>> Read(Content& content, const SampleLimits& limits, Effort effort) const {
+    TextSource source = TRY(TextSource::Open(content));
+    if (IsBinary(TRY(source.Peek(kBinaryProbeSize)).bytes)) return std::nullopt;
+    const Text head = TRY(PeekHead(source, options_, limits));
+    const std::optional<Reading> reading =
+        effort == Effort::kPlain ? ReadPlainly(head, options_) : SearchSyntax(head, options_);
+    if (!reading || !IsTable(*reading)) return std::nullopt;
+
+    Table table{reading->syntax, ChooseLayout(*reading)};
+    const Layout& layout = table.layout;
+    if (effort == Effort::kPlain && layout.title_lines > 0) return std::nullopt;
+    if (!options_.names.empty() && options_.names.size() != layout.width) return std::nullopt;
+    if (layout.width > kMaxColumns) {
+      return Fail(ErrorKind::kLimitExceeded, "the file has more than {} columns", WithThousands(kMaxColumns))
+          .Fix("check that it has line breaks, or exclude it");
+    }
+    const bool top_is_utf8 = IsValidUtf8(head.bytes.substr(0, layout.body_offset));
+    table.body = TRY(SampleBody(source, table.syntax, layout, limits));
+    table.encoding =
+        top_is_utf8 && !table.body.oddities.contains(Oddity::kNotUtf8) ? source.wide_encoding() : kLegacyEncoding;
+    return table;
+  }
+
+  [[nodiscard]] bool IsTable(const Reading& reading) const {
+    if (reading.top.width == 1 && !options_.allow_single_column) return false;
+    // Who names the delimiter knows that there is a table.
+    if (options_.delimiter && reading.top.width == 1) return std::ranges::any_of(reading.top.rows, &Row::has_values);
+    return !IsOtherText(reading);
+  }
+
+  [[nodiscard]] Layout ChooseLayout(const Reading& reading) const {
+    Layout layout = FindLayout(reading, options_.has_header);
+    if (options_.names.empty() || layout.header == Header::kPresent || layout.header == Header::kAbsent) return layout;
+    // With the names given, a doubtful first row is a header if it has some of them.
+    const std::vector<std::string> given = ColumnNames(options_.names, layout.width);
+    const std::vector<std::string> found = ColumnNames(layout.labels, layout.width);
+    return FindLayout(reading, std::ranges::mismatch(given, found, std::not_equal_to()).in1 != given.end());
+  }
+
+  [[nodiscard]] Dialect DialectOf(const Table& table) const {
+    const auto& [syntax, layout, body, encoding] = table;
+    const bool doubtful = layout.header == Header::kLikely || layout.header == Header::kUnlikely;
+    return {.delimiter = syntax.delimiter,
+            .quote = syntax.quote == '\0' ? '"' : syntax.quote,
+            .escape = syntax.escape,
+            .quoted = body.quoted,
+            .all_quoted = body.all_quoted,
+            .comment = layout.has_comments || body.oddities.contains(Oddity::kCommentLine) ? '#' : '\0',
+            .title_lines = layout.title_lines,
+            .header_lines = layout.header_lines,
+            .footer_lines = body.footer_lines,
+            .header = layout.header,
+            .first_row = doubtful ? ColumnNames(layout.labels, layout.width) : std::vector<std::string>(),
+            .null_spelling = NullSpelling(body.columns),
+            .forced_serde = options_.serde,
+            .encoding = encoding,
+            .aligned = syntax.aligned};
+  }
+
+  [[nodiscard]] Oddities OdditiesOf(const Table& table, const Schema& columns) const {
+    using enum Oddity;
+    const auto& [syntax, layout, body, encoding] = table;
+    Oddities oddities = body.oddities;
+    if (encoding.starts_with("UTF")) oddities[kWideEncoding] = encoding;
+    if (syntax.delimiter.size() > 1) oddities[kLongDelimiter] = Printable(syntax.delimiter);
+    if (syntax.aligned) oddities[kAlignedColumns];
+    if (body.quoted && options_.serde == "LazySimpleSerDe") oddities[kQuotesIgnored];
+    if (layout.lacks_names && options_.names.empty())
+      oddities[kMissingNames] = fmt::format("line {}", layout.title_lines + 1);
+    if (layout.has_title) oddities[kTitle] = Counted(layout.title_lines, "line");
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const auto notice = [&](Oddity oddity) { oddities.try_emplace(oddity, "column " + columns[i].name); };
+      const Obstacle obstacle = body.columns[i].obstacle();
+      if (obstacle == Obstacle::kDecimalComma) notice(kDecimalComma);
+      if (obstacle == Obstacle::kThousandsSeparator) notice(kFormattedNumber);
+      if (obstacle == Obstacle::kPadding) notice(options_.trim_values ? kTrimmedValue : kFormattedNumber);
+      if (obstacle == Obstacle::kDayOrMonth) notice(kAmbiguousDate);
+    }
+    return oddities;
+  }
+
+  [[nodiscard]] Sample Describe(const Table& table, Compression compression) const {
+    Classification result{
+        .format = "csv", .compression = compression, .binding = Binding::kByPosition, .dialect = DialectOf(table)};
+    std::span<const std::string> labels = options_.names;
+    if (labels.empty() && table.layout.header != Header::kUnlikely) labels = table.layout.labels;
+    for (std::string& name : ColumnNames(labels, table.layout.width)) {
+      const ValueType& values = table.body.columns[result.columns.size()];
+      Field& column = result.columns.emplace_back(options_.TypeColumn(values));
+      column.name = std::move(name);
+      if (column.type.kind() == TypeKind::kTimestamp) result.timestamp_formats.merge(values.timestamp_formats());
+    }
+    Sample sample{.records = table.body.records, .record_size = table.body.record_size};
+    for (auto& [oddity, place] : OdditiesOf(table, result.columns)) {
+      result.notes.push_back(NoteFor(oddity));
+      sample.details.push_back(std::move(place));
+    }
+    sample.classification = std::make_shared<const Classification>(std::move(result));
+    return sample;
+  }
+
+  Options options_;
+};
+
+}  // namespace
+}  // namespace csv
+
+std::unique_ptr<Classifier> MakeCsvClassifier() { return std::make_unique<csv::CsvClassifier>(csv::Options{}); }
+
+Result<std::unique_ptr<Classifier>> MakeCsvClassifier(const Json& definition) {
+  return std::make_unique<csv::CsvClassifier>(TRY(csv::ParseOptions(definition)));
+}
+
+}  // namespace limno

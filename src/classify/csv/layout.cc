@@ -1,0 +1,270 @@
+#include "classify/csv/layout.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "classify/csv/header_judge.h"
+
+namespace limno::csv {
+namespace {
+
+constexpr std::size_t kMostTitleRows = 200;
+constexpr std::size_t kMostHeaderRows = 5;
+
+bool IsNamed(Header header) { return header == Header::kPresent || header == Header::kLikely; }
+
+// A line of dashes under a header.
+bool IsRule(const Row& row) {
+  return row.text.contains("---") && row.text.find_first_not_of("-+,;| \t") == std::string_view::npos;
+}
+
+bool HasGapsOrRepeats(const Row& row) {
+  std::set<std::string_view> names;
+  for (std::size_t column = 0; column < row.width(); ++column) {
+    if (!row.value(column).empty()) names.insert(row.value(column));
+  }
+  return names.size() < row.width();
+}
+
+class LayoutFinder {
+ public:
+  explicit LayoutFinder(const Reading& reading)
+      : syntax_(reading.syntax),
+        top_(reading.top),
+        rows_(top_.rows),
+        most_filled_(MostFilled()),
+        first_full_(FirstFull()),
+        judge_(top_, first_full_) {}
+
+  [[nodiscard]] Layout Find(std::optional<bool> has_header) const {
+    std::size_t start = SkipNotes(first_full_);
+    Layout layout{.header = judge_.Judge(start)};
+    if (layout.header != Header::kPresent) {
+      start = TakeInRowsAbove(start, layout.header);
+      layout.header = judge_.Judge(start);
+    }
+    if (has_header) layout.header = *has_header ? Header::kPresent : Header::kAbsent;
+
+    std::vector<const Row*> header_rows;
+    std::size_t body = start;
+    if (IsNamed(layout.header)) {
+      const Row& names = rows_[start];
+      for (const Cell& cell : names.cells) layout.header_row.emplace_back(cell.text);
+      header_rows = {&names};
+      body = ExtendHeader(header_rows, start + 1);
+      if (start > 0 && GroupsColumns(rows_[start - 1], names)) header_rows.insert(header_rows.begin(), &rows_[--start]);
+    }
+    layout.width = Width(header_rows, body);
+    if (layout.header == Header::kUnlikely) header_rows = {&rows_[start]};
+    Label(header_rows, body, layout);
+
+    layout.title_lines = rows_[start].line;
+    layout.header_lines = (body < rows_.size() ? rows_[body].line : top_.end_line) - layout.title_lines;
+    layout.body_offset = body < rows_.size() ? rows_[body].offset : top_.end_offset;
+    layout.has_title = std::ranges::any_of(
+        rows_.first(start), [](const Row& row) { return row.has_values() && !row.text.starts_with("sep="); });
+    layout.has_comments = std::ranges::any_of(rows_.first(start), &Row::is_comment);
+    return layout;
+  }
+
+ private:
+  [[nodiscard]] bool Fits(const Row& row) const { return row.width() == top_.width; }
+  [[nodiscard]] bool IsFull(const Row& row) const { return row.has_values() && row.filled * 2 > most_filled_; }
+
+  [[nodiscard]] std::size_t MostFilled() const {
+    std::size_t most = 0;
+    for (const Row& row : rows_) most = std::max(most, row.has_values() && Fits(row) ? row.filled : 0);
+    return most;
+  }
+
+  [[nodiscard]] std::size_t FirstFull() const {
+    const auto found =
+        std::ranges::find_if(rows_, [&](const Row& row) { return IsFull(row) && !row.text.starts_with("sep="); });
+    return found == rows_.end() ? 0 : found - rows_.begin();
+  }
+
+  // Whether the row is surely names, and not just data with a word where a number belongs.
+  [[nodiscard]] bool IsConvincing(std::size_t index, const Contrast& contrast) const {
+    if (contrast.names <= 3 * contrast.values) return false;
+    return contrast.names_differ || contrast.names == rows_[index].filled || judge_.JudgeText(index) == Header::kLikely;
+  }
+
+  // Notes above a table can be as wide as it is: "Station,Alba". Looks for a better header before the data starts.
+  [[nodiscard]] std::size_t SkipNotes(std::size_t best) const {
+    Contrast best_contrast = judge_.Compare(best);
+    std::size_t data_rows = Fits(rows_[best]) && best_contrast.is_data() ? 1 : 0;
+    std::size_t fitting_rows = Fits(rows_[best]) ? 1 : 0;
+    const std::size_t end = std::min(rows_.size(), best + kMostTitleRows);
+    for (std::size_t index = best + 1; index < end && data_rows < 3; ++index) {
+      const Row& row = rows_[index];
+      if (!IsFull(row)) continue;
+      const Row& rival = rows_[best];
+      const Contrast contrast = judge_.Compare(index);
+      const bool set_apart = rows_[index - 1].filled < std::min<std::size_t>(2, most_filled_);
+      const bool wider = Fits(row) && (!Fits(rival) || row.filled * 3 >= rival.filled * 4);
+      bool better = false;
+      if (IsConvincing(index, contrast)) {
+        const bool rival_is_names = best_contrast.names > 0 && best_contrast.values == 0;
+        const bool ends_notes = top_.width == 2 && index > best + 1 && rows_[index - 1].shapes.back() != Shape::kText;
+        better = row.filled >= std::min(rival.filled, most_filled_) &&
+                 (set_apart || (data_rows == 0 && (wider || !rival_is_names || ends_notes)));
+      } else if (contrast.values == 0 && fitting_rows <= 1 && (wider || (set_apart && top_.width == 1))) {
+        better = judge_.Judge(index) == Header::kLikely &&
+                 (!IsNamed(judge_.Judge(best)) || (set_apart && wider) || rival.width() < row.width());
+      }
+      if (better && !HaveSameValues(row, rival)) {
+        best = index;
+        best_contrast = contrast;
+        data_rows = 0;
+        fitting_rows = 1;
+      } else if (Fits(row)) {
+        const bool is_data = contrast.values > 0 && contrast.names == 0;
+        if (is_data && Fits(rival) && best_contrast.names_differ && best_contrast.values == 0) break;
+        data_rows += is_data ? 1 : 0;
+        if (row.filled == most_filled_ && ++fitting_rows > kMostHeaderRows && (top_.width > 2 || contrast.names == 0))
+          break;
+      }
+    }
+    return best;
+  }
+
+  // With no sure header yet, the sparse rows above may be data, or a header with few names or behind a '#'.
+  [[nodiscard]] std::size_t TakeInRowsAbove(std::size_t start, Header header) const {
+    const bool has_lone_cells =
+        std::ranges::any_of(rows_.subspan(start), [&](const Row& row) { return Fits(row) && row.filled == 1; });
+    for (std::size_t index = start; index-- > 0;) {
+      const Row& row = rows_[index];
+      if (row.filled == 0 || row.text.starts_with("sep=")) {
+        if (row.is_blank() || header == Header::kLikely) continue;
+        if (row.filled == 0 && index == 0 && start == 1 && Fits(row)) return 0;  // A record of nulls.
+        continue;
+      }
+      const Header above = judge_.Judge(index);
+      if (row.is_comment) {
+        const bool names_columns =
+            top_.width > 1 && Fits(row) &&
+            (above == Header::kPresent || (above == Header::kLikely && header != Header::kLikely));
+        return names_columns ? index : start;
+      }
+      const bool lone = row.filled == 1 && !(Fits(row) && top_.width == 2 && row.shapes[0] == Shape::kEmpty);
+      if (!lone && (above == Header::kPresent || (above == Header::kLikely && header != Header::kLikely))) {
+        return row.width() * 2 >= top_.width ? index : start;
+      }
+      if (header == Header::kLikely) break;
+      const Contrast contrast = judge_.Compare(index);
+      const bool is_data = contrast.names == 0 && (lone ? Fits(row) && (contrast.values > 0 || has_lone_cells)
+                                                        : Fits(row) || contrast.values > 0 || index + 1 == start);
+      if (!is_data) break;
+      start = index;
+    }
+    return start;
+  }
+
+  // Whether the row holds more names or units for the header above it.
+  [[nodiscard]] bool ContinuesHeader(const Row& above, std::size_t index) const {
+    const Row& row = rows_[index];
+    if (top_.width > 1 && row.width() == above.width() && HaveSameValues(above, row)) return true;
+    const Contrast contrast = judge_.Compare(index);
+    if (contrast.values > 0 || row.width() * 2 <= top_.width || top_.width == 1) return false;
+    std::size_t under_gaps = 0;
+    std::size_t units = 0;
+    for (std::size_t column = 0; column < row.width(); ++column) {
+      const std::string_view text = row.value(column);
+      under_gaps += row.shapes[column] == Shape::kText && above.value(column).empty() && column > 0 ? 1 : 0;
+      units += text.starts_with('(') || text.starts_with('[') || text.starts_with('#') ? 1 : 0;
+    }
+    const bool starts_empty = row.shapes[0] == Shape::kEmpty;
+    if (contrast.names == 0) return starts_empty && under_gaps >= 2 && std::ranges::none_of(row.shapes, IsTyped);
+    if (units == row.filled) return true;
+    if (contrast.names == 1) return row.filled > 1 && under_gaps > 0;
+    return contrast.names == row.filled || under_gaps > 0 ||
+           (contrast.names_differ && (contrast.names * 2 >= row.filled || HasGapsOrRepeats(above)));
+  }
+
+  // Adds the further rows of a header, and returns the first row of data.
+  std::size_t ExtendHeader(std::vector<const Row*>& header, std::size_t body) const {
+    if (top_.width == 1) return body;  // Here a blank line is a missing value.
+    for (std::size_t index = body; index < rows_.size(); ++index) {
+      const Row& row = rows_[index];
+      if (row.is_blank() || row.is_comment || IsRule(row)) {
+        if (index == body) ++body;
+      } else if (row.filled > 0) {
+        if (header.size() == kMostHeaderRows || !ContinuesHeader(*header.back(), index)) break;
+        header.push_back(&row);
+        body = index + 1;
+      }
+    }
+    return body;
+  }
+
+  // Whether `above` names groups of columns that `names` alone does not tell apart.
+  [[nodiscard]] bool GroupsColumns(const Row& above, const Row& names) const {
+    return above.has_values() && above.filled > 1 && above.width() == names.width() && HasGapsOrRepeats(names);
+  }
+
+  [[nodiscard]] std::size_t Width(std::span<const Row* const> header, std::size_t body) const {
+    const auto used_width = [](const Row& row) {
+      std::size_t width = row.width();
+      while (width > 0 && row.shapes[width - 1] == Shape::kEmpty) --width;
+      return width;
+    };
+    std::size_t named = 0;
+    std::size_t header_width = 0;
+    for (const Row* row : header) {
+      named = std::max(named, used_width(*row));
+      header_width = std::max(header_width, row->width());
+    }
+    // A delimiter that ends only the header, or only the rows, makes no column. Nor does one faulty row.
+    const std::size_t width = header.empty() ? top_.width : std::max(named, std::min(header_width, top_.width));
+    std::size_t count = 0;
+    std::size_t longer = 0;
+    std::size_t longest = width;
+    for (const Row& row : rows_.subspan(body)) {
+      if (!row.has_values()) continue;
+      ++count;
+      longer += used_width(row) > width ? 1 : 0;
+      longest = std::max(longest, used_width(row));
+    }
+    if (header.empty()) return longer > 1 && longer * 10 > count ? longest : width;
+    return longer * 4 > count * 3 ? std::max(width, top_.width) : width;
+  }
+
+  void Label(std::span<const Row* const> header, std::size_t body, Layout& layout) const {
+    if (header.empty()) return;
+    layout.labels.resize(layout.width);
+    for (const Row* row : header) {
+      std::string part;
+      for (std::size_t column = 0; column < std::min(row->width(), layout.width); ++column) {
+        // A merged cell of a spreadsheet stands above several names.
+        const bool merged = row != header.back() && row->value(column).empty() && !header.back()->value(column).empty();
+        if (!merged) part = Trim(Unescape(row->cells[column], syntax_));
+        if (column == 0 && row->is_comment && part != "#") part.erase(0, part.find_first_not_of("# "));
+        std::string& label = layout.labels[column];
+        if (!part.empty() && part != label) label += label.empty() ? part : ' ' + part;
+      }
+    }
+    const Row& names = *header.back();
+    layout.lacks_names = IsNamed(layout.header) && names.width() < layout.width;
+    // R writes no name for its column of row names.
+    if (names.width() + 1 == layout.width && names.quoted_cells == names.width() && body < rows_.size() &&
+        rows_[body].cells[0].quoted) {
+      std::ranges::rotate(layout.labels, layout.labels.end() - 1);
+    }
+  }
+
+  const Syntax& syntax_;
+  const Rows& top_;
+  std::span<const Row> rows_;
+  std::size_t most_filled_;
+  std::size_t first_full_;
+  HeaderJudge judge_;
+};
+
+}  // namespace
+
+Layout FindLayout(const Reading& reading, std::optional<bool> has_header) {
+  return LayoutFinder(reading).Find(has_header);
+}
+
+}  // namespace limno::csv

@@ -1,0 +1,73 @@
+#include "classify/csv/rows.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/text.h"
+
+namespace limno::csv {
+namespace {
+
+constexpr std::size_t kEnoughCells = 20'000;
+constexpr std::size_t kLeastRows = 8;
+constexpr std::size_t kMostRows = 20'000;  // With blank lines and comments.
+
+// Wide rows weigh more, so that a table outweighs the notes above it. A width seen once weighs little.
+std::size_t CommonWidth(std::span<const Row> rows) {
+  std::map<std::size_t, double> counts;
+  for (const Row& row : rows) {
+    if (row.has_values() && row.width() > 1) ++counts[row.width()];
+  }
+  const auto weight = [&](std::size_t width) { return (counts[width] - 0.75) * static_cast<double>(width); };
+  double heaviest = 0;
+  for (const auto& [width, count] : counts) heaviest = std::max(heaviest, weight(width));
+  for (const Row& row : rows) {
+    if (!row.has_values() || row.width() == 1) continue;
+    const bool is_table = counts[row.width()] > 2 && row.width() > 2;
+    if (weight(row.width()) >= (is_table ? heaviest / 2 : heaviest)) return row.width();
+  }
+  return 1;
+}
+
+// Lines that start with '#' are data where they fit the table and are not just a block above it, as colours do.
+void UnmarkData(Rows& top) {
+  const auto first_plain = std::ranges::find_if(top.rows, &Row::has_values);
+  const bool only_comments = first_plain == top.rows.end();
+  const auto fits = [&](const Row& row) {
+    if (!row.is_comment || row.text.starts_with("##") || row.text.starts_with("# ")) return false;
+    return only_comments || row.width() == top.width;
+  };
+  if (!only_comments && std::none_of(first_plain, top.rows.end(), fits)) return;
+  for (Row& row : top.rows) row.is_comment = row.is_comment && !fits(row);
+  top.width = CommonWidth(top.rows);
+}
+
+}  // namespace
+
+std::string_view Row::value(std::size_t column) const { return column < width() ? Trim(cells[column].text) : ""; }
+
+Rows ReadRows(Text head, const Syntax& syntax, std::size_t count) {
+  Rows top;
+  Scanner scanner(head, syntax);
+  std::size_t cells = 0;
+  std::size_t with_values = 0;
+  for (Record record; with_values < count && top.rows.size() < kMostRows && scanner.Next(record);) {
+    Row& row = top.rows.emplace_back(record);
+    row.offset = std::exchange(top.end_offset, scanner.position());
+    row.line = std::exchange(top.end_line, top.end_line + row.lines);
+    row.shapes.reserve(row.width());
+    for (const Cell& cell : row.cells) {
+      if (row.shapes.emplace_back(ShapeOf(cell.text)) != Shape::kEmpty) ++row.filled;
+    }
+    row.is_comment = row.text.starts_with('#') && syntax.delimiter != "#";
+    with_values += row.has_values() ? 1 : 0;
+    cells += row.width();
+    if (cells > kEnoughCells && (with_values >= kLeastRows || cells > kLeastRows * kEnoughCells)) break;
+  }
+  top.width = CommonWidth(top.rows);
+  UnmarkData(top);
+  return top;
+}
+
+}  // namespace limno::csv

@@ -1,0 +1,145 @@
+#include "classify/csv/sniffer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "classify/csv/score.h"
+
+namespace limno::csv {
+namespace {
+
+constexpr std::size_t kPlainRows = 32;
+constexpr std::size_t kSearchedRows = 1000;
+
+// Ties go to the earlier one.
+constexpr std::string_view kUsualDelimiters = ",\t;|\x01";
+constexpr auto kOtherDelimiters =
+    std::to_array<std::string_view>({" ",    ":",    "^",    "~",    "#",    "*", "!", "$", "%", "&",  "@", "\x02",
+                                     "\x03", "\x1C", "\x1D", "\x1E", "\x1F", "§", "¦", "þ", "¬", "；", "，"});
+
+std::string_view FirstLine(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return line.substr(0, line.find('\r'));
+}
+
+std::size_t Occurrences(std::string_view text, std::string_view part) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string_view::npos; at += part.size()) ++count;
+  return count;
+}
+
+// The usual delimiters that the line has outside quotes.
+std::string UsualDelimitersIn(std::string_view line, char quote) {
+  std::string found;
+  bool quoted = false;
+  for (const char c : line) {
+    if (c == quote) quoted = !quoted;
+    if (!quoted && !IsLetter(c) && kUsualDelimiters.contains(c) && !found.contains(c)) found += c;
+  }
+  return found;
+}
+
+// The run of symbols, such as || or ~|~, that every `part` in the text belongs to; else `part` itself.
+std::string Widen(std::string_view text, std::string_view part) {
+  constexpr std::string_view kSymbols = "|~^:#*!$%&@";
+  constexpr std::size_t kLongest = 4;
+  const std::size_t at = text.find(part);
+  if (!kSymbols.contains(part.front())) return std::string(part);
+  const std::size_t start = text.find_last_not_of(kSymbols, at) + 1;
+  const std::string_view run = text.substr(start, text.find_first_not_of(kSymbols, at) - start);
+  const bool always =
+      run.size() <= kLongest && Occurrences(text, run) * Occurrences(run, part) == Occurrences(text, part);
+  return std::string(always ? run : part);
+}
+
+std::vector<std::string> CandidateDelimiters(std::string_view text, const Options& options) {
+  if (options.delimiter) return {*options.delimiter};
+  // Excel's way to name the delimiter.
+  if (const std::string_view line = FirstLine(text);
+      line.size() == 5 && line.starts_with("sep=") && line[4] > '\0' && line[4] != '"') {
+    return {std::string(line.substr(4))};
+  }
+  std::vector<std::string> candidates = {""};
+  const auto add = [&](std::string_view delimiter, std::size_t least) {
+    if (Occurrences(text, delimiter) < least) return;
+    std::string widened = Widen(text, delimiter);
+    if (!std::ranges::contains(candidates, widened)) candidates.push_back(std::move(widened));
+  };
+  for (const char& delimiter : kUsualDelimiters) add({&delimiter, 1}, 1);
+  const std::size_t lines = std::max(Occurrences(text, "\n"), Occurrences(text, "\r"));
+  for (const std::string_view delimiter : kOtherDelimiters) add(delimiter, std::min(lines, kSearchedRows) / 4 + 1);
+  return candidates;
+}
+
+bool OpensCell(std::string_view text, char quote, std::string_view delimiter) {
+  for (std::size_t at = 0; (at = text.find(quote, at)) != std::string_view::npos; ++at) {
+    std::string_view before = text.substr(0, at);
+    while (delimiter != " " && before.ends_with(' ')) before.remove_suffix(1);
+    if (before.empty() || before.back() == '\n' || before.back() == '\r') return true;
+    if (!delimiter.empty() && before.ends_with(delimiter)) return true;
+  }
+  return false;
+}
+
+std::vector<Syntax> Candidates(std::string_view text, const Options& options) {
+  std::vector<Syntax> candidates;
+  for (const std::string& delimiter : CandidateDelimiters(text, options)) {
+    std::string quotes(1, options.quote.value_or('"'));
+    if (delimiter == quotes) continue;
+    if (!options.quote && delimiter != "'" && OpensCell(text, '\'', delimiter)) quotes += '\'';
+    if (!options.quote && delimiter == "\t" && OpensCell(text, '"', delimiter)) quotes += '\0';
+    for (const char quote : quotes) {
+      candidates.push_back({delimiter, quote});
+      const bool escapes =
+          text.contains(std::string{'\\', quote}) || (!delimiter.empty() && text.contains('\\' + delimiter));
+      if (escapes && delimiter != "\\" && quote != '\\') candidates.push_back({delimiter, quote, '\\'});
+      if (delimiter == " " && (text.contains("  ") || text.contains("\n "))) {
+        candidates.push_back({.delimiter = delimiter, .quote = quote, .aligned = true});
+      }
+    }
+  }
+  return candidates;
+}
+
+}  // namespace
+
+Syntax GuessSyntax(Text head, const Options& options) {
+  const char quote = options.quote.value_or('"');
+  return {options.delimiter.value_or(UsualDelimitersIn(FirstLine(head.bytes), quote).substr(0, 1)), quote};
+}
+
+std::optional<Reading> ReadPlainly(Text head, const Options& options) {
+  Reading reading{GuessSyntax(head, options)};
+  const std::string_view line = FirstLine(head.bytes);
+  if (!options.delimiter && (UsualDelimitersIn(line, reading.syntax.quote).size() != 1 || line.contains("||"))) {
+    return std::nullopt;
+  }
+  reading.top = ReadRows(head, reading.syntax, kPlainRows);
+  const auto is_plain = [&](const Row& row) {
+    return row.width() == reading.top.width && row.has_values() && row.is_well_quoted() && !row.inner_quote &&
+           std::ranges::none_of(row.cells, [](const Cell& cell) {
+             return !cell.quoted && (Trim(cell.text).starts_with('\'') || cell.text.ends_with('\\'));
+           });
+  };
+  if (reading.top.rows.empty() || !std::ranges::all_of(reading.top.rows, is_plain)) return std::nullopt;
+  // Without a header, the commas could be decimal ones between other delimiters.
+  const Row& first = reading.top.rows.front();
+  if (std::ranges::contains(first.shapes, Shape::kDigits) && first.text.contains(' ')) return std::nullopt;
+  return reading;
+}
+
+Reading SearchSyntax(Text head, const Options& options) {
+  Reading best;
+  double best_score = -1;
+  for (Syntax& syntax : Candidates(head.bytes, options)) {
+    Rows top = ReadRows(head, syntax, kSearchedRows);
+    const double score = Score(syntax, top);
+    if (score <= best_score) continue;
+    best_score = score;
+    best = {std::move(syntax), std::move(top)};
+  }
+  return best;
+}
+
+}  // namespace limno::csv
