@@ -1,7 +1,7 @@
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(OpenSSL REQUIRED)
-foreach(package aws-crt-cpp Boost CLI11 fmt re2 simdjson Snappy yaml-cpp)
+foreach(package aws-c-auth Boost CLI11 fmt re2 simdjson Snappy yaml-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 

@@ -1,0 +1,92 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <filesystem>
+
+#include "base/digest.h"
+
+namespace limno {
+
+FileDescriptor::~FileDescriptor() {
+  if (is_open()) close(descriptor_);
+}
+
+Failure SystemError(std::string_view subject) {
+  const int number = errno;
+  const auto fail = [&](ErrorKind kind, std::string_view remedy) {
+    return Fail(kind, "{}", std::generic_category().message(number)).About(subject).Fix(remedy);
+  };
+  switch (number) {
+    case ENOENT:
+    case ENOTDIR:
+    case ELOOP:
+      return fail(ErrorKind::kNotFound, "check the path, and that its disk is mounted");
+    case EACCES:
+    case EPERM:
+    case EROFS:
+      return fail(ErrorKind::kAccessDenied, "give this user access to it");
+    case EEXIST:
+      return fail(ErrorKind::kAlreadyExists, "choose another name");
+    case EISDIR:
+    case ENAMETOOLONG:
+      return fail(ErrorKind::kInvalidInput, "check the path");
+    default:
+      return fail(ErrorKind::kUnavailable, number == ENOSPC ? "free some space" : "");
+  }
+}
+
+Result<std::string> ReadFile(const std::string& path) {
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.is_open()) return SystemError(path);
+  std::string bytes;
+  for (std::array<char, 16384> buffer{};;) {
+    const ssize_t size = read(file.get(), buffer.data(), buffer.size());
+    if (size < 0) return SystemError(path);
+    if (size == 0) return bytes;
+    bytes.append(buffer.data(), static_cast<std::size_t>(size));
+  }
+}
+
+Result<NewFile> NewFile::Create(const std::string& path, int mode) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  std::error_code reported_by_open;
+  std::filesystem::create_directories(folder, reported_by_open);
+  // Engines and crawls pass over names that start with a dot.
+  std::string draft = folder / (".limno-" + Hex(RandomBytes(8)));
+  FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  if (!file.is_open()) return SystemError(path);
+  return NewFile(path, std::move(draft), std::move(file));
+}
+
+NewFile::~NewFile() {
+  if (file_.is_open()) unlink(draft_.c_str());
+}
+
+Result<> NewFile::Write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t size = write(file_.get(), bytes.data(), bytes.size());
+    if (size < 0) return SystemError(path_);
+    bytes.remove_prefix(static_cast<std::size_t>(size));
+  }
+  return {};
+}
+
+Result<> NewFile::Commit(IfExists if_exists) {
+  const auto publish = if_exists == IfExists::kReplace ? rename : link;
+  if (fsync(file_.get()) != 0 || publish(draft_.c_str(), path_.c_str()) != 0) return SystemError(path_);
+  const FileDescriptor folder(open((std::filesystem::path(path_).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
+  if (fsync(folder.get()) != 0) return SystemError(path_);
+  return {};
+}
+
+Result<> WriteFile(const std::string& path, std::string_view bytes, int mode, NewFile::IfExists if_exists) {
+  NewFile file = TRY(NewFile::Create(path, mode));
+  TRY(file.Write(bytes));
+  return file.Commit(if_exists);
+}
+
+}  // namespace limno

@@ -1,0 +1,59 @@
+#include "objects/access_policy.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+// Empty if the links cannot be resolved.
+std::string ResolvedFolder(std::string_view url) {
+  std::error_code error;
+  const std::filesystem::path path = std::filesystem::weakly_canonical(url.substr(kFileScheme.size()), error);
+  return error ? "" : AsFolder(std::string(kFileScheme) + path.native());
+}
+
+bool IsBelowAny(std::string_view folder, const std::vector<std::string>& allowed) {
+  return std::ranges::any_of(allowed, [&](const std::string& root) { return folder.starts_with(root); });
+}
+
+}  // namespace
+
+Result<AccessPolicy> AccessPolicy::Only(const std::vector<std::string>& local, const std::vector<std::string>& buckets) {
+  AccessPolicy policy{.local_folders = std::vector<std::string>()};
+  for (const std::string& location : local) {
+    const std::string url = TRY(CanonicalUrl(location));
+    const std::string folder = url.starts_with(kFileScheme) ? ResolvedFolder(url) : "";
+    std::error_code error;
+    if (folder.empty() || !std::filesystem::is_directory(folder.substr(kFileScheme.size()), error)) {
+      return Fail(ErrorKind::kNotFound, "there is no such folder").About(location).Fix("check --allow-local");
+    }
+    policy.local_folders->push_back(folder);
+  }
+  if (!buckets.empty()) policy.s3_folders.emplace();
+  for (const std::string& bucket : buckets) {
+    policy.s3_folders->push_back(AsFolder(TRY(CanonicalUrl(bucket.contains("://") ? bucket : "s3://" + bucket))));
+  }
+  return policy;
+}
+
+Result<> AccessPolicy::Check(const std::string& url) const {
+  if (!url.starts_with(kFileScheme)) return CheckResolved(url);
+  if (!local_folders) return {};
+  const Result<> allowed = CheckResolved(ResolvedFolder(url));
+  return allowed ? allowed : Failure(allowed.error()).About(url);
+}
+
+Result<> AccessPolicy::CheckResolved(const std::string& url) const {
+  const bool is_local = !url.starts_with(kS3Scheme);
+  const auto& allowed = is_local ? local_folders : s3_folders;
+  // Some S3 servers resolve dots in a key.
+  if (!allowed || (IsBelowAny(AsFolder(url), *allowed) && !AsFolder(url).contains("/../"))) return {};
+  return Fail(ErrorKind::kAccessDenied, "the server may not use this location")
+      .About(url)
+      .Fix(is_local ? "start it with --allow-local for a folder that holds it" : "start it with --allow-bucket for this bucket");
+}
+
+}  // namespace limno

@@ -1,0 +1,160 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/file.h"
+#include "objects/location.h"
+#include "objects/stores.h"
+
+namespace limno {
+namespace {
+
+const char* PathOf(const std::string& url) { return url.c_str() + kFileScheme.size(); }
+
+class LocalReader final : public ObjectReader {
+ public:
+  LocalReader(std::string url, FileDescriptor file) : url_(std::move(url)), file_(std::move(file)) {}
+
+  Result<> ReadAt(std::uint64_t offset, std::span<char> out) override {
+    while (!out.empty()) {
+      const ssize_t size = pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
+      if (size < 0) return SystemError(url_);
+      if (size == 0) return Fail(ErrorKind::kConflict, "it became shorter while it was read").About(url_).Fix("crawl again");
+      out = out.subspan(static_cast<std::size_t>(size));
+      offset += static_cast<std::uint64_t>(size);
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::size_t cheap_read_size() const override { return 16 << 10; }
+
+ private:
+  std::string url_;
+  FileDescriptor file_;
+};
+
+class LocalWriter final : public ObjectWriter {
+ public:
+  explicit LocalWriter(NewFile file) : file_(std::move(file)) {}
+  Result<> Write(std::string_view bytes) override { return file_.Write(bytes); }
+  Result<> Commit() override { return file_.Commit(NewFile::IfExists::kFail); }
+
+ private:
+  NewFile file_;
+};
+
+// Whether a link leads to a folder that the walk reaches anyway: one above the link, or one beside or below it.
+bool LeadsToKnownFolder(const std::string& folder, std::string_view name) {
+  std::error_code error;
+  const auto resolved = [&](std::string_view url) {
+    return AsFolder(std::filesystem::canonical(url.substr(kFileScheme.size()), error).native());
+  };
+  const std::string target = resolved(folder + std::string(name));
+  if (target.starts_with(resolved(folder))) return true;
+  for (std::string_view above = folder; !above.empty(); above = ParentFolder(above)) {
+    if (resolved(above).starts_with(target)) return true;
+  }
+  return false;
+}
+
+class LocalStore final : public ObjectStore {
+ public:
+  explicit LocalStore(AccessPolicy policy) : policy_(std::move(policy)) {}
+
+  Result<Listing> List(const std::string& folder) override {
+    const FileDescriptor directory = TRY(OpenChecked(folder, O_DIRECTORY));
+    Listing listing;
+    alignas(dirent64) char entries[32 << 10];
+    for (ssize_t size = 0; (size = getdents64(directory.get(), entries, sizeof entries)) != 0;) {
+      if (size < 0) return SystemError(folder);
+      for (const char* next = entries; next < entries + size;) {
+        const auto* entry = reinterpret_cast<const dirent64*>(next);
+        TRY(Add(listing, folder, directory.get(), next + offsetof(dirent64, d_name), entry->d_type));
+        next += entry->d_reclen;
+      }
+    }
+    std::ranges::sort(listing.files, {}, &ObjectInfo::name);
+    std::ranges::sort(listing.folders);
+    std::ranges::sort(listing.skipped);
+    return listing;
+  }
+
+  Result<std::unique_ptr<ObjectReader>> Open(const std::string& folder, const ObjectInfo& object) override {
+    std::string url = folder + object.name;
+    FileDescriptor file = TRY(OpenChecked(url, O_NONBLOCK));  // It may have become a pipe.
+    return std::make_unique<LocalReader>(std::move(url), std::move(file));
+  }
+
+  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) override {
+    TRY(policy_.Check(url));
+    return std::make_unique<LocalWriter>(TRY(NewFile::Create(PathOf(url))));
+  }
+
+  [[nodiscard]] unsigned Concurrency(const std::string& /*url*/) const override {
+    cpu_set_t usable{};
+    sched_getaffinity(0, sizeof usable, &usable);
+    return static_cast<unsigned>(std::max(CPU_COUNT(&usable), 1));
+  }
+
+ private:
+  Result<FileDescriptor> OpenChecked(const std::string& url, int flags) const {
+    FileDescriptor file(open(PathOf(url), O_RDONLY | O_CLOEXEC | flags));
+    if (!file.is_open()) {
+      Failure failure = SystemError(url);
+      TRY(policy_.Check(url));  // A forbidden path must not show whether it exists.
+      return failure;
+    }
+    if (!policy_.local_folders) return file;
+    // What was really opened is checked, so that swapping a link in between gains nothing.
+    std::error_code error;
+    const std::string opened = std::filesystem::read_symlink(fmt::format("/proc/self/fd/{}", file.get()), error);
+    if (Result<> allowed = policy_.CheckResolved(std::string(kFileScheme) + opened); !allowed) {
+      return Failure(allowed.error()).About(url);
+    }
+    return file;
+  }
+
+  Result<> Add(Listing& listing, const std::string& folder, int directory, const char* entry, unsigned char type) const {
+    const std::string_view name = entry;
+    const auto skip = [&](std::string_view reason) -> Result<> {
+      listing.skipped.emplace_back(name, reason);
+      return {};
+    };
+    if (name == "." || name == "..") return {};
+    struct stat status{.st_mode = S_IFDIR};
+    if (type != DT_DIR && fstatat(directory, entry, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+      if (errno == ENOENT) return {};  // Deleted since it was listed.
+      return SystemError(folder + entry);
+    }
+    if (S_ISLNK(status.st_mode)) {
+      if (!policy_.Check(folder + entry)) return skip("it is a link to a place outside the allowed folders");
+      if (fstatat(directory, entry, &status, 0) != 0) return skip("it is a link that leads nowhere");
+      if (S_ISDIR(status.st_mode) && LeadsToKnownFolder(folder, name)) {
+        return skip("it is a link to a folder that is crawled under its own name");
+      }
+    }
+    if (S_ISDIR(status.st_mode)) {
+      listing.folders.emplace_back(name);
+    } else if (S_ISREG(status.st_mode)) {
+      const auto modified = static_cast<std::uint64_t>(status.st_mtim.tv_sec) * 1'000'000'000 +
+                            static_cast<std::uint64_t>(status.st_mtim.tv_nsec);
+      listing.files.push_back({.name = entry, .size = static_cast<std::uint64_t>(status.st_size), .stamp = modified});
+    } else {
+      return skip("it is not a regular file");
+    }
+    return {};
+  }
+
+  AccessPolicy policy_;
+};
+
+}  // namespace
+
+std::unique_ptr<ObjectStore> MakeLocalStore(AccessPolicy policy) { return std::make_unique<LocalStore>(std::move(policy)); }
+
+}  // namespace limno

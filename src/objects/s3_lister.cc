@@ -1,0 +1,149 @@
+#include "objects/s3_lister.h"
+
+#include <algorithm>
+
+namespace limno {
+namespace {
+
+constexpr std::size_t kRunsInFlight = 16;
+
+void AddFolder(Listing& listing, std::string_view name) {
+  if (name.empty() || name == "." || name == "..") {
+    listing.skipped.emplace_back(std::string(name) + '/', "engines cannot reach a key with an empty or dotted part");
+  } else {
+    listing.folders.emplace_back(name);
+  }
+}
+
+// S3 sorts "a-b/" before "a/", and some servers do not sort at all.
+void Sort(Listing& listing) {
+  std::ranges::sort(listing.files, {}, &ObjectInfo::name);
+  std::ranges::sort(listing.folders);
+  listing.folders.erase(std::ranges::unique(listing.folders).begin(), listing.folders.end());
+}
+
+// The listings of a folder and of all below it, from its recursive listing.
+std::unordered_map<std::string, Listing> Unflatten(const std::string& root, std::vector<ObjectInfo> objects) {
+  std::unordered_map<std::string, Listing> listings = {{root, {}}};
+  for (ObjectInfo& object : objects) {
+    std::string folder = root;
+    std::string_view rest = object.name;
+    for (std::size_t slash = 0; (slash = rest.find('/')) != std::string_view::npos; rest.remove_prefix(slash + 1)) {
+      Listing& parent = listings[folder];
+      if (listings.try_emplace(folder.append(rest.substr(0, slash + 1))).second) AddFolder(parent, rest.substr(0, slash));
+    }
+    if (!rest.empty()) listings[folder].files.push_back({std::string(rest), object.size, object.stamp});
+  }
+  for (auto& [folder, listing] : listings) Sort(listing);
+  return listings;
+}
+
+}  // namespace
+
+S3Lister::~S3Lister() {
+  for (const auto& run : runs_) {
+    if (run->fetched.valid()) run->fetched.wait();
+  }
+}
+
+void S3Lister::ExpectWalk(const std::string& root) {
+  const std::scoped_lock lock(mutex_);
+  walked_roots_.push_back(root);
+}
+
+Result<Listing> S3Lister::List(const std::string& folder) {
+  if (const auto run = StartRunOf(folder); run.valid()) TRY(run.get());
+  if (auto listing = TakeFetched(folder)) return *std::move(listing);
+  std::unique_lock lock(mutex_);
+  const bool is_walked = std::ranges::any_of(walked_roots_, [&](const auto& root) { return folder.starts_with(root); });
+  lock.unlock();
+  return is_walked ? ListAhead(folder) : ListOne(folder);
+}
+
+Result<Listing> S3Lister::ListOne(const std::string& folder) {
+  Listing listing;
+  S3Client::ListQuery query;
+  do {
+    S3Page page = TRY(client_.List(folder, query));
+    for (ObjectInfo& object : page.objects) {
+      // A folder's marker is no file; some servers list it for a subfolder in place of the prefix.
+      if (object.name.ends_with('/')) page.folders.push_back(object.name);
+      if (!object.name.empty() && !object.name.ends_with('/')) listing.files.push_back(std::move(object));
+    }
+    for (const std::string_view name : page.folders) AddFolder(listing, name.substr(0, name.size() - 1));
+    query.token = std::move(page.next_token);
+  } while (!query.token.empty());
+  Sort(listing);
+  return listing;
+}
+
+Result<Listing> S3Lister::ListAhead(const std::string& folder) {
+  S3Page page = TRY(client_.List(folder, {.recursive = true}));
+  auto listings = Unflatten(folder, std::move(page.objects));
+  Listing own = std::move(listings.extract(folder).mapped());
+  if (page.next_token.empty()) {
+    const std::scoped_lock lock(mutex_);
+    fetched_.merge(listings);
+    return own;
+  }
+  // A little under a page, so that most runs need no second one.
+  const std::size_t run_length = own.folders.size() * 7 / 8;
+  Listing listing = TRY(ListOne(folder));
+  if (run_length > 1) PlanRuns(folder, listing, run_length);
+  return listing;
+}
+
+void S3Lister::PlanRuns(const std::string& folder, const Listing& listing, std::size_t run_length) {
+  std::vector<std::string> names;
+  for (const std::string& name : listing.folders) names.push_back(name + '/');
+  std::ranges::sort(names);
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (i % run_length == 0) {
+      auto run = std::make_unique<Run>(folder, names[i]);
+      if (i > 0) runs_.back()->next = run.get();
+      runs_.push_back(std::move(run));
+    }
+    runs_.back()->last = names[i];
+    run_of_folder_[folder + names[i]] = runs_.back().get();
+  }
+}
+
+Result<> S3Lister::FetchRun(const Run& run) {
+  std::vector<ObjectInfo> objects;
+  S3Client::ListQuery query{.recursive = true, .after = run.first.substr(0, run.first.size() - 1)};
+  for (bool past_last = false; !past_last;) {
+    S3Page page = TRY(client_.List(run.parent, query));
+    past_last = page.next_token.empty();
+    query.token = std::move(page.next_token);
+    for (ObjectInfo& object : page.objects) {
+      const bool is_past = object.name > run.last && !object.name.starts_with(run.last);
+      past_last = past_last || is_past;
+      if (!is_past && object.name >= run.first) objects.push_back(std::move(object));
+    }
+  }
+  auto listings = Unflatten(run.parent, std::move(objects));
+  listings.erase(run.parent);
+  const std::scoped_lock lock(mutex_);
+  fetched_.merge(listings);
+  return {};
+}
+
+std::shared_future<Result<>> S3Lister::StartRunOf(const std::string& folder) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = run_of_folder_.extract(folder);
+  if (entry.empty()) return {};
+  Run* run = entry.mapped();
+  for (std::size_t ahead = 0; run != nullptr && ahead < kRunsInFlight; run = run->next, ++ahead) {
+    if (!run->fetched.valid()) run->fetched = std::async(std::launch::async, [this, run] { return FetchRun(*run); });
+  }
+  return entry.mapped()->fetched;
+}
+
+std::optional<Listing> S3Lister::TakeFetched(const std::string& folder) {
+  const std::scoped_lock lock(mutex_);
+  auto entry = fetched_.extract(folder);
+  return entry.empty() ? std::nullopt : std::optional(std::move(entry.mapped()));
+}
+
+}  // namespace limno

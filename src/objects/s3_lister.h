@@ -1,0 +1,52 @@
+#pragma once
+
+#include <future>
+#include <map>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "objects/s3_client.h"
+
+namespace limno {
+
+// Lists S3 folders with few requests.
+//
+// One request a folder would cost a lake of small partitions as much as reading it. So, when a whole tree is walked,
+// a first recursive page shows how large a folder's subfolders are. Small ones are then fetched in runs of about a
+// page each, several runs at once, and handed out as the walk asks for them.
+class S3Lister {
+ public:
+  explicit S3Lister(S3Client& client) : client_(client) {}
+  ~S3Lister();
+
+  void ExpectWalk(const std::string& root);
+  Result<Listing> List(const std::string& folder);
+
+ private:
+  // Neighbouring subfolders of one folder, fetched together.
+  struct Run {
+    std::string parent;
+    std::string first;  // Both with their slash.
+    std::string last;
+    Run* next = nullptr;
+    std::shared_future<Result<>> fetched;
+  };
+
+  Result<Listing> ListOne(const std::string& folder);
+  Result<Listing> ListAhead(const std::string& folder);
+  void PlanRuns(const std::string& folder, const Listing& listing, std::size_t run_length);
+  Result<> FetchRun(const Run& run);
+  std::shared_future<Result<>> StartRunOf(const std::string& folder);
+  std::optional<Listing> TakeFetched(const std::string& folder);
+
+  S3Client& client_;
+  std::mutex mutex_;
+  std::vector<std::string> walked_roots_;
+  std::unordered_map<std::string, Listing> fetched_;
+  std::unordered_map<std::string, Run*> run_of_folder_;
+  std::vector<std::unique_ptr<Run>> runs_;
+};
+
+}  // namespace limno

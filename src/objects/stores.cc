@@ -1,0 +1,41 @@
+#include "objects/stores.h"
+
+#include <mutex>
+
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+class RoutingStore final : public ObjectStore {
+ public:
+  explicit RoutingStore(AccessPolicy policy) : policy_(std::move(policy)), local_(MakeLocalStore(policy_)) {}
+
+  Result<Listing> List(const std::string& folder) override { return For(folder).List(folder); }
+  void ExpectWalk(const std::string& root) override { For(root).ExpectWalk(root); }
+
+  Result<std::unique_ptr<ObjectReader>> Open(const std::string& folder, const ObjectInfo& object) override {
+    return For(folder).Open(folder, object);
+  }
+
+  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) override { return For(url).Create(url); }
+  [[nodiscard]] unsigned Concurrency(const std::string& url) const override { return For(url).Concurrency(url); }
+
+ private:
+  ObjectStore& For(std::string_view url) const {
+    if (url.starts_with(kFileScheme)) return *local_;
+    std::call_once(s3_made_, [this] { s3_ = MakeS3Store(policy_); });
+    return *s3_;
+  }
+
+  AccessPolicy policy_;
+  std::unique_ptr<ObjectStore> local_;
+  mutable std::once_flag s3_made_;
+  mutable std::unique_ptr<ObjectStore> s3_;
+};
+
+}  // namespace
+
+std::unique_ptr<ObjectStore> MakeObjectStore(AccessPolicy policy) { return std::make_unique<RoutingStore>(std::move(policy)); }
+
+}  // namespace limno

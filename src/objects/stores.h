@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "objects/access_policy.h"
+#include "objects/object_store.h"
+
+namespace limno {
+
+// Local files and S3 behind one store, which keeps to `policy`. S3 is set up when it is first used.
+std::unique_ptr<ObjectStore> MakeObjectStore(AccessPolicy policy = {});
+
+std::unique_ptr<ObjectStore> MakeLocalStore(AccessPolicy policy);
+std::unique_ptr<ObjectStore> MakeS3Store(AccessPolicy policy);
+
+}  // namespace limno
