@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "classify/classifier.h"
+
+namespace limno {
+
+// A CloudTrail log, in the form that Athena reads. Nullopt for any other file that `opening` is the start of.
+Result<std::optional<Sample>> ClassifyCloudTrail(std::string_view opening, Content& content,
+                                                 const SampleLimits& limits);
+
+}  // namespace limno

@@ -1,0 +1,145 @@
+#include "classify/json/json_records.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "classify/text/dates.h"
+#include "objects/content.h"
+
+namespace limno {
+namespace {
+
+namespace ondemand = simdjson::ondemand;
+using enum JsonRecords::Outcome;
+using Outcome = JsonRecords::Outcome;
+
+static_assert(Content::kPadding >= simdjson::SIMDJSON_PADDING);
+
+// The SerDe reads an offset only after a time that follows a T.
+bool IsReadableTimestamp(std::string_view text) {
+  constexpr std::size_t kDateSize = 10;
+  return IsIsoTimestamp(text) &&
+         (text[kDateSize] == 'T' || text.find_first_of("Z+-", kDateSize) == std::string_view::npos);
+}
+
+// Scalars are typed from their spelling, which keeps numbers that no machine type holds.
+bool AddScalar(Shape& shape, std::string_view token) {
+  if (token.front() == '"' && shape.Saw(TypeKind::kString)) return true;
+  while (token.size() > 1 && IsSpace(token.back())) token.remove_suffix(1);
+  if (token.front() == '"') {
+    const std::string_view text = token.substr(1, token.size() - 2);
+    shape.Add(IsReadableTimestamp(text) ? TypeKind::kTimestamp : IsIsoDate(text) ? TypeKind::kDate : TypeKind::kString);
+  } else if (token == "true" || token == "false") {
+    shape.Add(TypeKind::kBoolean);
+  } else if (token == "NaN" || token == "Infinity" || token == "-Infinity") {
+    shape.Add(TypeKind::kDouble);  // Not JSON, but Python writes it and the SerDe reads it.
+  } else {
+    return token == "null" || shape.AddNumber(token);
+  }
+  return true;
+}
+
+Outcome AddValue(Shape& shape, ondemand::value value);
+
+Outcome AddObject(Shape& shape, ondemand::object object, bool names_only = false) {
+  shape.BeginObject();
+  for (auto next : object) {
+    if (next.error()) return kMalformed;
+    ondemand::field& field = next.value_unsafe();
+    std::string_view name = field.escaped_key();
+    Shape* member = shape.ExpectedMember(name);
+    if (member == nullptr) {
+      if (name.contains('\\') && field.unescaped_key(true).get(name)) return kMalformed;
+      member = shape.Member(name);
+      if (member == nullptr) return kPastLimit;
+    }
+    if (names_only) {
+      member->Add(TypeKind::kString);
+    } else if (const Outcome outcome = AddValue(*member, field.value()); outcome != kAdded) {
+      return outcome;
+    }
+  }
+  return kAdded;
+}
+
+Outcome AddArray(Shape& shape, ondemand::array array) {
+  Shape* element = shape.Element();
+  if (element == nullptr) return kPastLimit;
+  for (auto next : array) {
+    if (next.error()) return kMalformed;
+    if (const Outcome outcome = AddValue(*element, next.value_unsafe()); outcome != kAdded) return outcome;
+  }
+  return kAdded;
+}
+
+Outcome AddValue(Shape& shape, ondemand::value value) {
+  const std::string_view token = value.raw_json_token();
+  if (token.empty()) return kMalformed;
+  if (token.front() == '{') {
+    ondemand::object object;
+    return value.get(object) ? kMalformed : AddObject(shape, object);
+  }
+  if (token.front() == '[') {
+    ondemand::array array;
+    return value.get(array) ? kMalformed : AddArray(shape, array);
+  }
+  if (!AddScalar(shape, token)) return kMalformed;
+  // A string must be taken: one that is merely skipped would pass for a key if a colon follows.
+  return token.front() == '"' && value.get_raw_json_string().error() ? kMalformed : kAdded;
+}
+
+Shape* WholeRecordColumn(Shape& records) {
+  records.BeginObject();
+  return records.Member("record");
+}
+
+Outcome AddDocument(Shape& records, ondemand::document& document, bool is_object, bool names_only) {
+  Outcome outcome = kMalformed;
+  if (ondemand::object object; is_object) {
+    if (!document.get_object().get(object)) outcome = AddObject(records, object, names_only);
+  } else if (ondemand::array array; !document.get_array().get(array)) {
+    Shape* column = WholeRecordColumn(records);
+    outcome = column == nullptr ? kPastLimit : AddArray(*column, array);
+  }
+  return outcome == kAdded && !document.at_end() ? kMalformed : outcome;
+}
+
+// A padded copy without what the SerDe tolerates and simdjson does not: raw tabs, and bytes that are not UTF-8.
+std::string Mended(std::string_view text) {
+  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
+  std::string mended(text);
+  std::ranges::replace(mended, '\t', ' ');
+  for (auto run = mended.begin(); run != mended.end();) {
+    run = std::find_if_not(run, mended.end(), is_ascii);
+    const auto end = std::find_if(run, mended.end(), is_ascii);
+    if (!IsValidUtf8({run, end})) std::fill(run, end, '?');
+    run = end;
+  }
+  return mended.append(Content::kPadding, ' ');
+}
+
+}  // namespace
+
+Outcome JsonRecords::Add(std::string_view text) {
+  if (text.front() != '{' && text.front() != '[') {
+    if (text == "null") return kAdded;
+    if (Shape trial; !AddScalar(trial, text)) return kMalformed;
+    Shape* column = WholeRecordColumn(shape_);
+    return column != nullptr && AddScalar(*column, text) ? kAdded : kPastLimit;
+  }
+  thread_local ondemand::parser parser;
+  ondemand::document document;
+  const std::size_t capacity = text.size() + Content::kPadding;
+  const simdjson::error_code error = parser.iterate(text, capacity).get(document);
+  if (!error) return AddDocument(shape_, document, text.front() == '{', names_only_);
+  if (error != simdjson::UTF8_ERROR && error != simdjson::UNESCAPED_CHARS) return kMalformed;
+
+  const std::string mended = Mended(text);
+  if (parser.iterate(mended.data(), text.size(), capacity).get(document)) return kMalformed;
+  const Outcome outcome = AddDocument(shape_, document, text.front() == '{', names_only_);
+  return outcome == kAdded && !IsValidUtf8(text) ? kAddedDespiteEncoding : outcome;
+}
+
+}  // namespace limno

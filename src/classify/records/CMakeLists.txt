@@ -1,0 +1,1 @@
+limno_module(classify/records USES classify classify_text)

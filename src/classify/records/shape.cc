@@ -1,0 +1,272 @@
+#include "classify/records/shape.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/text.h"
+#include "classify/records/map_keys.h"
+#include "classify/text/numbers.h"
+#include "schema/merge.h"
+
+namespace limno {
+namespace {
+
+using enum TypeKind;
+
+// Shapes may outnumber the columns for a while, since an object's keys are kept until it proves to be a map.
+constexpr std::size_t kShapeCost = 256;
+constexpr std::size_t kMaxCost = 3 * kMaxColumns * kShapeCost;
+constexpr std::size_t kKeysBeforeEarlyMap = 256;
+
+// Types of one family merge without surprise.
+constexpr std::string_view kFamilyNames[] = {"boolean", "number", "text", "binary", "array", "object"};
+enum Family : std::uint32_t { kTruths = 1, kNumbers = 2, kTexts = 4, kBytes = 8, kArrays = 16, kObjects = 32 };
+
+std::string FamilyNames(std::uint32_t families) {
+  std::vector<std::string> names;
+  for (; families != 0; families &= families - 1) names.emplace_back(kFamilyNames[std::countr_zero(families)]);
+  return Join(names, ", ");
+}
+
+// The digits after the point, if the text is a plain number so short that a double keeps it. Otherwise -1.
+int ScaleOfShortNumber(std::string_view text) {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  if (text.empty() || text.size() > kDigitsExactInDouble) return -1;
+  std::size_t at = 0;
+  while (at < text.size() && IsDigit(text[at])) ++at;
+  if (at == 0 || (at > 1 && text.front() == '0')) return -1;
+  if (at == text.size()) return 0;
+  const std::string_view fraction = text.substr(at + 1);
+  if (text[at] != '.' || fraction.empty() || !std::ranges::all_of(fraction, IsDigit)) return -1;
+  return static_cast<int>(fraction.size());
+}
+
+}  // namespace
+
+Failure TooDeep() {
+  return Fail(ErrorKind::kLimitExceeded, "a record is nested more than {} levels deep", kMaxTypeDepth)
+      .Fix("flatten the records, or exclude the file");
+}
+
+struct Shape::Budget {
+  std::size_t spent = 0;
+  bool too_deep = false;
+  bool too_wide = false;
+};
+
+struct Shape::Walk {
+  std::string path;
+  std::size_t fields = 0;
+  std::vector<std::string> conflicts;
+};
+
+Shape::Shape() : own_budget_(std::make_unique<Budget>()), budget_(own_budget_.get()) {}
+
+Shape::Shape(Budget* budget, int depth, std::size_t cost) : budget_(budget), cost_(cost), depth_(depth) {
+  budget_->spent += cost_;
+}
+
+Shape::~Shape() { budget_->spent -= cost_; }
+
+void Shape::AddInteger(std::int64_t number) {
+  constexpr std::int64_t kExactInDouble = std::int64_t{1} << 53;
+  Add(kBigint);
+  if (number > kExactInDouble || number < -kExactInDouble) exact_ = Merge(exact_, Type::LongBigint());
+}
+
+void Shape::AddDecimal(std::int64_t whole_digits, std::int64_t scale) {
+  constexpr std::int64_t kBigintDigits = 19;
+  if (std::max<std::int64_t>(whole_digits, 0) + scale > kMaxDecimalPrecision) return Add(kString);
+  // Records beyond the sample get the room that a bigint would give them.
+  const auto precision = std::min<std::int64_t>(std::max(whole_digits, kBigintDigits) + scale, kMaxDecimalPrecision);
+  exact_ = Merge(exact_, Type::Decimal(static_cast<int>(precision), static_cast<int>(scale)));
+  Add(kDecimal);
+}
+
+bool Shape::AddNumber(std::string_view text) {
+  const int scale = ScaleOfShortNumber(text);
+  if (scale >= 0 && scale <= short_scale_) return true;
+  if (scale < 0 && !ReadNumber(text)) return false;
+  short_scale_ = std::max(short_scale_, scale);
+  cells_are_numbers_ = true;
+  cells_.Add(text);
+  return true;
+}
+
+std::unique_ptr<Shape> Shape::NewChild(std::size_t name_size) {
+  budget_->too_deep |= depth_ >= kMaxTypeDepth;
+  budget_->too_wide |= budget_->spent + name_size > kMaxCost;
+  if (budget_->too_deep || budget_->too_wide) return nullptr;
+  return std::unique_ptr<Shape>(new Shape(budget_, depth_ + 1, kShapeCost + name_size));
+}
+
+Shape* Shape::Element() {
+  if (!element_) element_ = NewChild(0);
+  return element_.get();
+}
+
+void Shape::BeginObject() {
+  if (!keys_) keys_ = std::make_unique<Keys>();
+  ++keys_->objects;
+  keys_->latest = Keys::kNone;
+}
+
+std::optional<std::uint32_t> Shape::FindOrAdd(std::string_view name) {
+  std::string spelling(name);
+  if (const auto known = keys_->by_name.find(spelling); known != keys_->by_name.end()) return known->second;
+  std::unique_ptr<Shape> value = NewChild(name.size());
+  if (!value) return std::nullopt;
+  const auto index = static_cast<std::uint32_t>(keys_->list.size());
+  keys_->by_name.emplace(spelling, index);
+  keys_->list.push_back({.name = std::move(spelling),
+                         .value = std::move(value),
+                         .first_spelling = keys_->by_lower_name.emplace(ToLower(name), index).first->second});
+  return index;
+}
+
+Shape* Shape::Member(std::string_view name) {
+  if (map_value_) return map_value_.get();
+  if (Shape* expected = ExpectedMember(name)) return expected;
+  const std::size_t known = keys_->list.size();
+  const std::optional<std::uint32_t> index = FindOrAdd(name);
+  if (!index) return nullptr;
+  keys_->expected() = *index;
+  Shape* member = Visit(*index);
+  if (*index < known || known < kKeysBeforeEarlyMap || !std::has_single_bit(known) || !KeysVaryFreely()) return member;
+  BecomeMap();
+  return map_value_.get();
+}
+
+Shape* Shape::RepeatableMember(std::string_view name) {
+  keys_->fixed = true;
+  std::optional<std::uint32_t> index = keys_->expected();
+  if (*index >= keys_->list.size() || keys_->list[*index].name != name) index = FindOrAdd(name);
+  if (!index) return nullptr;
+  keys_->expected() = *index;
+  Key& key = keys_->list[*index];
+  key.repeats |= key.last_object == keys_->objects;
+  return Visit(*index);
+}
+
+Failure Shape::LimitError() const {
+  if (budget_->too_deep) return TooDeep();
+  return Fail(ErrorKind::kLimitExceeded, "the records have more than {} fields", WithThousands(kMaxColumns))
+      .Fix("name the records with a custom classifier, or exclude the file");
+}
+
+std::uint32_t Shape::Families() const {
+  const auto when = [](bool seen, Family family) { return seen ? family : 0U; };
+  return when(Saw(kBoolean), kTruths) |
+         when(cells_are_numbers_ || Saw(kInt) || Saw(kBigint) || Saw(kDouble) || Saw(kDecimal), kNumbers) |
+         when(Saw(kString) || Saw(kDate) || Saw(kTimestamp), kTexts) | when(Saw(kBinary), kBytes) |
+         when(element_ != nullptr, kArrays) | when(keys_ != nullptr, kObjects);
+}
+
+bool Shape::KeysVaryFreely() const {
+  if (depth_ == 0 || keys_->fixed) return false;
+  KeyCensus census{.objects = keys_->objects, .keys = keys_->list.size()};
+  std::uint32_t families = 0;
+  for (const Key& key : keys_->list) {
+    census.uses += key.count;
+    census.data_keys += LooksLikeData(key.name) ? 1 : 0;
+    families |= key.value->Families();
+  }
+  census.values_alike = std::popcount(families) <= 1;
+  return IsMap(census);
+}
+
+void Shape::BecomeMap() {
+  const std::unique_ptr<Keys> keys = std::exchange(keys_, std::make_unique<Keys>());
+  for (Key& key : keys->list) {
+    if (map_value_) {
+      map_value_->Absorb(*key.value);
+    } else {
+      map_value_ = std::move(key.value);
+    }
+  }
+}
+
+// Takes over all that `other`, a shape of the same depth, has seen.
+void Shape::Absorb(Shape& other) {
+  const auto absorb = [](std::unique_ptr<Shape>& mine, std::unique_ptr<Shape>& theirs) {
+    if (mine && theirs) mine->Absorb(*theirs);
+    if (!mine) mine = std::move(theirs);
+  };
+  kinds_ |= other.kinds_;
+  cells_are_numbers_ |= other.cells_are_numbers_;
+  exact_ = Merge(exact_, Merge(other.exact_, other.cells_.declared()));
+  absorb(element_, other.element_);
+  absorb(map_value_, other.map_value_);
+  if (!other.keys_) return;
+  if (!keys_) keys_ = std::make_unique<Keys>();
+  keys_->objects += other.keys_->objects;
+  keys_->fixed |= other.keys_->fixed;
+  for (Key& theirs : other.keys_->list) {
+    const auto index = static_cast<std::uint32_t>(keys_->list.size());
+    const auto [place, is_new] = keys_->by_name.emplace(theirs.name, index);
+    const std::uint32_t first = keys_->by_lower_name.emplace(ToLower(theirs.name), index).first->second;
+    if (is_new) keys_->list.push_back({.name = theirs.name, .first_spelling = first});
+    Key& mine = keys_->list[place->second];
+    absorb(mine.value, theirs.value);
+    mine.count += theirs.count;
+    mine.repeats |= theirs.repeats;
+    keys_->list[first].spellings_meet |= theirs.spellings_meet;
+  }
+  if (map_value_) BecomeMap();
+}
+
+// Engines match keys in any case, so spellings that never share an object are one field. The others lose their value.
+void Shape::FoldSpellings() {
+  for (Key& key : keys_->list) {
+    Key& first = keys_->list[key.first_spelling];
+    if (&first == &key || first.spellings_meet) continue;
+    first.value->Absorb(*key.value);
+    first.repeats |= key.repeats;
+    key.value.reset();
+  }
+}
+
+std::vector<Field> Shape::TakeFields(Walk& walk) {
+  FoldSpellings();
+  std::vector<Field> fields;
+  fields.reserve(keys_->list.size());
+  const std::size_t parent = walk.path.size();
+  for (Key& key : keys_->list) {
+    if (!key.value) continue;
+    walk.path.append(parent == 0 ? "" : ".").append(Truncate(key.name, 100));
+    Type type = key.value->TakeType(walk);
+    walk.path.resize(parent);
+    fields.push_back({.name = std::move(key.name), .type = key.repeats ? Type::Array(std::move(type)) : type});
+  }
+  walk.fields += fields.size();
+  return fields;
+}
+
+Type Shape::TakeType(Walk& walk) {
+  if (const std::uint32_t families = Families(); std::popcount(families) > 1) {
+    walk.conflicts.push_back(fmt::format("{} ({})", walk.path, FamilyNames(families)));
+    return kString;
+  }
+  if (element_) return Type::Array(element_->TakeType(walk));
+  if (keys_) {
+    if (!map_value_ && KeysVaryFreely()) BecomeMap();
+    if (!map_value_) return keys_->list.empty() ? Type() : Type::Struct(TakeFields(walk));
+    // Values of different keys may well differ in type.
+    return Type::Map(kString, std::popcount(map_value_->Families()) > 1 ? kString : map_value_->TakeType(walk));
+  }
+  Type type = Merge(exact_, cells_.declared());
+  for (std::uint32_t kinds = kinds_ & ~Bit(kDecimal); kinds != 0; kinds &= kinds - 1) {
+    type = Merge(type, static_cast<TypeKind>(std::countr_zero(kinds)));
+  }
+  return type;
+}
+
+Result<RecordColumns> Shape::TakeColumns() {
+  if (!keys_) return RecordColumns{};
+  Walk walk;
+  Schema columns = TakeFields(walk);
+  if (walk.fields > kMaxColumns) return LimitError();
+  return RecordColumns{.columns = std::move(columns), .conflicts = std::move(walk.conflicts)};
+}
+
+}  // namespace limno

@@ -1,0 +1,1 @@
+limno_tests(classify/records classify_json)
