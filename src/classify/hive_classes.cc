@@ -15,4 +15,10 @@ Storage ParquetStorage() {
           .serde_parameters = {{"serialization.format", "1"}}};
 }
 
+Storage OrcStorage() {
+  return {.input_format = "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat",
+          .output_format = "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat",
+          .serde = std::string(kOrcSerde)};
+}
+
 }  // namespace limno

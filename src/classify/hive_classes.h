@@ -22,5 +22,6 @@ constexpr std::string_view kSkipFooterLines = "skip.footer.line.count";
 // One record a line, read by `serde`.
 Storage TextStorage(std::string_view serde);
 Storage ParquetStorage();
+Storage OrcStorage();
 
 }  // namespace limno

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "classify/self_describing/container.h"
 
 namespace limno {
 namespace {
@@ -28,6 +29,12 @@ Result<> SchemaWalk::Visit(int depth) {
                 WithThousands(kMaxColumns))
         .Fix("split the data over several tables, or exclude the file");
   }
+  return {};
+}
+
+Result<> SchemaWalk::CountName(std::string_view name) {
+  name_bytes_ += name.size();
+  if (name_bytes_ > kMaxMetadataBytes) return MetadataTooLarge("expanded schema");
   return {};
 }
 

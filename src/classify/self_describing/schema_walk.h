@@ -33,11 +33,19 @@ inline constexpr Quirk kEmptyStruct = {"empty_struct", Severity::kWarning,
                                        "it is declared as string, and a query that selects it may fail",
                                        "leave the column out of queries, or write the files without it"};
 
+// For a file whose rows are not records.
+constexpr std::string_view kBareValueColumn = "value";
+inline constexpr Quirk kBareValues = {"bare_values", Severity::kError, "the file's rows, which are not records",
+                                      "queries fail: engines read only files of records",
+                                      "write each value as a record with one field"};
+
 // Accompanies the conversion of one source schema: holds it to the limits, and gathers its quirks by column.
 class SchemaWalk {
  public:
   // Call for each type before descending into it. A column's own type has depth 1.
   Result<> Visit(int depth);
+  // Call for each field where a schema can use one definition many times.
+  Result<> CountName(std::string_view name);
 
   void StartColumn(std::string_view name);
   // Notes a quirk of the current column, and returns the type that stands in.
@@ -54,6 +62,7 @@ class SchemaWalk {
   };
 
   std::size_t visited_ = 0;
+  std::size_t name_bytes_ = 0;
   std::string column_;
   std::map<std::string_view, Flagged> flagged_;
 };

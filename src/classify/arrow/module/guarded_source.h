@@ -1,0 +1,55 @@
+#pragma once
+
+#include <exception>
+#include <optional>
+#include <stdexcept>
+
+#include "base/text.h"
+#include "classify/self_describing/container.h"
+#include "objects/object_store.h"
+
+namespace limno {
+
+// An object as read by a library that throws. It keeps our own errors from being taken for damage to the file.
+class GuardedSource {
+ public:
+  GuardedSource(ObjectReader& reader, std::uint64_t size, std::string_view tail = {})
+      : reader_(reader), size_(size), tail_(tail) {}
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  void Read(std::uint64_t offset, std::span<char> out) {
+    if (offset > size_ || out.size() > size_ - offset) throw std::out_of_range("it refers to bytes past its end");
+    if (const std::uint64_t from_end = size_ - offset; from_end <= tail_.size()) {
+      tail_.copy(out.data(), out.size(), tail_.size() - from_end);
+    } else {
+      Require(reader_.ReadAt(offset, out));
+    }
+  }
+
+  // Unwinds through the library on an error, which Run then returns.
+  void Require(const Result<>& result) {
+    if (result) return;
+    error_ = result.error();
+    throw std::runtime_error(error_->cause);
+  }
+
+  template <class Body>
+  std::invoke_result_t<Body> Run(std::string_view format, const Body& body) {
+    try {
+      return body();
+    } catch (const std::exception& exception) {
+      if (error_) return std::unexpected(*error_);
+      constexpr std::size_t kMaxMessageBytes = 200;
+      return Damaged(format, Printable(Truncate(Trim(exception.what()), kMaxMessageBytes)));
+    }
+  }
+
+ private:
+  ObjectReader& reader_;
+  std::uint64_t size_;
+  std::string_view tail_;
+  std::optional<Error> error_;
+};
+
+}  // namespace limno

@@ -1,0 +1,1 @@
+limno_module(classify/orc USES classify PRIVATE classify_arrow)

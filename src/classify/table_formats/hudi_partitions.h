@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "classify/table_root.h"
+
+namespace limno {
+
+// Finds the partition folders below a Hudi root, and gives `table` its partitions and, from among its columns, its
+// keys. `properties` are those of hoodie.properties.
+Result<> AddHudiPartitions(ObjectStore& store, const std::string& root, Parameters properties, RootTable& table);
+
+}  // namespace limno

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+#include "objects/object_store.h"
+
+namespace limno {
+
+// Of a file that is read whole, after unpacking. Iceberg's grow with every snapshot that is kept.
+constexpr std::size_t kMaxTableMetadataBytes = 256 << 20;
+
+std::string Subfolder(std::string_view folder, std::string_view name);
+std::string WithoutTrailingSlash(std::string_view url);
+bool HasFolder(const Listing& listing, std::string_view name);
+const ObjectInfo* FindFile(const Listing& listing, std::string_view name);
+
+// The whole file, unpacked if it is compressed.
+Result<std::string> ReadMetadataFile(ObjectStore& store, const std::string& folder, const ObjectInfo& file);
+
+Failure BadMetadata(std::string_view what);
+Result<Json> ParseMetadata(std::string_view text);
+
+// Names `url` in an error that names nothing yet.
+template <class T>
+Result<T> About(std::string_view url, Result<T> result) {
+  if (!result && result.error().subject.empty()) result.error().subject = url;
+  return result;
+}
+
+}  // namespace limno

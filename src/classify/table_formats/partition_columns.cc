@@ -1,0 +1,21 @@
+#include "classify/table_formats/partition_columns.h"
+
+#include <unordered_map>
+
+#include "base/text.h"
+
+namespace limno {
+
+std::vector<std::optional<Field>> TakeColumns(Schema& columns, std::span<const std::string> names) {
+  std::unordered_map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < names.size(); ++i) places.emplace(ToLower(names[i]), i);
+  std::vector<std::optional<Field>> taken(names.size());
+  std::erase_if(columns, [&](const Field& column) {
+    const auto place = places.find(ToLower(column.name));
+    if (place != places.end()) taken[place->second] = column;
+    return place != places.end();
+  });
+  return taken;
+}
+
+}  // namespace limno
