@@ -1,1 +1,1 @@
-limno_tests(classify/binary classify_parquet lib::archive)
+limno_tests(classify/binary classify_avro classify_orc classify_parquet classify_table_formats lib::archive)
