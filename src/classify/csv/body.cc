@@ -68,8 +68,8 @@ inline Body::Kind Body::KindOf(const Record& record) const {
   // A lone cell is a remark if it is set apart, or is unlike the column's values. Otherwise it is a sparse row.
   const std::string_view text = cells.front().text;
   if (record.unclosed_quote || text.size() > kLongestRemark || ShapeOf(text) != Shape::kText) return Kind::kData;
-  const bool is_sentence =
-      !fits && (text.contains(' ') || text == "\x1A") && !summary_.oddities.contains(Oddity::kShortRow);
+  const bool is_sentence = !fits && (text.contains(' ') || text == "\x1A" || text == "```") &&
+                           !summary_.oddities.contains(Oddity::kShortRow);
   const bool follows_gap = !asides_.empty();
   return follows_gap || is_sentence || (is_typed() && (!fits || text.contains(' '))) ? Kind::kRemark : Kind::kData;
 }
@@ -134,6 +134,7 @@ inline void Body::AddData(const Record& record) {
   if (cells.size() > layout_.width && std::ranges::any_of(cells.subspan(layout_.width), IsFilled)) {
     return Notice(Oddity::kLongRow, line_);  // Its values may have shifted, so they say nothing about types.
   }
+  if (layout_.width == 1 && !cells[0].quoted && cells[0].text.contains(',')) summary_.has_bare_comma = true;
   ValueType* column = summary_.columns.data();
   for (const Cell& cell : cells.first(std::min(cells.size(), layout_.width))) (column++)->Add(cell.text);
 }

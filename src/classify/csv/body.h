@@ -18,6 +18,7 @@ struct BodySummary {
   std::uint32_t footer_lines = 0;
   bool quoted = false;
   bool all_quoted = true;
+  bool has_bare_comma = false;  // Only looked for in a single column.
 };
 
 // Takes a table's records in order, types their columns and notices what engines would trip over.

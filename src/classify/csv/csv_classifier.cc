@@ -93,7 +93,8 @@ class CsvClassifier final : public Classifier {
   [[nodiscard]] Dialect DialectOf(const Table& table) const {
     const auto& [syntax, layout, body, encoding] = table;
     const bool doubtful = layout.header == Header::kLikely || layout.header == Header::kUnlikely;
-    return {.delimiter = syntax.delimiter,
+    // A single column leaves the delimiter open, unless the usual one would cut its values.
+    return {.delimiter = syntax.delimiter.empty() && body.has_bare_comma ? "\x01" : syntax.delimiter,
             .quote = syntax.quote == '\0' ? '"' : syntax.quote,
             .escape = syntax.escape,
             .quoted = body.quoted,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 
 #include "base/text.h"
@@ -10,30 +11,35 @@ namespace limno::csv {
 namespace {
 
 constexpr std::size_t kLongestName = 150;
+constexpr std::size_t kFewValues = 8;
 
 // Words that often end a column's name and are seldom a value.
 constexpr std::string_view kNameWords =
-    " account action address age alias amount answer attribute author brand category city class code color colour"
-    " column comment comments company content country currency customer date definition department description"
-    " destination domain email event field file filename firstname from gender group host id identifier image item key"
-    " kind label lang language lastname level link locale location manufacturer message model name nom nombre note "
-    "notes"
-    " number organisation organization owner parent password path phone place position price product quantity question"
-    " region role sku slug source state status street subject summary surname symbol tag tags target team term text "
-    "time"
-    " title to translation type unit url user username value version word year ";
+    " abbreviation account action address age album alias amount answer area artist attribute author body brand"
+    " caption category city class code col color colour column comment company content country county currency"
+    " customer data date definition department desc description destination district division domain email employee"
+    " english entity event family field file filename firstname format from gender genre grade group header host id"
+    " identifier image index input item job key keyword kind label lang language lastname level link locale location"
+    " login manufacturer message method model module name nom nombre note number occupation option organisation"
+    " organization origin output owner parameter parent password path phone place player position price product"
+    " profession property province quantity question reference region result role school section sector sex size sku"
+    " slug source species state status street string subject summary supplier surname symbol tag target team term"
+    " text time title to topic translation type unit uri url user username val value var variable vendor version"
+    " website word year ";
 
 bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
 bool IsLower(char c) { return c >= 'a' && c <= 'z'; }
 bool IsNumeric(Shape shape) { return shape == Shape::kNumber || shape == Shape::kMoment || shape == Shape::kDigits; }
 
-// The last word of first_name, First Name or firstName.
+// Looks at the last word of first_name, First Names, firstName or name2.
 bool EndsWithNameWord(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of("0123456789_") + 1);
   std::size_t start = text.size();
   for (; start > 0 && IsLetter(text[start - 1]); --start) {
     if (start < text.size() && IsUpper(text[start]) && IsLower(text[start - 1])) break;
   }
-  return start < text.size() && kNameWords.contains(' ' + ToLower(text.substr(start)) + ' ');
+  std::string word = ' ' + ToLower(text.substr(start)) + ' ';
+  return kNameWords.contains(word) || (word.ends_with("s ") && kNameWords.contains(word.erase(word.size() - 2, 1)));
 }
 
 // The ways in which a cell is written, as bits.
@@ -66,7 +72,8 @@ bool HaveSameValues(const Row& a, const Row& b) {
 
 HeaderJudge::HeaderJudge(const Rows& top, std::size_t first) : rows_(top.rows) {
   for (const Row& row : rows_) {
-    if (row.has_values() && row.width() == top.width) body_.push_back(&row);
+    const bool is_near = !body_.empty() && row.width() * 2 > top.width && row.width() <= top.width + 1;
+    if (row.has_values() && (row.width() == top.width || is_near)) body_.push_back(&row);
   }
   for (std::size_t column = 0; column < top.width; ++column) columns_.push_back(Learn(column, first));
 }
@@ -78,14 +85,15 @@ HeaderJudge::Column HeaderJudge::Learn(std::size_t column, std::size_t first) co
   std::size_t text_among = 0;
   for (const Row* row : body_) {
     if (row <= &rows_[first]) continue;
-    const Shape shape = row->shapes[column];
-    if (shape == Shape::kText) ++(typed == 0 ? text_above : text_among);
+    const Shape shape = row->shape(column);
+    if (shape == Shape::kText && row->value(column) != rows_[first].value(column))
+      ++(typed == 0 ? text_above : text_among);
     if (!IsTyped(shape)) continue;
     ++typed;
     ++counts[static_cast<std::size_t>(shape)];
   }
-  if (typed + text_above == 0) return {};
-  if (typed == 0 || typed < 3 * text_among || text_above > typed + 2) return {Shape::kText};
+
+  if (typed == 0 || typed < 2 * text_among || text_above > typed + 2) return {Shape::kText};
   const auto* most = std::ranges::max_element(counts);
   return {static_cast<Shape>(most - counts.begin()), *most * 20 >= typed * 19};
 }
@@ -93,9 +101,17 @@ HeaderJudge::Column HeaderJudge::Learn(std::size_t column, std::size_t first) co
 bool HeaderJudge::Recurs(std::size_t index, std::size_t column) const {
   const Row& row = rows_[index];
   const std::string_view value = row.value(column);
-  // A header may stand again further down, above another table.
+  // A header may stand again further down, above another table, and slightly changed.
+  const auto is_like_header = [&](const Row& other) {
+    std::size_t same = 0;
+    for (std::size_t i = 0; i < row.width(); ++i)
+      same += !row.value(i).empty() && row.value(i) == other.value(i) ? 1 : 0;
+    if (same > 1 && same == row.filled) return true;
+    const bool follows_title = other.filled > 2 && rows_[&other - rows_.data() - 1].filled < 2;
+    return (follows_title || (same > 1 && same * 4 >= row.filled * 3)) && std::ranges::none_of(other.shapes, IsTyped);
+  };
   return std::ranges::any_of(body_, [&](const Row* other) {
-    return other > &row && other->value(column) == value && (row.width() == 1 || !HaveSameValues(*other, row));
+    return other > &row && other->value(column) == value && !is_like_header(*other);
   });
 }
 
@@ -111,7 +127,7 @@ bool HeaderJudge::CountsUp(std::size_t index) const {
     const auto below =
         std::ranges::count_if(body_, [&](const Row* other) { return other > &row && IsYear(other->value(column)); });
     const auto all = std::ranges::count_if(
-        body_, [&](const Row* other) { return other > &row && other->shapes[column] == Shape::kNumber; });
+        body_, [&](const Row* other) { return other > &row && other->shape(column) == Shape::kNumber; });
     if (below * 2 > all) return false;
     years += all > 0 ? 1 : 0;
   }
@@ -139,12 +155,23 @@ Contrast HeaderJudge::Compare(std::size_t index) const {
   return contrast;
 }
 
+// Cells that are also values further down in their text column.
+std::size_t HeaderJudge::CountEchoes(std::size_t index, std::size_t enough) const {
+  const Row& row = rows_[index];
+  std::size_t echoes = 0;
+  for (std::size_t i = 0; i < columns_.size() && echoes < enough; ++i) {
+    if (columns_[i].shape != Shape::kText || row.shape(i) != Shape::kText) continue;
+    echoes += Recurs(index, i) && !EndsWithNameWord(row.value(i)) ? 1 : 0;
+  }
+  return echoes;
+}
+
 Header HeaderJudge::Judge(std::size_t index) const {
   const Contrast contrast = Compare(index);
-  if (contrast.is_header()) return Header::kPresent;
+  if (contrast.is_header() && CountEchoes(index, contrast.names) < contrast.names) return Header::kPresent;
   if (contrast.values == 0) return JudgeText(index);
   // Some names are numbers, but the others leave no doubt.
-  return contrast.names > 0 && contrast.names_differ ? Header::kPresent : Header::kAbsent;
+  return contrast.names_differ && CountEchoes(index, 1) == 0 ? Header::kPresent : Header::kAbsent;
 }
 
 // Above zero if the cell stands out from its column as a name would; below zero if it blends in.
@@ -155,20 +182,25 @@ int HeaderJudge::NameEvidence(std::size_t index, std::size_t column) const {
   std::array<std::size_t, kTraits> differing{};
   std::set<std::string_view> distinct;
   std::size_t count = 0;
+  std::size_t name_words = 0;
+  bool repeated = false;
   std::size_t shortest = std::string_view::npos;
   std::size_t longest = 0;
   for (const Row* row : body_) {
     const std::string_view value = row->value(column);
-    if (row <= &rows_[index] || value.empty() || value == name) continue;
-    ++count;
+    if (row <= &rows_[index] || value.empty()) continue;
+    repeated = repeated || value == name;
+    if (value == name) continue;
+    if (++count <= kFewValues && EndsWithNameWord(value)) ++name_words;
     distinct.insert(value);
     shortest = std::min(shortest, value.size());
     longest = std::max(longest, value.size());
     const unsigned difference = traits ^ TraitsOf(value);
     for (unsigned trait = 0; trait < kTraits; ++trait) differing[trait] += difference >> trait & 1;
   }
-  int evidence = EndsWithNameWord(name) ? 2 : 0;
-  if (count == 0) return evidence + 1;
+  const bool is_short = std::ranges::count(name, ' ') < 3;
+  int evidence = is_short && EndsWithNameWord(name) && name_words * 2 <= std::min(count, kFewValues) ? 2 : 0;
+  if (count == 0) return repeated ? evidence : evidence + 1;
   const auto differs = [&](Trait trait) { return differing[trait] * 10 >= count * 9; };
   const auto has = [&](Trait trait) { return (traits >> trait & 1) != 0; };
   if (differs(kStartsUpper) || differs(kHasLower) || (has(kHasUnderscore) && differs(kHasUnderscore))) evidence += 2;
@@ -189,8 +221,9 @@ Header HeaderJudge::JudgeText(std::size_t index) const {
   int evidence = 0;
   for (std::size_t column = 0; column < row.width(); ++column) {
     const std::string_view name = row.value(column);
-    const bool has_values = column < columns_.size() && columns_[column].shape != Shape::kEmpty;
     if (name.empty()) {
+      const bool has_values = std::ranges::any_of(rows_.subspan(index) | std::views::take(kFewValues),
+                                                  [&](const Row& other) { return !other.value(column).empty(); });
       // Data frames leave the name of their index blank.
       unfit += has_values && column > 0 ? 1 : 0;
       evidence += column == 0 && has_values && IsTyped(columns_[0].shape) ? 1 : 0;

@@ -14,7 +14,7 @@ struct Contrast {
   std::size_t names = 0;   // Cells of another kind, which do not recur in their column.
   bool names_differ = false;
 
-  [[nodiscard]] bool is_data() const { return values > names; }
+  [[nodiscard]] bool is_data() const { return values > 0 && names == 0; }
   [[nodiscard]] bool is_header() const { return names > 0 && names >= values; }
 };
 
@@ -31,12 +31,13 @@ class HeaderJudge {
 
  private:
   struct Column {
-    Shape shape = Shape::kEmpty;  // What nearly all of its values are.
+    Shape shape = Shape::kText;  // What most of its values are.
     bool pure = false;
   };
 
   [[nodiscard]] Column Learn(std::size_t column, std::size_t first) const;
   [[nodiscard]] bool Recurs(std::size_t index, std::size_t column) const;
+  [[nodiscard]] std::size_t CountEchoes(std::size_t index, std::size_t enough) const;
   [[nodiscard]] bool CountsUp(std::size_t index) const;
   [[nodiscard]] int NameEvidence(std::size_t index, std::size_t column) const;
 
@@ -44,6 +45,8 @@ class HeaderJudge {
   std::vector<const Row*> body_;  // Those that are about as wide as the table.
   std::vector<Column> columns_;
 };
+
+constexpr bool IsNamed(Header header) { return header == Header::kPresent || header == Header::kLikely; }
 
 // Whether two rows have the same values, however they are quoted.
 bool HaveSameValues(const Row& a, const Row& b);

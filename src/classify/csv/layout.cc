@@ -4,15 +4,12 @@
 #include <set>
 
 #include "base/text.h"
-#include "classify/csv/header_judge.h"
+#include "classify/csv/table_start.h"
 
 namespace limno::csv {
 namespace {
 
-constexpr std::size_t kMostTitleRows = 200;
 constexpr std::size_t kMostHeaderRows = 5;
-
-bool IsNamed(Header header) { return header == Header::kPresent || header == Header::kLikely; }
 
 // A line of dashes under a header.
 bool IsRule(const Row& row) {
@@ -29,22 +26,11 @@ bool HasGapsOrRepeats(const Row& row) {
 
 class LayoutFinder {
  public:
-  explicit LayoutFinder(const Reading& reading)
-      : syntax_(reading.syntax),
-        top_(reading.top),
-        rows_(top_.rows),
-        most_filled_(MostFilled()),
-        first_full_(FirstFull()),
-        judge_(top_, first_full_) {}
+  LayoutFinder(const Reading& reading, const HeaderJudge& judge)
+      : syntax_(reading.syntax), top_(reading.top), rows_(top_.rows), judge_(judge) {}
 
-  [[nodiscard]] Layout Find(std::optional<bool> has_header) const {
-    std::size_t start = SkipNotes(first_full_);
-    Layout layout{.header = judge_.Judge(start)};
-    if (layout.header != Header::kPresent) {
-      start = TakeInRowsAbove(start, layout.header);
-      layout.header = judge_.Judge(start);
-    }
-    if (has_header) layout.header = *has_header ? Header::kPresent : Header::kAbsent;
+  [[nodiscard]] Layout Find(std::size_t start, Header header) const {
+    Layout layout{.header = header};
 
     std::vector<const Row*> header_rows;
     std::size_t body = start;
@@ -62,109 +48,17 @@ class LayoutFinder {
     layout.title_lines = rows_[start].line;
     layout.header_lines = (body < rows_.size() ? rows_[body].line : top_.end_line) - layout.title_lines;
     layout.body_offset = body < rows_.size() ? rows_[body].offset : top_.end_offset;
-    layout.has_title = std::ranges::any_of(
-        rows_.first(start), [](const Row& row) { return row.has_values() && !row.text.starts_with("sep="); });
-    layout.has_comments = std::ranges::any_of(rows_.first(start), &Row::is_comment);
+    layout.has_title = std::ranges::any_of(rows_.first(start), &Row::has_values);
+    layout.has_comments =
+        std::ranges::any_of(rows_.first(start), [](const Row& row) { return row.text.starts_with('#'); });
     return layout;
   }
 
  private:
-  [[nodiscard]] bool Fits(const Row& row) const { return row.width() == top_.width; }
-  [[nodiscard]] bool IsFull(const Row& row) const { return row.has_values() && row.filled * 2 > most_filled_; }
-
-  [[nodiscard]] std::size_t MostFilled() const {
-    std::size_t most = 0;
-    for (const Row& row : rows_) most = std::max(most, row.has_values() && Fits(row) ? row.filled : 0);
-    return most;
-  }
-
-  [[nodiscard]] std::size_t FirstFull() const {
-    const auto found =
-        std::ranges::find_if(rows_, [&](const Row& row) { return IsFull(row) && !row.text.starts_with("sep="); });
-    return found == rows_.end() ? 0 : found - rows_.begin();
-  }
-
-  // Whether the row is surely names, and not just data with a word where a number belongs.
-  [[nodiscard]] bool IsConvincing(std::size_t index, const Contrast& contrast) const {
-    if (contrast.names <= 3 * contrast.values) return false;
-    return contrast.names_differ || contrast.names == rows_[index].filled || judge_.JudgeText(index) == Header::kLikely;
-  }
-
-  // Notes above a table can be as wide as it is: "Station,Alba". Looks for a better header before the data starts.
-  [[nodiscard]] std::size_t SkipNotes(std::size_t best) const {
-    Contrast best_contrast = judge_.Compare(best);
-    std::size_t data_rows = Fits(rows_[best]) && best_contrast.is_data() ? 1 : 0;
-    std::size_t fitting_rows = Fits(rows_[best]) ? 1 : 0;
-    const std::size_t end = std::min(rows_.size(), best + kMostTitleRows);
-    for (std::size_t index = best + 1; index < end && data_rows < 3; ++index) {
-      const Row& row = rows_[index];
-      if (!IsFull(row)) continue;
-      const Row& rival = rows_[best];
-      const Contrast contrast = judge_.Compare(index);
-      const bool set_apart = rows_[index - 1].filled < std::min<std::size_t>(2, most_filled_);
-      const bool wider = Fits(row) && (!Fits(rival) || row.filled * 3 >= rival.filled * 4);
-      bool better = false;
-      if (IsConvincing(index, contrast)) {
-        const bool rival_is_names = best_contrast.names > 0 && best_contrast.values == 0;
-        const bool ends_notes = top_.width == 2 && index > best + 1 && rows_[index - 1].shapes.back() != Shape::kText;
-        better = row.filled >= std::min(rival.filled, most_filled_) &&
-                 (set_apart || (data_rows == 0 && (wider || !rival_is_names || ends_notes)));
-      } else if (contrast.values == 0 && fitting_rows <= 1 && (wider || (set_apart && top_.width == 1))) {
-        better = judge_.Judge(index) == Header::kLikely &&
-                 (!IsNamed(judge_.Judge(best)) || (set_apart && wider) || rival.width() < row.width());
-      }
-      if (better && !HaveSameValues(row, rival)) {
-        best = index;
-        best_contrast = contrast;
-        data_rows = 0;
-        fitting_rows = 1;
-      } else if (Fits(row)) {
-        const bool is_data = contrast.values > 0 && contrast.names == 0;
-        if (is_data && Fits(rival) && best_contrast.names_differ && best_contrast.values == 0) break;
-        data_rows += is_data ? 1 : 0;
-        if (row.filled == most_filled_ && ++fitting_rows > kMostHeaderRows && (top_.width > 2 || contrast.names == 0))
-          break;
-      }
-    }
-    return best;
-  }
-
-  // With no sure header yet, the sparse rows above may be data, or a header with few names or behind a '#'.
-  [[nodiscard]] std::size_t TakeInRowsAbove(std::size_t start, Header header) const {
-    const bool has_lone_cells =
-        std::ranges::any_of(rows_.subspan(start), [&](const Row& row) { return Fits(row) && row.filled == 1; });
-    for (std::size_t index = start; index-- > 0;) {
-      const Row& row = rows_[index];
-      if (row.filled == 0 || row.text.starts_with("sep=")) {
-        if (row.is_blank() || header == Header::kLikely) continue;
-        if (row.filled == 0 && index == 0 && start == 1 && Fits(row)) return 0;  // A record of nulls.
-        continue;
-      }
-      const Header above = judge_.Judge(index);
-      if (row.is_comment) {
-        const bool names_columns =
-            top_.width > 1 && Fits(row) &&
-            (above == Header::kPresent || (above == Header::kLikely && header != Header::kLikely));
-        return names_columns ? index : start;
-      }
-      const bool lone = row.filled == 1 && !(Fits(row) && top_.width == 2 && row.shapes[0] == Shape::kEmpty);
-      if (!lone && (above == Header::kPresent || (above == Header::kLikely && header != Header::kLikely))) {
-        return row.width() * 2 >= top_.width ? index : start;
-      }
-      if (header == Header::kLikely) break;
-      const Contrast contrast = judge_.Compare(index);
-      const bool is_data = contrast.names == 0 && (lone ? Fits(row) && (contrast.values > 0 || has_lone_cells)
-                                                        : Fits(row) || contrast.values > 0 || index + 1 == start);
-      if (!is_data) break;
-      start = index;
-    }
-    return start;
-  }
-
   // Whether the row holds more names or units for the header above it.
   [[nodiscard]] bool ContinuesHeader(const Row& above, std::size_t index) const {
     const Row& row = rows_[index];
-    if (top_.width > 1 && row.width() == above.width() && HaveSameValues(above, row)) return true;
+    if (top_.width > 1 && HaveSameValues(above, row)) return index + 1 < rows_.size();
     const Contrast contrast = judge_.Compare(index);
     if (contrast.values > 0 || row.width() * 2 <= top_.width || top_.width == 1) return false;
     std::size_t under_gaps = 0;
@@ -177,7 +71,7 @@ class LayoutFinder {
     const bool starts_empty = row.shapes[0] == Shape::kEmpty;
     if (contrast.names == 0) return starts_empty && under_gaps >= 2 && std::ranges::none_of(row.shapes, IsTyped);
     if (units == row.filled) return true;
-    if (contrast.names == 1) return row.filled > 1 && under_gaps > 0;
+    if (contrast.names == 1) return row.filled > 1 ? under_gaps > 0 : starts_empty && top_.width > 2;
     return contrast.names == row.filled || under_gaps > 0 ||
            (contrast.names_differ && (contrast.names * 2 >= row.filled || HasGapsOrRepeats(above)));
   }
@@ -256,15 +150,15 @@ class LayoutFinder {
   const Syntax& syntax_;
   const Rows& top_;
   std::span<const Row> rows_;
-  std::size_t most_filled_;
-  std::size_t first_full_;
-  HeaderJudge judge_;
+  const HeaderJudge& judge_;
 };
 
 }  // namespace
 
 Layout FindLayout(const Reading& reading, std::optional<bool> has_header) {
-  return LayoutFinder(reading).Find(has_header);
+  const TableStart start = FindTableStart(reading.top);
+  const Header header = !has_header ? start.header : *has_header ? Header::kPresent : Header::kAbsent;
+  return LayoutFinder(reading, start.judge).Find(start.index, header);
 }
 
 }  // namespace limno::csv

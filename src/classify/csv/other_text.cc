@@ -1,6 +1,7 @@
 #include "classify/csv/other_text.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/text.h"
 
@@ -25,6 +26,7 @@ bool IsProse(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
     if (c == '\t' || c == '|' || c == '\x01') return false;
+    if (c == ':' && i + 1 < line.size() && IsLetter(line[i + 1])) return false;
     if ((c == ',' || c == ';') && i + 1 < line.size()) {
       if (line[i + 1] == ' ') {
         ++clauses;
@@ -54,10 +56,11 @@ bool IsCodeOrMarkup(std::string_view line) {
   if (line.ends_with(')') && line.find('(') < line.find_first_of(" ,;\t|") && IsLetter(line.front())) return true;
   if (line.ends_with(';') && line.find(';') + 1 == line.size() && line.contains(' ') && !line.contains(','))
     return true;
-  return IsSetting(line) || EndsWithAny(line, {"{", "):", ");", "};"}) ||
-         StartsWithAny(line, {"{\"",   "}",       "//",    "/*",      "* ",     "- ",      "> ",      "```",
-                              "===",   "import ", "from ", "def ",    "class ", "return ", "echo ",   "export ",
-                              "set -", "if ",     "for ",  "SELECT ", "FROM ",  "WHERE ",  "CREATE ", "INSERT "});
+  return IsSetting(line) || EndsWithAny(line, {"{", "):", ");", "};", "; }", "*/", " ("}) ||
+         StartsWithAny(line,
+                       {"{\"",   "}",      "//",      "/*",      "* ",     "- ",      "> ",    "```", "===",  "import ",
+                        "from ", "def ",   "class ",  "return ", "echo ",  "export ", "set -", "if ", "for ", "SELECT ",
+                        "FROM ", "WHERE ", "CREATE ", "INSERT ", "ALTER ", "DROP ",   "-- ",   "@",   ".. "});
 }
 
 bool IsForeignLine(const Row& row, const Syntax& syntax) {
@@ -66,18 +69,17 @@ bool IsForeignLine(const Row& row, const Syntax& syntax) {
   if (line.empty()) return false;
   // Quoted and typed cells are what tables are made of.
   if (syntax.delimiter != " " && syntax.delimiter != ":" && row.is_well_quoted() && !row.inner_quote) {
-    const auto typed = static_cast<std::size_t>(std::ranges::count_if(row.shapes, IsTyped));
-    if (row.quoted_cells > 0 || (IsTyped(row.shapes.front()) && typed > 0) || row.filled + 1 < row.width())
-      return false;
+    if (row.quoted_cells > 0 || IsTyped(row.shapes.front()) || row.filled + 1 < row.width()) return false;
   }
   return IsCodeOrMarkup(line) || (row.quoted_cells == 0 && IsProse(line.substr(0, kExamined)));
 }
 
 bool HasForeignStart(std::span<const Row> rows) {
   const std::string start = ToLower(Trim(rows.front().text).substr(0, 16));
-  if (StartsWithAny(
-          start, {"<!doctype", "<html", "<?xml", "<?php", "#!/", "%pdf", "%!ps", "{\\rtf", "-----begin", "#include"}))
+  if (StartsWithAny(start, {"<!doctype", "<html", "<?xml", "<?php", "#!/", "%pdf", "%!ps", "{\\rtf", "-----begin",
+                            "#include", "#ifndef", "/*"}))
     return true;
+  if (StartsWithAny(start, {R"(""")", "r\"\"\""}) && rows.front().width() == 1) return true;
   if (start == "{" || start == "[" || StartsWithAny(start, {"[{", "{\""})) return true;
   // A table in Markdown, which no SerDe reads.
   return std::ranges::any_of(rows.first(std::min<std::size_t>(rows.size(), 8)), [](const Row& row) {
@@ -88,45 +90,67 @@ bool HasForeignStart(std::span<const Row> rows) {
 // comment⏎Arrived late, but whole.⏎...
 bool IsNamedColumn(std::span<const Row> rows) {
   const Row& first = rows.front();
-  if (first.quoted_cells > 0) return true;
+  if (first.quoted_cells > 0) return first.lines == 1 && !first.cells[0].text.starts_with('"');
   return rows.size() > 1 && std::ranges::all_of(first.text, IsNamePart) && IsLetter(first.text.front()) &&
          std::ranges::none_of(rows.first(rows.size() - 1), &Row::is_blank) && !rows[1].text.starts_with("==") &&
          !rows[1].text.starts_with("--");
 }
 
+// Paragraphs, indents and directives between lines of text.
+std::ptrdiff_t CountOutline(std::span<const Row> rows) {
+  const bool spaced_out = std::ranges::count_if(rows, &Row::is_blank) * 2 + 1 >= std::ssize(rows);
+  return std::ranges::count_if(rows.subspan(1), [&](const Row& row) {
+    const Row& above = rows[&row - rows.data() - 1];
+    if (row.is_blank() || row.quoted_cells > 0 || std::ranges::any_of(row.shapes, IsTyped)) return false;
+    if (row.is_comment) return !above.is_comment || StartsWithAny(row.text, {"#define", "#if", "#endif", "#include"});
+    return (above.is_blank() && !spaced_out && row.text.contains(' ')) || StartsWithAny(row.text, {"  ", "\t"});
+  });
+}
+
+// Whatever follows, as when values hold line breaks without quotes.
+bool StartsAsTable(std::span<const Row> rows, const Syntax& syntax) {
+  if (rows.size() < 3 || rows[0].filled < 3 || syntax.delimiter == " ") return false;
+  return std::ranges::all_of(rows.first(3), [&](const Row& row) {
+    return row.has_values() && row.width() == rows[0].width() && !IsForeignLine(row, syntax);
+  });
+}
+
 }  // namespace
 
 bool IsBinary(std::string_view head) {
-  const auto is_control = [](char c) {
-    const auto byte = static_cast<unsigned char>(c);
-    return byte == 0 || (byte > 0x03 && byte < 0x1A && !IsSpace(c));  // The others serve as delimiters.
-  };
-  return static_cast<std::size_t>(std::ranges::count_if(head, is_control)) * 100 > head.size();
+  constexpr std::uint32_t kDelimiters = 0xF000'000E;  // 0x01 to 0x03, and 0x1C to 0x1F.
+  std::uint32_t kinds = 0;
+  std::size_t others = 0;
+  for (const char c : head) {
+    if (static_cast<unsigned char>(c) >= ' ' || IsSpace(c)) continue;
+    kinds |= 1U << c;
+    others += (kDelimiters >> c & 1) == 0 ? 1 : 0;
+  }
+  return others * 12 > head.size() || (std::popcount(kinds) > 2 && others * 100 > head.size());
 }
 
 bool IsOtherText(const Reading& reading) {
-  const std::span<const Row> rows(std::ranges::find_if_not(reading.top.rows, &Row::is_blank), reading.top.rows.end());
-  if (rows.empty() || HasForeignStart(rows)) return true;
-  const bool single = reading.top.width == 1;
-  if (single && IsNamedColumn(rows)) return false;
-
+  std::span<const Row> rows = reading.top.rows;
+  while (!rows.empty() && rows.front().is_blank()) rows = rows.subspan(1);
+  while (!rows.empty() && rows.back().is_blank()) rows = rows.first(rows.size() - 1);
   const auto count = std::ranges::count_if(rows, &Row::has_values);
-  const auto fitting =
-      std::ranges::count_if(rows, [&](const Row& row) { return row.has_values() && row.width() == reading.top.width; });
-  if (count == 0) return true;
-  if (single && count == 1) return rows.front().is_comment || rows.front().text.contains(' ');
-  // The more regular the rows, the more it takes to turn them down.
-  const bool regular = !single && fitting * 10 >= count * 8;
-  const auto needed = regular ? count - count / 10 : count * 2 / 5 + 1;
-  std::ptrdiff_t foreign = 0;
-  std::ptrdiff_t left = count;
-  for (const Row& row : rows) {
-    if (foreign + left < needed) break;
-    if (!row.has_values()) continue;
-    --left;
-    foreign += IsForeignLine(row, reading.syntax) ? 1 : 0;
+  if (count == 0 || HasForeignStart(rows)) return true;
+  if (StartsAsTable(rows, reading.syntax)) return false;
+
+  const std::size_t width = reading.top.width;
+  if (width == 1 && IsNamedColumn(rows)) return false;
+  if (width == 1 && count == 1) {
+    const Row& only = *std::ranges::find_if(rows, &Row::has_values);
+    return !IsTyped(only.shapes[0]) && (rows.size() > 1 || only.text.contains(' '));
   }
-  return foreign >= needed;
+  const auto fitting =
+      std::ranges::count_if(rows, [&](const Row& row) { return row.has_values() && row.width() == width; });
+  const auto foreign = std::ranges::count_if(
+      rows, [&](const Row& row) { return row.has_values() && IsForeignLine(row, reading.syntax); });
+  // The more regular the rows, the more it takes to turn them down.
+  if (width > 1 && fitting * 10 >= count * 8) return foreign >= count - count / 10;
+  if (width > 1 && fitting * 10 >= count * 6) return foreign * 2 > count;
+  return (foreign + CountOutline(rows)) * 3 > count && (foreign > 0 || width == 1);
 }
 
 }  // namespace limno::csv

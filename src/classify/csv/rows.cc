@@ -13,13 +13,15 @@ constexpr std::size_t kEnoughCells = 20'000;
 constexpr std::size_t kLeastRows = 8;
 constexpr std::size_t kMostRows = 20'000;  // With blank lines and comments.
 
-// Wide rows weigh more, so that a table outweighs the notes above it. A width seen once weighs little.
+// Wide rows weigh more, so that a table outweighs the notes above it. A width seen once weighs least.
 std::size_t CommonWidth(std::span<const Row> rows) {
   std::map<std::size_t, double> counts;
   for (const Row& row : rows) {
     if (row.has_values() && row.width() > 1) ++counts[row.width()];
   }
-  const auto weight = [&](std::size_t width) { return (counts[width] - 0.75) * static_cast<double>(width); };
+  const auto weight = [&](std::size_t width) {
+    return counts[width] == 1 ? 1 : (counts[width] - 0.75) * static_cast<double>(width);
+  };
   double heaviest = 0;
   for (const auto& [width, count] : counts) heaviest = std::max(heaviest, weight(width));
   for (const Row& row : rows) {
@@ -35,7 +37,8 @@ void UnmarkData(Rows& top) {
   const auto first_plain = std::ranges::find_if(top.rows, &Row::has_values);
   const bool only_comments = first_plain == top.rows.end();
   const auto fits = [&](const Row& row) {
-    if (!row.is_comment || row.text.starts_with("##") || row.text.starts_with("# ")) return false;
+    if (!row.is_comment || !row.text.starts_with('#') || row.text.starts_with("##") || row.text.starts_with("# "))
+      return false;
     return only_comments || row.width() == top.width;
   };
   if (!only_comments && std::none_of(first_plain, top.rows.end(), fits)) return;
@@ -46,6 +49,13 @@ void UnmarkData(Rows& top) {
 }  // namespace
 
 std::string_view Row::value(std::size_t column) const { return column < width() ? Trim(cells[column].text) : ""; }
+
+std::optional<char> NamedDelimiter(std::string_view line) {
+  constexpr std::string_view kStart = "sep=";
+  const bool names_one =
+      line.size() == kStart.size() + 1 && line.starts_with(kStart) && line.back() > '\0' && line.back() != '"';
+  return names_one ? std::optional(line.back()) : std::nullopt;
+}
 
 Rows ReadRows(Text head, const Syntax& syntax, std::size_t count) {
   Rows top;
@@ -60,7 +70,8 @@ Rows ReadRows(Text head, const Syntax& syntax, std::size_t count) {
     for (const Cell& cell : row.cells) {
       if (row.shapes.emplace_back(ShapeOf(cell.text)) != Shape::kEmpty) ++row.filled;
     }
-    row.is_comment = row.text.starts_with('#') && syntax.delimiter != "#";
+    row.is_comment =
+        (row.text.starts_with('#') && syntax.delimiter != "#") || (row.line == 0 && NamedDelimiter(row.text));
     with_values += row.has_values() ? 1 : 0;
     cells += row.width();
     if (cells > kEnoughCells && (with_values >= kLeastRows || cells > kLeastRows * kEnoughCells)) break;

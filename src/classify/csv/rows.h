@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Row : Record {
   [[nodiscard]] std::size_t width() const { return cells.size(); }
   [[nodiscard]] bool is_blank() const { return filled == 0 && width() == 1; }
   [[nodiscard]] bool has_values() const { return filled > 0 && !is_comment; }
+  [[nodiscard]] Shape shape(std::size_t column) const { return column < width() ? shapes[column] : Shape::kEmpty; }
   [[nodiscard]] std::string_view value(std::size_t column) const;  // Trimmed; empty beyond the last.
 };
 
@@ -29,6 +31,9 @@ struct Rows {
   std::size_t end_offset = 0;  // Of what follows them.
   std::uint32_t end_line = 0;
 };
+
+// Excel's way to name the delimiter is a first line such as sep=;
+std::optional<char> NamedDelimiter(std::string_view line);
 
 // Reads until `count` rows have values, or fewer if they are very wide.
 Rows ReadRows(Text head, const Syntax& syntax, std::size_t count);

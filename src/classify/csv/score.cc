@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "base/text.h"
 
@@ -27,6 +28,8 @@ constexpr double kTitleWeight = 0.3;  // Of the rows above the first one of the 
 bool IsOrdinary(std::string_view delimiter) {
   return delimiter.size() == 1 && std::string_view(" :#*!$%&@").contains(delimiter);
 }
+
+bool IsListOfNumbers(std::string_view text) { return text.find_first_not_of("0123456789,") == std::string_view::npos; }
 
 // What a text cell holds that suggests a wrong split, as a factor.
 double Tidiness(std::string_view text) {
@@ -57,28 +60,40 @@ double CellScore(const Cell& cell, Shape shape, const Syntax& syntax, const Trus
   if (cell.quoted) return 1;
   if (shape == Shape::kDigits) return text.contains(' ') ? trust.text_cell : 0.9;
   if (shape != Shape::kText) return 1;
+  if (IsListOfNumbers(text)) return trust.text_cell * 0.9;
   const bool follows_punctuation = cell.text.starts_with(' ') && syntax.delimiter != "|" && syntax.delimiter != "\t";
   return trust.text_cell * Tidiness(text) * (follows_punctuation ? 0.85 : 1);
+}
+
+// Apostrophes and ditto marks can pair up across lines, each of which is a whole row by itself.
+bool SwallowsRows(const Row& row, const Syntax& syntax) {
+  if (syntax.delimiter != "\t" && (syntax.quote != '\'' || syntax.delimiter.empty())) return false;
+  return std::cmp_equal(std::ranges::count(row.text, syntax.delimiter[0]), row.lines * (row.width() - 1));
 }
 
 double RowScore(const Row& row, const Syntax& syntax, const Trust& trust) {
   double sum = 0;
   bool has_tab = false;
-  bool has_semicolon = false;
+  bool has_rival = false;
   for (const auto& [cell, shape] : std::views::zip(row.cells, row.shapes)) {
     if (shape == Shape::kEmpty) continue;
     sum += CellScore(cell, shape, syntax, trust);
-    if (cell.quoted || shape != Shape::kText) continue;
+    if (cell.quoted || shape != Shape::kText || IsListOfNumbers(cell.text)) continue;
     has_tab = has_tab || Trim(cell.text).contains('\t');
-    has_semicolon = has_semicolon || (cell.text.contains(';') && !cell.text.contains("; "));
+    const auto separates = [&](std::string_view mark) {
+      return cell.text.contains(mark[0]) && !cell.text.contains(mark);
+    };
+    has_rival = has_rival || separates("; ") || (syntax.delimiter == "|" && separates(", "));
   }
   // Empty cells are no evidence, unless they come of splitting $5 or a run of spaces.
   double score = sum / static_cast<double>(IsOrdinary(syntax.delimiter) ? row.width() : row.filled);
-  // Values hold these far less often than they hold commas.
-  if (has_tab) score *= 0.5;
-  if (has_semicolon) score *= 0.85;
-  if (row.broken_quote) score *= 0.6;
+  if (row.filled == 1 && row.width() == 2) score *= 0.65;  // The delimiter only ends the line.
+  // Lists within a value use commas or bars, seldom semicolons, and hardly ever tabs.
+  if (has_tab) score *= 0.35;
+  if (has_rival) score *= 0.8;
+  if (row.broken_quote) score *= 0.4;
   if (row.unclosed_quote) score *= 0.5;
+  if (row.lines > 1 && SwallowsRows(row, syntax)) score *= 0.5;
   return score;
 }
 
@@ -102,7 +117,8 @@ Trust TrustIn(const Syntax& syntax, const Rows& top) {
     // Several rows with the same three or more parts are hardly chance.
     const auto fitting = std::ranges::count(top.rows, top.width, &Row::width);
     if (top.width > 2) trust.other_start = 0.85;
-    if (top.width > 2 && fitting > 2 && fitting >= std::ranges::count_if(top.rows, &Row::has_values))
+    if (top.width > 2 && fitting >= (top.width > 3 ? 2 : 3) &&
+        fitting >= std::ranges::count_if(top.rows, &Row::has_values))
       trust.text_cell = 0.7;
   }
   if (syntax.quote != '"' || syntax.escape != '\0' || syntax.aligned) trust.prior *= 0.999;

@@ -40,31 +40,28 @@ std::string UsualDelimitersIn(std::string_view line, char quote) {
   return found;
 }
 
-// The run of symbols, such as || or ~|~, that every `part` in the text belongs to; else `part` itself.
-std::string Widen(std::string_view text, std::string_view part) {
+// The short run of symbols, such as || or ~|~, that the first `part` in the text belongs to; else `part` itself.
+std::string_view RunAround(std::string_view text, std::string_view part) {
   constexpr std::string_view kSymbols = "|~^:#*!$%&@";
   constexpr std::size_t kLongest = 4;
+  if (!kSymbols.contains(part.front())) return part;
   const std::size_t at = text.find(part);
-  if (!kSymbols.contains(part.front())) return std::string(part);
   const std::size_t start = text.find_last_not_of(kSymbols, at) + 1;
   const std::string_view run = text.substr(start, text.find_first_not_of(kSymbols, at) - start);
-  const bool always =
-      run.size() <= kLongest && Occurrences(text, run) * Occurrences(run, part) == Occurrences(text, part);
-  return std::string(always ? run : part);
+  return run.size() <= kLongest ? run : part;
 }
 
 std::vector<std::string> CandidateDelimiters(std::string_view text, const Options& options) {
   if (options.delimiter) return {*options.delimiter};
-  // Excel's way to name the delimiter.
-  if (const std::string_view line = FirstLine(text);
-      line.size() == 5 && line.starts_with("sep=") && line[4] > '\0' && line[4] != '"') {
-    return {std::string(line.substr(4))};
-  }
+  if (const std::optional<char> named = NamedDelimiter(FirstLine(text))) return {std::string(1, *named)};
   std::vector<std::string> candidates = {""};
   const auto add = [&](std::string_view delimiter, std::size_t least) {
-    if (Occurrences(text, delimiter) < least) return;
-    std::string widened = Widen(text, delimiter);
-    if (!std::ranges::contains(candidates, widened)) candidates.push_back(std::move(widened));
+    if (Occurrences(text, delimiter) < least || (delimiter == "#" && text.starts_with('#'))) return;
+    const std::string_view run = RunAround(text, delimiter);
+    const bool only_in_runs = Occurrences(text, run) * Occurrences(run, delimiter) == Occurrences(text, delimiter);
+    if (!only_in_runs) candidates.emplace_back(delimiter);
+    // Next to single bars, || is an empty cell.
+    if ((only_in_runs || delimiter != "|") && !std::ranges::contains(candidates, run)) candidates.emplace_back(run);
   };
   for (const char& delimiter : kUsualDelimiters) add({&delimiter, 1}, 1);
   const std::size_t lines = std::max(Occurrences(text, "\n"), Occurrences(text, "\r"));
@@ -112,20 +109,16 @@ Syntax GuessSyntax(Text head, const Options& options) {
 std::optional<Reading> ReadPlainly(Text head, const Options& options) {
   Reading reading{GuessSyntax(head, options)};
   const std::string_view line = FirstLine(head.bytes);
-  if (!options.delimiter && (UsualDelimitersIn(line, reading.syntax.quote).size() != 1 || line.contains("||"))) {
-    return std::nullopt;
-  }
+  const std::string usual = UsualDelimitersIn(line, reading.syntax.quote);
+  if (!options.delimiter && (usual.size() != 1 || RunAround(line, usual) != usual)) return std::nullopt;
   reading.top = ReadRows(head, reading.syntax, kPlainRows);
   const auto is_plain = [&](const Row& row) {
     return row.width() == reading.top.width && row.has_values() && row.is_well_quoted() && !row.inner_quote &&
-           std::ranges::none_of(row.cells, [](const Cell& cell) {
+           row.lines == 1 && std::ranges::none_of(row.cells, [](const Cell& cell) {
              return !cell.quoted && (Trim(cell.text).starts_with('\'') || cell.text.ends_with('\\'));
            });
   };
   if (reading.top.rows.empty() || !std::ranges::all_of(reading.top.rows, is_plain)) return std::nullopt;
-  // Without a header, the commas could be decimal ones between other delimiters.
-  const Row& first = reading.top.rows.front();
-  if (std::ranges::contains(first.shapes, Shape::kDigits) && first.text.contains(' ')) return std::nullopt;
   return reading;
 }
 

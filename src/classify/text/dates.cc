@@ -8,6 +8,8 @@
 namespace limno {
 namespace {
 
+constexpr std::size_t kIsoDateSize = 10;
+
 // A run of digits, or a month's name.
 struct Part {
   int value = 0;
@@ -45,8 +47,10 @@ class Cursor {
   }
 
   bool TakeBelow(int limit) {
-    const Part part = TakeDigits(2);
-    return part.digits == 2 && part.value < limit;
+    if (rest_.size() < 2 || !IsDigit(rest_[0]) || !IsDigit(rest_[1])) return false;
+    const int value = (rest_[0] - '0') * 10 + (rest_[1] - '0');
+    rest_.remove_prefix(2);
+    return value < limit;
   }
 
   Part TakePart() {
@@ -69,6 +73,17 @@ bool IsDay(int year, int month, int day) {
   static constexpr std::array kDaysInMonth = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   if (month < 1 || month > 12 || day < 1 || day > kDaysInMonth[month - 1]) return false;
   return month != 2 || day < 29 || (year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
+}
+
+// By far the most common spelling, so it is read by position.
+bool StartsWithIsoDay(std::string_view text) {
+  if (text.size() < kIsoDateSize || text[4] != '-' || text[7] != '-') return false;
+  bool all_digits = true;
+  const auto pair = [&](std::size_t at) {
+    all_digits = all_digits && IsDigit(text[at]) && IsDigit(text[at + 1]);
+    return (text[at] - '0') * 10 + (text[at + 1] - '0');
+  };
+  return IsDay(pair(0) * 100 + pair(2), pair(5), pair(8)) && all_digits;
 }
 
 std::optional<DateText> TakeDay(Cursor& in) {
@@ -146,8 +161,9 @@ std::string DateLayout::JodaPattern() const {
 }
 
 std::optional<DateText> ReadDate(std::string_view text) {
-  Cursor in(text);
-  std::optional<DateText> date = TakeDay(in);
+  const bool is_iso = StartsWithIsoDay(text);
+  Cursor in(text.substr(is_iso ? kIsoDateSize : 0));
+  std::optional<DateText> date = is_iso ? DateText{.layout = DateLayout{}} : TakeDay(in);
   if (!date || in.at_end()) return date;
 
   DateLayout layout = date->layout.value_or(DateLayout{});
@@ -160,9 +176,7 @@ std::optional<DateText> ReadDate(std::string_view text) {
   return date;
 }
 
-bool IsIsoDate(std::string_view text) {
-  return text.size() == std::string_view("2024-01-02").size() && text[4] == '-' && ReadDate(text);
-}
+bool IsIsoDate(std::string_view text) { return text.size() == kIsoDateSize && StartsWithIsoDay(text); }
 
 bool IsIsoTimestamp(std::string_view text) {
   if (text.size() < std::string_view("2024-01-02T03:04:05").size() || text[4] != '-' || text[13] != ':') return false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <ranges>
 
 #include "base/text.h"
@@ -10,8 +11,16 @@
 namespace limno {
 namespace {
 
-std::size_t TakeDigits(std::string_view& text) {
+bool AreFourDigits(const char* bytes) {
+  std::uint32_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  // A digit is 0x3?, and stays so when 6 is added.
+  return (word & 0xF0F0F0F0) == 0x30303030 && ((word + 0x06060606) & 0xF0F0F0F0) == 0x30303030;
+}
+
+inline std::size_t TakeDigits(std::string_view& text) {
   std::size_t count = 0;
+  while (count + 4 <= text.size() && AreFourDigits(&text[count])) count += 4;
   while (count < text.size() && IsDigit(text[count])) ++count;
   text.remove_prefix(count);
   return count;
@@ -28,6 +37,12 @@ std::size_t TakeGroups(std::string_view& text, char separator) {
   std::size_t groups = 0;
   for (std::string_view rest = text; Take(rest, separator, separator) && TakeDigits(rest) == 3; text = rest) ++groups;
   return groups;
+}
+
+// After the first digits of 1,5 or 1.234,5. Most numbers are told from these without a search.
+bool HasCommaAhead(std::string_view rest) {
+  if (rest.size() < 2) return false;
+  return rest[0] == ',' || (rest.size() > 5 && (rest[4] == ',' || (rest[4] == rest[0] && rest.contains(','))));
 }
 
 // From the first digit that is not zero to the last. It may hold the point.
@@ -48,7 +63,7 @@ std::optional<NumberText> ReadNumber(std::string_view text) {
   number.leading_zero = zero_first && number.whole_digits > 1;
 
   char point = '.';
-  if (number.whole_digits > 0 && text.size() > 1 && text.contains(',')) {
+  if (number.whole_digits > 0 && HasCommaAhead(text)) {
     const char separator = text.front();
     if (separator != ',' && separator != '.' && separator != ' ') return std::nullopt;
     const std::size_t groups = number.whole_digits <= 3 && !zero_first ? TakeGroups(text, separator) : 0;

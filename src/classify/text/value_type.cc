@@ -23,6 +23,15 @@ constexpr std::uint32_t kProofOfDoubles = 32;
 bool IsNullSpelling(std::string_view cell) { return std::ranges::contains(kNullSpellings, cell); }
 
 void ValueType::AddCell(std::string_view cell) {
+  // Most cells are like those above them.
+  if (seen_ == kBoolean && (cell == "true" || cell == "false")) return;
+  if (seen_ == kWhole && cell.size() <= std::min<std::size_t>(whole_digits_, kDigitsExactInDouble) &&
+      cell.front() != '0' && std::ranges::all_of(cell, IsDigit))
+    return;
+  AddAnyCell(cell);
+}
+
+void ValueType::AddAnyCell(std::string_view cell) {
   const std::string_view value = IsSpace(cell.front()) || IsSpace(cell.back()) ? Trim(cell) : cell;
   if (value.empty()) return;
   const bool known = Saw(kDate) ? AddDate(value) : AddNumber(value) || AddDate(value);
@@ -36,7 +45,7 @@ void ValueType::AddCell(std::string_view cell) {
   if (Saw(kCommaIsPoint) && Saw(kCommaGroups)) seen_ |= kText;
 }
 
-bool ValueType::AddNumber(std::string_view cell) {
+inline bool ValueType::AddNumber(std::string_view cell) {
   const std::optional<NumberText> number = ReadNumber(cell);
   if (!number) return false;
   if (number->leading_zero) seen_ |= kText;
@@ -55,8 +64,8 @@ bool ValueType::AddNumber(std::string_view cell) {
     if (!FitsDouble(cell, *number)) seen_ |= kText;
   } else if (digits > kDigitsExactInDouble) {
     if (!number->point && !ParseNumber(cell.substr(cell.front() == '+' ? 1 : 0))) seen_ |= kBeyondBigint;
-    const bool trusted =
-        printed_doubles_ >= kProofOfDoubles && number->point && CountSignificantDigits(cell) <= kDigitsOfPrintedDouble;
+    const bool trusted = printed_doubles_ >= kProofOfDoubles && number->point &&
+                         (digits <= kDigitsOfPrintedDouble || CountSignificantDigits(cell) <= kDigitsOfPrintedDouble);
     if (trusted || Saw(kBeyondDouble)) return true;
     if (!FitsDouble(cell, *number)) seen_ |= kBeyondDouble;
     if (number->point) ++printed_doubles_;
@@ -64,7 +73,7 @@ bool ValueType::AddNumber(std::string_view cell) {
   return true;
 }
 
-bool ValueType::AddDate(std::string_view cell) {
+inline bool ValueType::AddDate(std::string_view cell) {
   const std::optional<DateText> date = ReadDate(cell);
   if (!date) return false;
   seen_ |= date->has_time ? kDate | kTime : kDate;
@@ -83,6 +92,9 @@ bool ValueType::AddWord(std::string_view cell) {
   if (EqualsIgnoringCase(cell, "true") || EqualsIgnoringCase(cell, "false")) {
     seen_ |= kBoolean;
     return true;
+  }
+  for (const std::string_view unbroken_space : {"\u00A0", "\u202F"}) {
+    if (cell.contains(unbroken_space)) return AddNumber(ReplaceAll(cell, unbroken_space, " "));
   }
   if (cell.front() == '-' || cell.front() == '+') cell.remove_prefix(1);
   if (!EqualsIgnoringCase(cell, "inf") && !EqualsIgnoringCase(cell, "infinity")) return false;

@@ -76,6 +76,7 @@ class ValueType {
   [[nodiscard]] Type NumberType() const;
 
   void AddCell(std::string_view cell);
+  void AddAnyCell(std::string_view cell);
   bool AddNumber(std::string_view cell);
   bool AddDate(std::string_view cell);
   bool AddWord(std::string_view cell);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "classify/csv/header_judge.h"
+
+namespace limno::csv {
+
+// The first row of a table, below any titles, notes and comments.
+struct TableStart {
+  std::size_t index = 0;
+  Header header = Header::kAbsent;
+  HeaderJudge judge;  // It has learnt the table's columns.
+};
+
+// `top` must have a row with values, and outlive the result.
+TableStart FindTableStart(const Rows& top);
+
+}  // namespace limno::csv

@@ -1,0 +1,341 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "base/text.h"
+#include "classify/csv/csv_classifier.h"
+#include "support/packing.h"
+#include "support/results.h"
+#include "support/samples.h"
+
+namespace limno {
+namespace {
+
+using namespace std::string_literals;
+
+// "[;] quoted skip 1+1 | id:bigint shop:string | blank_lines(line 3)". A comma and one sure header line go unsaid.
+std::string Describe(const std::optional<Sample>& sample) {
+  if (!sample) return "UNKNOWN";
+  const Classification& found = *sample->classification;
+  const Dialect& dialect = *found.dialect;
+  std::string text;
+  if (dialect.delimiter != ",") text += "[" + dialect.delimiter + "] ";
+  if (dialect.quoted) text += dialect.quote == '"' ? "quoted " : fmt::format("quoted{} ", dialect.quote);
+  if (dialect.escape != '\0') text += "escaped ";
+  if (dialect.title_lines != 0 || dialect.header_lines != 1)
+    text += fmt::format("skip {}+{} ", dialect.title_lines, dialect.header_lines);
+  if (dialect.footer_lines != 0) text += fmt::format("footer {} ", dialect.footer_lines);
+  if (dialect.header == Header::kLikely) text += "likely ";
+  if (dialect.header == Header::kUnlikely) text += "unlikely ";
+  text += (text.empty() ? "" : "| ") + ColumnsText(found.columns);
+  for (std::size_t i = 0; i < found.notes.size(); ++i)
+    text += fmt::format(" | {}({})", found.notes[i].code, sample->details[i]);
+  return text;
+}
+
+std::optional<Sample> Classify(const std::string& bytes, const SampleLimits& limits = {}) {
+  return Must(ClassifyBytes(*MakeCsvClassifier(), bytes, limits));
+}
+
+std::string Repeat(std::string_view text, std::size_t times) {
+  std::string repeated;
+  while (times-- > 0) repeated += text;
+  return repeated;
+}
+
+std::string Utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    for (const int shift : {big_endian ? 8 : 0, big_endian ? 0 : 8}) bytes += static_cast<char>(unit >> shift);
+  }
+  return bytes;
+}
+
+void ExpectAll(std::initializer_list<std::pair<std::string, const char*>> cases) {
+  for (const auto& [bytes, expected] : cases)
+    EXPECT_EQ(Describe(Classify(bytes)), expected) << Printable(bytes.substr(0, 200));
+}
+
+TEST(Csv, Delimiters) {
+  ExpectAll({
+      {"a,b\n1,x\n", "a:bigint b:string"},
+      {"a,b\r\n1,2\r\n", "a:bigint b:bigint"},
+      {"a,b\r1,2", "a:bigint b:bigint"},
+      {"a\tb\n1\tx, y, z\n", "[\t] | a:bigint b:string"},
+      {"a|b\n1|x,y\n", "[|] | a:bigint b:string"},
+      {"a\001b\n1\001x\002y\n", "[\x01] | a:bigint b:string"},
+      {"sep=;\na,b;c\n1,x;2\n", "[;] skip 1+1 | a,b:string c:bigint"},
+      {"1,5;2,25\n3,5;4\n", "[;] skip 0+0 | col0:string(double) col1:string(double) | decimal_comma(column col0)"},
+
+      {"x.png\t1,2,3\t4,5,6\ny.png\t7,8,9\t1,2,3\n", "[\t] skip 0+0 unlikely | col0:string col1:string col2:string"},
+      {"1,a|b|c|d\n2,e|f|g|h\n", "skip 0+0 | col0:bigint col1:string"},
+      {"1;[2,3,4]\n2;[5,6,7]\n", "[;] skip 0+0 | col0:bigint col1:string"},
+      {"1,a;\n2,b;\n", "skip 0+0 | col0:bigint col1:string"},
+      {"x y\n1 2.5\n3 4\n", "[ ] | x:bigint y:double"},
+      {"ann:x:1000:/home/ann\nbob:x:1001:/home/bob\n",
+       "[:] skip 0+0 | col0:string col1:string col2:bigint col3:string"},
+      {"id^name\n1^Ann Lee\n2^Bob\n", "[^] | id:bigint name:string"},
+      {"id||name\n1||Ann\n", "[||] | id:bigint name:string | multi_character_delimiter(||)"},
+      {"1::Up (2009)::4\n2::It: Part 2::5\n",
+       "[::] skip 0+0 | col0:bigint col1:string col2:bigint | multi_character_delimiter(::)"},
+      {"id~|~name\n1~|~Ann\n", "[~|~] | id:bigint name:string | multi_character_delimiter(~|~)"},
+      {"  x    y\n  1  2.5\n 10   -4\n", "[ ] | x:bigint y:double | aligned_columns()"},
+      {"a, b\n1, 2\n", "a:bigint b:string(bigint) | formatted_values(column b)"},
+  });
+}
+
+TEST(Csv, OneColumn) {
+  ExpectAll({
+      {"zip\n00420\n", "[] | zip:string"},
+      {"card\n40000000000000000011\n", "[] | card:string"},
+      {"n\n1\n\n2\n", "[] | n:bigint"},
+      {"name\nAnn Lee\nBob Ray\n", "[] likely | name:string"},
+      {"Ann Lee\nBob Ray\nCy Orr\n", "[] skip 0+0 unlikely | col0:string"},
+      {"room\nHall 1\nHall 2\n", "[] likely | room:string"},
+      {"2024-01-02 03:04:05\n2024-01-03 03:04:05\n", "[] skip 0+0 | col0:timestamp"},
+      {"10:15:00\n11:45:30\n", "[] skip 0+0 | col0:string"},
+      {"https://example.com/a\nhttps://example.com/b\n", "[] skip 0+0 | col0:string"},
+      {"$5\n$6\n$7\n", "[] skip 0+0 | col0:string"},
+      {"price\n1,5\n2,25\n", "[\x01] | price:string(double) | decimal_comma(column price)"},
+      {"comment\nIt came late, but it was whole.\nI would order from them again.\n", "[\x01] likely | comment:string"},
+  });
+}
+
+TEST(Csv, Quotes) {
+  ExpectAll({
+      {"\"id\",\"addr\"\n\"1\",\"4 Mill Rd, Alba\"\n", "quoted | id:bigint addr:string"},
+      {"id,name,age\n1,\"Ash, B\",\n2,\"Cy\",40\n", "quoted | id:bigint name:string age:bigint"},
+      {"\"id\",\"n\"\n1,2\n", "id:bigint n:bigint"},
+      {"id,say\n1,\"a \"\"b\"\", c\"\n", "quoted | id:bigint say:string"},
+      {"id,say\n1,\"a \\\"b\\\", c\"\n", "quoted escaped | id:bigint say:string"},
+      {"id,say\n1,a\\, b\n2,c\\, d\n", "escaped | id:bigint say:string"},
+      {"id,dir,n\n1,\"C:\\tmp\\\",2\n", "quoted | id:bigint dir:string n:bigint"},
+      {"id,name\n1,'Ash, B'\n2,'Cy'\n", "quoted' | id:bigint name:string"},
+      {"id,name\n1,'Tis so\n2,Jones'\n", "id:bigint name:string"},
+      {"id,item\n1,5\" nail\n", "id:bigint item:string"},
+      {"id,item\n1,5\" nail\n2,\"a, b\"\n", "quoted | id:bigint item:string | stray_quote(line 2)"},
+      {"id,say,n\n1,\"a \"b\", c\",2\n", "quoted | id:bigint say:string n:bigint | stray_quote(line 2)"},
+      {"id,note\n1,\"first\nsecond\"\n", "quoted | id:bigint note:string | multiline_record(line 2)"},
+      {"id,note\n1,ok\n2,\"cut\n3,\"whole\"\n", "quoted | id:bigint note:string | unclosed_quote(line 3)"},
+      {"id\tsize\tn\n1\t\"\t2\n2\t5\t3\n3\t\"\t4\n", "[\t] | id:bigint size:string n:bigint"},
+  });
+}
+
+TEST(Csv, Headers) {
+  ExpectAll({
+      {"team,city\nOtters,Alba\n", "likely | team:string city:string"},
+      {"team,city\nWrens,Cael\n", "likely | team:string city:string"},
+      {"Plant,Habitat\nfern,shade\nreed,marsh\n", "likely | plant:string habitat:string"},
+      {"Otters,Alba\nWrens,Cael\n", "skip 0+0 unlikely | col0:string col1:string"},
+      {"red,S\nblue,M\nred,M\n", "skip 0+0 unlikely | col0:string col1:string"},
+      {"id,name\n", "likely | id:string name:string"},
+      {"1,Ann\n2,Bob\n", "skip 0+0 | col0:bigint col1:string"},
+      {"Ann,NA\nBob,2\n", "skip 0+0 | col0:string col1:bigint"},
+      {"Alba,none yet\nAlba,1\nAlba,2\n", "skip 0+0 unlikely | col0:string col1:string"},
+      {"name,age\nAnn,unknown\nBob,3\nCy,4\n", "name:string age:string"},
+      {"shop,2019,2020\nAlba,1.5,25\nCael,3,4\n", "shop:string 2019:double 2020:bigint"},
+      {"Ann,1990,2020\nBob,1985,2001\n", "skip 0+0 | col0:string col1:bigint col2:bigint"},
+      {"shop,2024-01-01,2024-01-02\nAlba,1,2\n", "shop:string 2024-01-01:bigint 2024-01-02:bigint"},
+      {",0,1\n0,2.5,3\n1,4,5\n", "col0:bigint 0:double 1:bigint"},
+      {",n\n0,5\n1,6\n", "col0:bigint n:bigint"},
+      {" Id ,,id,id_2,\"Two\nLines\"\n1,2,3,4,5\n",
+       "skip 0+2 | id:bigint col1:bigint id_3:bigint id_2:bigint two lines:bigint"},
+      {"t,rain\ns,mm\n1,2\n2,3\n", "skip 0+2 | t s:bigint rain mm:bigint"},
+      {"id,shop,mass\n,,kg\n1,Alba,2\n", "skip 0+2 | id:bigint shop:string mass kg:bigint"},
+      {",Sales,,Costs,\nshop,q1,q2,q1,q2\nAlba,1,2,3,4\n",
+       "skip 0+2 | shop:string sales q1:bigint sales q2:bigint costs q1:bigint costs q2:bigint"},
+      {"a,b\n---,---\n\n1,2\n", "skip 0+3 | a:bigint b:bigint"},
+      {"# made today\n# x,y\n1,2\n", "skip 1+1 | x:bigint y:bigint"},
+      {"#,name\n1,Ann\n", "#:bigint name:string"},
+      {"#fff,1\n#000,2\nred,3\n#f00,4\n", "skip 0+0 | col0:string col1:bigint"},
+      {"\"x\",\"y\"\n\"r1\",1,2\n\"r2\",3,4\n", "quoted | col0:string x:bigint y:bigint | short_header(line 1)"},
+      {"a,b\n1,2,\n3,4,\n", "a:bigint b:bigint"},
+      {"a,b,\n1,2,\n", "a:bigint b:bigint col2:string"},
+  });
+}
+
+TEST(Csv, TitlesAndFooters) {
+  ExpectAll({
+      {"Export of 2024-05-01\nid;shop;price\n1;Alba;2.5\n",
+       "[;] skip 1+1 | id:bigint shop:string price:double | title_skipped(1 line)"},
+      {"\n\na,b\n1,2\n", "skip 2+1 | a:bigint b:bigint"},
+      {"Sales,,\n,,\nid,shop,n\n1,Alba,2\n", "skip 2+1 | id:bigint shop:string n:bigint | title_skipped(2 lines)"},
+      {"Sales, by shop\n\nshop,n\nAlba,2\n", "skip 2+1 | shop:string n:bigint | title_skipped(2 lines)"},
+      {"Teams\nteam,city\nOtters,Alba\n", "skip 1+1 likely | team:string city:string | title_skipped(1 line)"},
+      {"Station,Alba\nYear,2020\nBy,Lee\nt,rain\n1,2\n2,3\n3,4\n",
+       "skip 3+1 | t:bigint rain:bigint | title_skipped(3 lines)"},
+      {"Station,Alba\nYear,2020\n\n1,2,3\n4,5,6\n",
+       "skip 3+0 | col0:bigint col1:bigint col2:bigint | title_skipped(3 lines)"},
+      {Repeat("gain,5\n", 40) + "t,x,y\n" + Repeat("1,2,3\n", 90),
+       "skip 40+1 | t:bigint x:bigint y:bigint | title_skipped(40 lines)"},
+      {"1,,\n2,3,4\n5,6,7\n", "skip 0+0 | col0:bigint col1:bigint col2:bigint"},
+      {"a,b\n1,2\n\n\n", "footer 2 | a:bigint b:bigint"},
+      {"id,n\n1,2\n2,3\nTotal,5\n\nSource: the tills\n", "footer 3 | id:bigint n:bigint | footer_skipped(line 4)"},
+      {"firm,n\nShell,2\nTotal,5\n", "firm:string n:bigint"},
+      {"name,n\nAnn,2\nBob Ray,\n", "name:string n:bigint"},
+  });
+}
+
+TEST(Csv, NotesWhatEnginesMisread) {
+  ExpectAll({
+      {"a,b\n1,2\n3,x,4\n5,6\n", "a:bigint b:bigint | ragged_rows(line 3)"},
+      {"a,b,c\n1,2,3\n4,5\n6,7\n", "a:bigint b:bigint c:bigint | short_rows(line 3)"},
+      {"name,n\nAnn,2\n\nBob,4\nCy,5\nDi,6\n", "name:string n:bigint | blank_lines(line 3)"},
+      {"a,b\n1,2\n,\n3,4\n", "a:bigint b:bigint | empty_rows(line 3)"},
+      {"a,b\n1,2\n# later\n3,4\n", "a:bigint b:bigint | comment_lines(line 3)"},
+      {"a,b\n1,2\na,b\n3,4\n", "a:bigint b:bigint | repeated_header(line 3)"},
+      {"a,b,c\n1,2,3\n4,5,6\n\nx,y\nk,7\n", "a:bigint b:bigint c:bigint | several_tables(line 5)"},
+      {"day,n\n01/02/2024,1\n", "day:string n:bigint | ambiguous_date(column day)"},
+  });
+}
+
+TEST(Csv, Encodings) {
+  ExpectAll({
+      {"\xEF\xBB\xBF\"é\",b\n1,2\n", "é:bigint b:bigint"},
+      {"caf\xE9,b\n1,2\n", "café:bigint b:bigint"},
+      {"a,b\n1,x\n2,\xE9\n", "a:bigint b:string | not_utf8(line 3)"},
+      {Utf16(u"\uFEFFé\tb\r\n1\t2\r\n", false), "[\t] | é:bigint b:bigint | utf16_encoding(UTF-16LE)"},
+      {Utf16(u"id;b\n1;2\n", true), "[;] | id:bigint b:bigint | utf16_encoding(UTF-16BE)"},
+      {"id,name\n1,Ann\0\n"s, "id:bigint name:string"},
+  });
+}
+
+TEST(Csv, OtherFilesAreUnknown) {
+  std::mt19937 random(1);
+  std::string noise;
+  while (noise.size() < 300) noise += static_cast<char>(random());
+  for (const std::string& bytes : {
+           ""s,
+           " \n\n"s,
+           noise,
+           "\0\1\2\3"s,
+           "# only a comment\n"s,
+           "This folder holds the nightly exports.\n"s,
+           "If it fails, run the job again.\nWhen that is done, tell the team.\n"s,
+           "# Exports\n\nThey are made each night.\n\n- orders\n- refunds\n"s,
+           "| a | b |\n|---|---|\n| 1 | 2 |\n"s,
+           "<!DOCTYPE html>\n<p>a, b</p>\n"s,
+           "import os\n\ndef main(a, b):\n    return os.path.join(a, b)\n"s,
+           "int f(int a, int b);\nint g(int a, int b);\n"s,
+           "{\"a\":1,\"b\":2\n{\"a\":3,\"b\":4\n"s,
+           "host: db\nport: 5432\nuser: app\n"s,
+       }) {
+    EXPECT_EQ(Describe(Classify(bytes)), "UNKNOWN") << Printable(bytes);
+  }
+}
+
+TEST(Csv, FillsInTheClassification) {
+  const Sample sample = *Classify(Pack("gzip", {"\"at\",\"n\"\n\"2024-01-02T03:04:05Z\",\"NA\"\n"}));
+  const Classification& found = *sample.classification;
+  EXPECT_EQ(found.format, "csv");
+  EXPECT_EQ(found.compression, Compression::kGzip);
+  EXPECT_EQ(found.binding, Binding::kByPosition);
+  EXPECT_EQ(found.timestamp_formats, std::set{"yyyy-MM-dd'T'HH:mm:ssZ"s});
+  EXPECT_EQ(found.dialect->null_spelling, "NA");
+  EXPECT_TRUE(found.dialect->all_quoted);
+  EXPECT_EQ(sample.records, 1);
+  EXPECT_EQ(DecodeClassification(Encode(found)), found);
+
+  EXPECT_EQ(Classify("Otters,Alba\nWrens,Cael\n")->classification->dialect->first_row,
+            (std::vector{"otters"s, "alba"s}));
+  EXPECT_EQ(*Classify("a,b\n1,x\n")->classification, *Classify("a,b\n22,y\n3,\n")->classification);
+  EXPECT_EQ(Classify(Repeat("é", 200) + ",b\n1,2\n")->classification->columns[0].name, Repeat("é", 127));
+}
+
+TEST(Csv, SamplesTheHeadAndTheEnd) {
+  const std::string rows = Repeat("1001,1\n", 50'000);
+  const std::optional<Sample> sample = Classify("ref,n\n" + rows + rows + "D77,1\n");
+  EXPECT_EQ(Describe(sample), "ref:string n:bigint");
+  EXPECT_NEAR(sample->records, 100'001, 100);
+
+  const std::string odd_middle = "ref,n\n" + rows + "D77,1\n" + rows;
+  EXPECT_EQ(Describe(Classify(odd_middle)), "ref:bigint n:bigint");
+  const std::optional<Sample> scanned = Classify(Pack("gzip", {odd_middle}), {.full_scan = true});
+  EXPECT_EQ(Describe(scanned), "ref:string n:bigint");
+  EXPECT_EQ(scanned->records, 100'001);
+
+  ExpectAll({
+      {"ref,n\n" + rows + "Total,5\n", "footer 1 | ref:bigint n:bigint | footer_skipped(near the end)"},
+      {"ref,n\n" + rows + "\"7\",2\n", "quoted | ref:bigint n:bigint"},
+      {"n,note\n" + Repeat("1,\"a\nb,c\nd\"\n", 20'000), "quoted | n:bigint note:string | multiline_record(line 2)"},
+      {"n,note\n1,\"" + Repeat("long ", 400'000) + "\"\n2,x\n", "quoted | n:bigint note:string"},
+      {Utf16(u"\uFEFFn\n" + std::u16string(200'000, u'\n').insert(0, u"1\n") + u"2.5\n", false),
+       "[] | n:double | utf16_encoding(UTF-16LE)"},
+  });
+}
+
+TEST(Csv, RefusesWhatIsPastItsLimits) {
+  const auto error_of = [](const std::string& bytes, const SampleLimits& limits) {
+    return ErrorOf(ClassifyBytes(*MakeCsvClassifier(), bytes, limits)).ToString();
+  };
+  const std::string rows = "a,b\n" + Repeat("1,2\n", 9);
+  EXPECT_TRUE(
+      error_of(rows + Repeat("x", 200'000), {.record_bytes = 100'000}).contains("a line is longer than 100.0 kB"));
+  EXPECT_TRUE(error_of(Repeat(Repeat("1,", 60'000) + "1\n", 2), {}).contains("more than 50,000 columns"));
+  EXPECT_TRUE(error_of(Pack("bzip2", {rows + Repeat("1,2\n", 200'000)}), {.record_bytes = 100'000, .full_scan = true})
+                  .contains("unpacks to more"));
+  EXPECT_EQ(Describe(Classify(rows + "3,\"x\n" + Repeat("1,2\n", 50'000), {.record_bytes = 100'000})),
+            "a:bigint b:bigint | unclosed_quote(line 11)");
+}
+
+// However a table is written, it is read the same.
+TEST(Csv, ReadsAnyWayOfWritingATable) {
+  std::mt19937 random(7);
+  const auto pick = [&](std::initializer_list<std::string_view> choices) {
+    return std::string(choices.begin()[random() % choices.size()]);
+  };
+  for (int round = 0; round < 300; ++round) {
+    const std::string delimiter = pick({",", ";", "\t", "|", "\x01", "~"});
+    const std::string end = pick({"\n", "\r\n", "\r"});
+    const std::string title = pick({"", "Sales", "Sales, by shop; 2024", "# made by a job"});
+    std::string bytes = pick({"", "\xEF\xBB\xBF"}) + title + (title.empty() ? "" : end);
+    bytes += Join(std::vector{"id"s, "note"s, "price"s}, delimiter) + end;
+    const std::size_t rows = 2 + random() % 60;
+    for (std::size_t row = 0; row < rows; ++row) {
+      const std::string note = pick({"Ann Lee", "it's", "\"a,b;c|d\te\"", "\"say \"\"hi\"\"\"", "12:30 pm sharp"});
+      bytes += Join(std::vector{std::to_string(row), note, pick({"2.5", "-0.75"})}, delimiter) + end;
+    }
+    const std::optional<Sample> sample = Classify(bytes);
+    ASSERT_TRUE(sample) << Printable(bytes);
+    const Dialect& dialect = *sample->classification->dialect;
+    ASSERT_EQ(ColumnsText(sample->classification->columns), "id:bigint note:string price:double") << Printable(bytes);
+    EXPECT_EQ(dialect.delimiter, delimiter);
+    EXPECT_EQ(dialect.title_lines, title.empty() ? 0 : 1);
+    EXPECT_EQ(sample->records, rows);
+  }
+}
+
+TEST(CustomCsv, FollowsItsDefinition) {
+  const std::tuple<const char*, const char*, const char*> cases[] = {
+      {R"({"Delimiter":"/"})", "a/b,c\n1/2,x\n", "[/] | a:bigint b,c:string"},
+      {R"({"Delimiter":";"})", "a,b\n1,2\n", "UNKNOWN"},
+      {R"({"Delimiter":";","AllowSingleColumn":true})", "n\n1\n", "[;] | n:bigint"},
+      {R"({"Delimiter":"","QuoteSymbol":"`"})", "a,b\n1,`x,y`\n", "quoted` | a:bigint b:string"},
+      {R"({"ContainsHeader":"PRESENT"})", "Otters,Alba\nWrens,Cael\n", "otters:string alba:string"},
+      {R"({"ContainsHeader":"ABSENT"})", "a,b\n1,2\n", "skip 0+0 | col0:string col1:string"},
+      {R"({"Header":["X","y"]})", "a,b\n1,2\n", "x:bigint y:bigint"},
+      {R"({"Header":["side","town"]})", "Otters,Alba\nWrens,Cael\n", "skip 0+0 | side:string town:string"},
+      {R"({"Header":["side","town"]})", "Side,Town\nWrens,Cael\n", "side:string town:string"},
+      {R"({"Header":["x"]})", "a,b\n1,2\n", "UNKNOWN"},
+      {R"({"DisableValueTrimming":false})", "a,b\n1, 2\n", "a:bigint b:bigint | padded_values(column b)"},
+      {R"({"Serde":"LazySimpleSerDe"})", "a,b\n1,\"x\"\n", "quoted | a:bigint b:string | quotes_ignored()"},
+      {R"({"CustomDatatypeConfigured":true,"CustomDatatypes":["INT","DECIMAL"]})", "a,b,c\n1,2.25,true\n",
+       "a:int b:decimal(38,2) c:string(boolean)"},
+  };
+  for (const auto& [definition, bytes, expected] : cases) {
+    const auto classifier = Must(MakeCsvClassifier(Must(Json::Parse(definition))));
+    EXPECT_EQ(Describe(Must(ClassifyBytes(*classifier, bytes))), expected) << definition;
+  }
+}
+
+TEST(CustomCsv, RefusesABadDefinition) {
+  for (const char* definition :
+       {R"({"Delimiter":"ab"})", R"({"Delimiter":"\n"})", R"({"Delimiter":"'","QuoteSymbol":"'"})",
+        R"({"QuoteSymbol":"«"})", R"({"ContainsHeader":"MAYBE"})", R"({"Serde":"Other"})",
+        R"({"CustomDatatypes":["INT"]})", R"({"CustomDatatypeConfigured":true,"CustomDatatypes":["UUID"]})"}) {
+    EXPECT_EQ(ErrorOf(MakeCsvClassifier(Must(Json::Parse(definition)))).kind, ErrorKind::kInvalidInput) << definition;
+  }
+}
+
+}  // namespace
+}  // namespace limno
