@@ -7,7 +7,8 @@
 namespace limno::csv {
 namespace {
 
-constexpr std::size_t kLongestFooter = 100;  // In records.
+constexpr std::size_t kLongestFooter = 100;  // In records; a gap counts as one.
+constexpr std::uint32_t kLongestGap = 1 << 20;
 constexpr std::size_t kLongestRemark = 10'000;
 
 bool IsFilled(const Cell& cell) { return !Trim(cell.text).empty(); }
@@ -101,6 +102,12 @@ bool Body::StartsAnotherTable(const Record& record) const {
 
 inline void Body::Add(const Record& record) {
   if (const Kind kind = KindOf(record); kind != Kind::kData) {
+    // Spreadsheets leave thousands of empty rows at the end.
+    if (kind <= Kind::kEmpty && record.lines == 1 && !asides_.empty() && asides_.back().kind == kind &&
+        asides_.back().lines < kLongestGap) {
+      ++asides_.back().lines;
+      return;
+    }
     if (asides_.size() == kLongestFooter) KeepAsides();
     Aside& aside = asides_.emplace_back(kind, line_, record.lines, record.quoted_cells > 0);
     if (kind == Kind::kRemark || kind == Kind::kTotal) {
@@ -148,10 +155,10 @@ void Body::KeepAsides() {
     } else if (aside.kind == Kind::kComment) {
       Notice(Oddity::kCommentLine, aside.line);
     } else {
-      ++summary_.records;
+      summary_.records += aside.values.empty() ? aside.lines : 1;
       summary_.quoted = summary_.quoted || aside.quoted;
       if (aside.kind == Kind::kEmpty) Notice(Oddity::kEmptyRow, aside.line);
-      if (aside.lines > 1) Notice(Oddity::kMultilineRecord, aside.line);
+      if (!aside.values.empty() && aside.lines > 1) Notice(Oddity::kMultilineRecord, aside.line);
       if (!aside.values.empty() && aside.values.size() < layout_.width) Notice(Oddity::kShortRow, aside.line);
       for (std::size_t i = 0; i < std::min(aside.values.size(), layout_.width); ++i)
         summary_.columns[i].Add(aside.values[i]);

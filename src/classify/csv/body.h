@@ -39,7 +39,7 @@ class Body {
  private:
   enum class Kind : std::uint8_t { kData, kBlank, kEmpty, kComment, kRemark, kTotal };
 
-  // A line that is a footer if no data follows it.
+  // A record, or a run of empty ones, that is a footer if no data follows it.
   struct Aside {
     Kind kind;
     std::uint64_t line;

@@ -15,17 +15,18 @@ constexpr std::size_t kFewValues = 8;
 
 // Words that often end a column's name and are seldom a value.
 constexpr std::string_view kNameWords =
-    " abbreviation account action address age album alias amount answer area artist attribute author body brand"
-    " caption category city class code col color colour column comment company content country county currency"
-    " customer data date definition department desc description destination district division domain email employee"
-    " english entity event family field file filename firstname format from gender genre grade group header host id"
-    " identifier image index input item job key keyword kind label lang language lastname level link locale location"
-    " login manufacturer message method model module name nom nombre note number occupation option organisation"
-    " organization origin output owner parameter parent password path phone place player position price product"
+    " abbreviation account action address adresse age album alias amount answer apellido area artist attribute"
+    " author beschreibung bezeichnung body brand caption category city ciudad class code codigo col color colour"
+    " column comment company content country county currency customer data date datum definition department desc"
+    " description destination district division domain email employee en english entity event family fecha field"
+    " file filename firstname format from gender genre grade group header host id identifier image index input item"
+    " job key keyword kind label lang language lastname level link locale location login manufacturer message method"
+    " model module naam nachname name nom nombre nome note number nummer occupation option organisation organization"
+    " origin ort output owner parameter parent password path pays phone place player position price product"
     " profession property province quantity question reference region result role school section sector sex size sku"
     " slug source species state status street string subject summary supplier surname symbol tag target team term"
-    " text time title to topic translation type unit uri url user username val value var variable vendor version"
-    " website word year ";
+    " text time titel title titre to topic translation type unit uri url user username val value var variable vendor"
+    " version ville vorname website word year ";
 
 bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
 bool IsLower(char c) { return c >= 'a' && c <= 'z'; }
@@ -115,28 +116,41 @@ bool HeaderJudge::Recurs(std::size_t index, std::size_t column) const {
   });
 }
 
-// Numbers that name columns: a run of years, or 0, 1, 2 after a blank.
-bool HeaderJudge::CountsUp(std::size_t index) const {
+// Whether the row is 0, 1, 2, ..., as data frames name their columns: after a blank, or above other kinds of values.
+bool HeaderJudge::NumbersColumns(std::size_t index) const {
   const Row& row = rows_[index];
-  std::size_t years = 0;
-  bool positions = row.width() > 2 && row.shapes[0] == Shape::kEmpty;
-  for (std::size_t column = 0; column < std::min(row.width(), columns_.size()); ++column) {
-    positions = positions && (column == 0 || row.value(column) == std::to_string(column - 1));
-    if (row.shapes[column] != Shape::kNumber || positions) continue;
-    if (!IsYear(row.value(column))) return false;
-    const auto below =
-        std::ranges::count_if(body_, [&](const Row* other) { return other > &row && IsYear(other->value(column)); });
-    const auto all = std::ranges::count_if(
-        body_, [&](const Row* other) { return other > &row && other->shape(column) == Shape::kNumber; });
-    if (below * 2 > all) return false;
-    years += all > 0 ? 1 : 0;
+  const std::size_t first = row.shapes[0] == Shape::kEmpty ? 1 : 0;
+  if (row.width() < 3 || index + 1 == rows_.size()) return false;
+  for (std::size_t column = first; column < row.width(); ++column) {
+    if (row.value(column) != std::to_string(column - first)) return false;
+    if (first == 0 && AllDigits(rows_[index + 1].value(column))) return false;
   }
-  return positions || years >= 2;
+  return true;
+}
+
+// Whether the row's numbers are years, above numbers that are not.
+bool HeaderJudge::NamesYears(std::size_t index) const {
+  const Row& row = rows_[index];
+  std::size_t names = 0;
+  for (std::size_t column = 0; column < row.width(); ++column) {
+    if (row.shapes[column] != Shape::kNumber) continue;
+    if (!IsYear(row.value(column))) return false;
+    std::size_t numbers = 0;
+    std::size_t years = 0;
+    for (const Row* other : body_) {
+      if (other <= &row || other->shape(column) != Shape::kNumber) continue;
+      ++numbers;
+      years += IsYear(other->value(column)) ? 1 : 0;
+    }
+    if (years * 2 > numbers) return false;
+    names += numbers > 0 ? 1 : 0;
+  }
+  return names >= 2;
 }
 
 Contrast HeaderJudge::Compare(std::size_t index) const {
   const Row& row = rows_[index];
-  const bool numbers_are_names = CountsUp(index);
+  const bool numbers_are_names = NumbersColumns(index) || NamesYears(index);
   Contrast contrast;
   std::string_view first_name;
   for (std::size_t i = 0; i < std::min(row.width(), columns_.size()); ++i) {
@@ -147,7 +161,7 @@ Contrast HeaderJudge::Compare(std::size_t index) const {
         shape == expected || (IsNumeric(shape) && IsNumeric(expected) && !(pure && expected == Shape::kNumber));
     if (alike && !numbers_are_names) {
       ++contrast.values;
-    } else if (!Recurs(index, i)) {
+    } else if (numbers_are_names || !Recurs(index, i)) {
       if (contrast.names++ == 0) first_name = row.value(i);
       contrast.names_differ = contrast.names_differ || row.value(i) != first_name;
     }
@@ -200,6 +214,7 @@ int HeaderJudge::NameEvidence(std::size_t index, std::size_t column) const {
   }
   const bool is_short = std::ranges::count(name, ' ') < 3;
   int evidence = is_short && EndsWithNameWord(name) && name_words * 2 <= std::min(count, kFewValues) ? 2 : 0;
+  if (std::ranges::count(name, ' ') > 4) --evidence;
   if (count == 0) return repeated ? evidence : evidence + 1;
   const auto differs = [&](Trait trait) { return differing[trait] * 10 >= count * 9; };
   const auto has = [&](Trait trait) { return (traits >> trait & 1) != 0; };

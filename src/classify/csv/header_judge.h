@@ -38,7 +38,8 @@ class HeaderJudge {
   [[nodiscard]] Column Learn(std::size_t column, std::size_t first) const;
   [[nodiscard]] bool Recurs(std::size_t index, std::size_t column) const;
   [[nodiscard]] std::size_t CountEchoes(std::size_t index, std::size_t enough) const;
-  [[nodiscard]] bool CountsUp(std::size_t index) const;
+  [[nodiscard]] bool NumbersColumns(std::size_t index) const;
+  [[nodiscard]] bool NamesYears(std::size_t index) const;
   [[nodiscard]] int NameEvidence(std::size_t index, std::size_t column) const;
 
   std::span<const Row> rows_;

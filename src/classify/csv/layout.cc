@@ -120,7 +120,7 @@ class LayoutFinder {
       longer += used_width(row) > width ? 1 : 0;
       longest = std::max(longest, used_width(row));
     }
-    if (header.empty()) return longer > 1 && longer * 10 > count ? longest : width;
+    if (header.empty()) return longer * 10 > count ? longest : width;
     return longer * 4 > count * 3 ? std::max(width, top_.width) : width;
   }
 
@@ -133,7 +133,8 @@ class LayoutFinder {
         // A merged cell of a spreadsheet stands above several names.
         const bool merged = row != header.back() && row->value(column).empty() && !header.back()->value(column).empty();
         if (!merged) part = Trim(Unescape(row->cells[column], syntax_));
-        if (column == 0 && row->is_comment && part != "#") part.erase(0, part.find_first_not_of("# "));
+        if (column == 0 && row->is_comment && part.starts_with('#') && part != "#")
+          part.erase(0, part.find_first_not_of("# "));
         std::string& label = layout.labels[column];
         if (!part.empty() && part != label) label += label.empty() ? part : ' ' + part;
       }

@@ -69,7 +69,7 @@ Note NoteFor(Oddity oddity) {
       return {"title_skipped", kInfo, "the lines above the table were taken for a title", "they are skipped",
               "if they are data, give them as many delimiters as the other rows"};
     case kFooter:
-      return {"footer_skipped", kInfo, "the last lines were taken for notes or totals", "they are skipped",
+      return {"footer_skipped", kWarning, "the last lines were taken for notes, totals or padding", "they are skipped",
               "if they are data, give them values as the other rows have"};
     case kDecimalComma:
       return {"decimal_comma", kWarning, "numbers are written with a decimal comma, which engines do not parse",

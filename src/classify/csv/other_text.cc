@@ -44,6 +44,7 @@ bool IsProse(std::string_view line) {
 // name = value, or name: value.
 bool IsSetting(std::string_view line) {
   const std::string_view rest(std::ranges::find_if_not(line, IsNamePart), line.end());
+  if (std::ranges::count(rest, ';') > 1 || rest.contains('\t')) return false;
   return IsLetter(line.front()) && (StartsWithAny(rest, {"=", " = ", ": "}) || rest == ":");
 }
 

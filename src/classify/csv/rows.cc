@@ -32,6 +32,11 @@ std::size_t CommonWidth(std::span<const Row> rows) {
   return 1;
 }
 
+// Unlike '#', these are taken for comments only above the table.
+bool IsOpeningComment(std::string_view line) {
+  return line.starts_with("// ") || line.starts_with("% ") || line.starts_with("%%") || NamedDelimiter(line);
+}
+
 // Lines that start with '#' are data where they fit the table and are not just a block above it, as colours do.
 void UnmarkData(Rows& top) {
   const auto first_plain = std::ranges::find_if(top.rows, &Row::has_values);
@@ -71,7 +76,7 @@ Rows ReadRows(Text head, const Syntax& syntax, std::size_t count) {
       if (row.shapes.emplace_back(ShapeOf(cell.text)) != Shape::kEmpty) ++row.filled;
     }
     row.is_comment =
-        (row.text.starts_with('#') && syntax.delimiter != "#") || (row.line == 0 && NamedDelimiter(row.text));
+        (row.text.starts_with('#') && syntax.delimiter != "#") || (with_values == 0 && IsOpeningComment(row.text));
     with_values += row.has_values() ? 1 : 0;
     cells += row.width();
     if (cells > kEnoughCells && (with_values >= kLeastRows || cells > kLeastRows * kEnoughCells)) break;

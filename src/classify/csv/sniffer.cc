@@ -85,6 +85,7 @@ std::vector<Syntax> Candidates(std::string_view text, const Options& options) {
     std::string quotes(1, options.quote.value_or('"'));
     if (delimiter == quotes) continue;
     if (!options.quote && delimiter != "'" && OpensCell(text, '\'', delimiter)) quotes += '\'';
+    if (!options.quote && (delimiter == "," || delimiter == ";") && OpensCell(text, '|', delimiter)) quotes += '|';
     if (!options.quote && delimiter == "\t" && OpensCell(text, '"', delimiter)) quotes += '\0';
     for (const char quote : quotes) {
       candidates.push_back({delimiter, quote});

@@ -119,6 +119,14 @@ class StartFinder {
     return contrast.names_differ || contrast.names == rows_[index].filled || judge_.JudgeText(index) == Header::kLikely;
   }
 
+  // Whether the rows change to the table's width here, and keep it. In a list of ragged rows they do not.
+  [[nodiscard]] bool IsFirstOfItsWidth(std::size_t index) const {
+    const auto fits = [&](const Row& row) { return row.has_values() && Fits(row); };
+    const auto below = rows_.subspan(index + 1, std::min(kRowsOfProof, rows_.size() - index - 1));
+    return std::ranges::none_of(rows_.subspan(first_, index - first_), fits) && !below.empty() &&
+           std::ranges::all_of(below, [&](const Row& row) { return !row.has_values() || Fits(row); });
+  }
+
   [[nodiscard]] bool IsBetterHeader(std::size_t index, const Contrast& contrast, const Candidate& best) const {
     const Row& row = rows_[index];
     const Row& rival = rows_[best.index];
@@ -133,7 +141,8 @@ class StartFinder {
       return set_apart || (best.data_rows == 0 && (wider || !rival_is_names || ends_settings));
     }
     // Among text only the outline of the rows tells.
-    if (contrast.values > 0 || best.data_rows > 0 || (Fits(rival) && best.full_rows > 0 && !wider)) return false;
+    if (contrast.values > 0 || best.data_rows > 0 || (best.full_rows > 0 && !(Fits(rival) && wider))) return false;
+    if (!Fits(rival) && !IsFirstOfItsWidth(index)) return false;
     if (!(wider || (set_apart && width_ == 1)) || judge_.Judge(index) != Header::kLikely) return false;
     return !IsNamed(judge_.Judge(best.index)) || (set_apart && (wider || rival.text.contains(' '))) ||
            rival.width() < row.width();
