@@ -173,6 +173,9 @@ BodySummary Body::Finish(bool at_end) && {
     summary_.footer_lines += aside.lines;
     if (aside.kind != Kind::kBlank && aside.kind != Kind::kComment) Notice(Oddity::kFooter, aside.line);
   }
+  if (std::ranges::contains(summary_.columns, Obstacle::kDecimalComma, &ValueType::obstacle)) {
+    std::ranges::for_each(summary_.columns, &ValueType::ExpectDecimalCommas);
+  }
   // Without quoted values the file is read by a SerDe to which quotes are ordinary text.
   if (!summary_.quoted) summary_.oddities.erase(Oddity::kStrayQuote);
   summary_.all_quoted = summary_.all_quoted && summary_.quoted;

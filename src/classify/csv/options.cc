@@ -43,7 +43,7 @@ Result<std::set<TypeKind>> ParseTypes(const Json& definition) {
 // Unset members are missing, or empty as Terraform sends them.
 Result<std::string> ParseCharacter(const Json& definition, std::string_view member) {
   const Json& value = definition[member];
-  const std::string text = value.text() == "\\t" ? "\t" : value.text();
+  std::string text = value.text() == "\\t" ? "\t" : value.text();
   if ((value && !value.is_string()) || CountCodePoints(text) > 1 || text == "\n" || text == "\r" ||
       text.contains('\0')) {
     return Fail(kInvalid, "{} must be one character other than a line break or NUL", member);

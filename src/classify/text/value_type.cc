@@ -51,6 +51,7 @@ inline bool ValueType::AddNumber(std::string_view cell) {
   if (number->leading_zero) seen_ |= kText;
   if (cell.front() == '+') seen_ |= kPlusSign;
   if (number->exponent) seen_ |= kFloating;
+  if (number->point && (number->scale != 3 || number->whole_digits > 3)) seen_ |= kSurePoint;
   seen_ |= number->point || number->exponent ? kFraction : kWhole;
   whole_digits_ = std::max(whole_digits_, number->whole_digits);
   scale_ = std::max(scale_, number->scale);

@@ -37,6 +37,11 @@ class ValueType {
   [[nodiscard]] Type inferred() const;
   [[nodiscard]] Obstacle obstacle() const;
 
+  // Where numbers have decimal commas, 1.234 may be over a thousand. Call this after the last cell.
+  void ExpectDecimalCommas() {
+    if (Saw(kFraction) && !Saw(kSurePoint | kFloating)) seen_ |= kCommaIsPoint;
+  }
+
   // The most digits before and after the point, if all numbers are written out.
   [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> digits() const {
     return Saw(kFloating) ? std::nullopt : std::optional(std::pair(whole_digits_, scale_));
@@ -69,6 +74,8 @@ class ValueType {
     kDayFirst = 1U << 15,
     kMonthFirst = 1U << 16,
     kEitherFirst = 1U << 17,
+
+    kSurePoint = 1U << 18,  // One that cannot be a thousands separator.
   };
 
   [[nodiscard]] bool Saw(std::uint32_t any) const { return (seen_ & any) != 0; }

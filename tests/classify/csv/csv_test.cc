@@ -192,6 +192,7 @@ TEST(Csv, NotesWhatEnginesMisread) {
       {"a,b\n1,2\n# later\n3,4\n", "a:bigint b:bigint | comment_lines(line 3)"},
       {"a,b\n1,2\na,b\n3,4\n", "a:bigint b:bigint | repeated_header(line 3)"},
       {"a,b,c\n1,2,3\n4,5,6\n\nx,y\nk,7\n", "a:bigint b:bigint c:bigint | several_tables(line 5)"},
+      {"a;b;c\n1,5;1.234;1.25\n", "[;] | a:string(double) b:string(double) c:double | decimal_comma(column a)"},
       {"day,n\n01/02/2024,1\n", "day:string n:bigint | ambiguous_date(column day)"},
   });
 }
