@@ -1,1 +1,1 @@
-limno_tests(classify/records classify_json)
+limno_tests(classify/records classify_json classify_grok classify_logs)

@@ -1,0 +1,1 @@
+limno_module(classify/grok USES classify classify_records PRIVATE lib::pcre2)

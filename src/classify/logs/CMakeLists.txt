@@ -1,0 +1,1 @@
+limno_module(classify/logs USES classify PRIVATE classify_grok)

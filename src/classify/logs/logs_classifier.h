@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "classify/classifier.h"
+
+namespace limno {
+
+// Every built-in log format but CloudTrail, which is JSON. All are read by RegexSerDe.
+std::unique_ptr<Classifier> MakeLogsClassifier();
+
+}  // namespace limno
