@@ -90,17 +90,12 @@ Outcome AddValue(Shape& shape, ondemand::value value) {
   return token.front() == '"' && value.get_raw_json_string().error() ? kMalformed : kAdded;
 }
 
-Shape* WholeRecordColumn(Shape& records) {
-  records.BeginObject();
-  return records.Member("record");
-}
-
 Outcome AddDocument(Shape& records, ondemand::document& document, bool is_object, bool names_only) {
   Outcome outcome = kMalformed;
   if (ondemand::object object; is_object) {
     if (!document.get_object().get(object)) outcome = AddObject(records, object, names_only);
   } else if (ondemand::array array; !document.get_array().get(array)) {
-    Shape* column = WholeRecordColumn(records);
+    Shape* column = records.WholeRecord();
     outcome = column == nullptr ? kPastLimit : AddArray(*column, array);
   }
   return outcome == kAdded && !document.at_end() ? kMalformed : outcome;
@@ -126,7 +121,7 @@ Outcome JsonRecords::Add(std::string_view text) {
   if (text.front() != '{' && text.front() != '[') {
     if (text == "null") return kAdded;
     if (Shape trial; !AddScalar(trial, text)) return kMalformed;
-    Shape* column = WholeRecordColumn(shape_);
+    Shape* column = shape_.WholeRecord();
     return column != nullptr && AddScalar(*column, text) ? kAdded : kPastLimit;
   }
   thread_local ondemand::parser parser;

@@ -16,6 +16,22 @@ std::string LineTally::Detail() const {
   return count_ == 1 ? first : fmt::format("{}, the first is {}", Counted(count_, "line"), first);
 }
 
+Note NeedsAnotherEngine(std::string_view format, std::string_view readers) {
+  return {.code = "format_engine",
+          .severity = Severity::kWarning,
+          .cause = fmt::format("the files are {}, which few SQL engines read", format),
+          .effect = fmt::format("Trino and Hive cannot query the table; {}", readers),
+          .remedy = "convert the files to Parquet or to JSON lines"};
+}
+
+Note BreaksOff(std::string_view format) {
+  return {.code = "damaged_records",
+          .severity = Severity::kError,
+          .cause = fmt::format("the {} is damaged or cut off after its first records", format),
+          .effect = "readers fail there, or miss the records behind it",
+          .remedy = "write or copy the file again"};
+}
+
 SampleDraft::SampleDraft(std::string format, Storage storage)
     : classification_{.format = std::move(format), .storage = std::move(storage)} {}
 

@@ -25,6 +25,11 @@ class LineTally {
   std::uint64_t first_ = 0;
 };
 
+// For a format that Trino and Hive lack. `readers` says who has it.
+Note NeedsAnotherEngine(std::string_view format, std::string_view readers);
+// For a format in which nothing can be read behind the first damage.
+Note BreaksOff(std::string_view format);
+
 // A Sample in the making.
 class SampleDraft {
  public:

@@ -138,7 +138,6 @@ Shape* Shape::Member(std::string_view name) {
 }
 
 Shape* Shape::RepeatableMember(std::string_view name) {
-  keys_->fixed = true;
   std::optional<std::uint32_t> index = keys_->expected();
   if (*index >= keys_->list.size() || keys_->list[*index].name != name) index = FindOrAdd(name);
   if (!index) return nullptr;
@@ -146,6 +145,11 @@ Shape* Shape::RepeatableMember(std::string_view name) {
   Key& key = keys_->list[*index];
   key.repeats |= key.last_object == keys_->objects;
   return Visit(*index);
+}
+
+Shape* Shape::WholeRecord() {
+  BeginObject();
+  return Member("record");
 }
 
 Failure Shape::LimitError() const {

@@ -49,8 +49,12 @@ class Shape {
   Shape* ExpectedMember(std::string_view name);
   // The pointer lasts until the next member of this shape is asked for.
   Shape* Member(std::string_view name);
-  // A member that is an array if some object has it twice. Such objects are never taken for maps.
+  // These objects are never taken for maps.
+  void FixKeys() { keys_->fixed = true; }
+  // A member that is an array if some object has it twice. The keys must be fixed.
   Shape* RepeatableMember(std::string_view name);
+  // On the shape of whole records: the column for one that is not an object.
+  Shape* WholeRecord();
 
   [[nodiscard]] Failure LimitError() const;
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "base/text.h"
 #include "support/results.h"
 #include "support/samples.h"
 
@@ -42,9 +43,7 @@ inline void ExpectOutcomes(const Classifier& classifier, std::initializer_list<C
 // The text `count` times, with each # replaced by the number of the copy.
 inline std::string Repeated(std::string_view text, int count) {
   std::string all;
-  for (int copy = 0; copy < count; ++copy) {
-    for (const char c : text) all += c == '#' ? std::to_string(copy) : std::string(1, c);
-  }
+  for (int copy = 0; copy < count; ++copy) all += ReplaceAll(text, "#", std::to_string(copy));
   return all;
 }
 

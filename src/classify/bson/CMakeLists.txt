@@ -1,0 +1,1 @@
+limno_module(classify/bson USES classify PRIVATE classify_records)

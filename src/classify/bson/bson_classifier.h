@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "classify/classifier.h"
+
+namespace limno {
+
+// BSON documents back to back, as mongodump writes them.
+std::unique_ptr<Classifier> MakeBsonClassifier();
+
+}  // namespace limno
