@@ -20,6 +20,7 @@ struct TableRoot {
 };
 
 // One catalog table for a root. Merge-on-read Hudi has two.
+// A Hudi table's Location must not end in a slash: Trino would wait for ever on its partitions.
 struct RootTable {
   std::string name_suffix;  // "_ro", "_rt" or empty.
   Classification classification;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/bytes.h"
+#include "classify/avro/avro_json.h"
 #include "classify/avro/avro_schema.h"
 #include "classify/hive_classes.h"
 #include "classify/self_describing/container.h"
@@ -74,8 +75,9 @@ Result<std::uint64_t> CountRecords(const Container& container, std::uint64_t fil
 Result<Classification> Describe(std::string_view schema_text) {
   const Result<Json> schema = Json::Parse(schema_text);
   if (!schema) return Damaged("Avro", "its header holds no schema in valid JSON");
-  AvroColumns converted = TRY(ConvertAvroSchema(*schema, AvroData::kInAvro));
-  const std::string literal = schema->Dump();
+  const Json& rows = avro::WithoutNull(*schema);  // Trino reads nullable rows only if asked for the record itself.
+  AvroColumns converted = TRY(ConvertAvroSchema(rows, AvroData::kInAvro));
+  const std::string literal = rows.Dump();
   return Classification{
       .format = "avro",
       .self_describing = true,

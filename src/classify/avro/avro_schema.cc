@@ -4,17 +4,20 @@
 #include <unordered_map>
 
 #include "base/text.h"
+#include "classify/avro/avro_json.h"
 #include "classify/self_describing/schema_walk.h"
 
 namespace limno {
 namespace {
 
+using namespace avro;
+
 constexpr Quirk kRecursive = {"avro_recursive_type", Severity::kError, "a record that contains itself",
                               "Hive types cannot recur, so the inner record is declared as string; queries fail",
                               "write the data with a schema of fixed depth"};
-constexpr Quirk kNullField = {"avro_null_field", Severity::kWarning, "the type null, which Hive cannot spell",
-                              "it is declared as string, and Trino may refuse the table",
-                              "give the field a type, such as [\"null\", \"string\"]"};
+constexpr Quirk kWideDecimal = {"avro_wide_decimal", Severity::kError, "decimals of over 38 digits",
+                                "it is declared as binary, and in Trino a query that selects it fails",
+                                "write the column with a precision of at most 38"};
 constexpr Quirk kNumericTimestamp = {
     "avro_numeric_timestamp", Severity::kInfo, "local or nanosecond timestamps, which Hive's Avro readers do not know",
     "queries return the count of milli-, micro- or nanoseconds since 1970",
@@ -30,8 +33,6 @@ Failure Invalid(std::string_view what) {
   return Fail(ErrorKind::kCorruptObject, "its Avro schema is not valid: {}", what).Fix("write the file again");
 }
 
-bool IsNull(const Json& schema) { return schema.text() == "null" || schema["type"].text() == "null"; }
-bool IsRecord(const Json& schema) { return schema["type"].text() == "record" || schema["type"].text() == "error"; }
 int SmallNumber(const Json& number) {
   return static_cast<int>(std::clamp<std::int64_t>(number.integer(), -1, 1 << 20));
 }
@@ -41,10 +42,7 @@ class Converter {
  public:
   explicit Converter(AvroData data) : data_(data) {}
 
-  Result<AvroColumns> Columns(const Json& schema) {
-    // Hive and Trino see through a union of null and a record.
-    const bool is_nullable = schema.items().size() == 2 && std::ranges::any_of(schema.items(), IsNull);
-    const Json& root = is_nullable ? schema.items()[IsNull(schema.items()[0]) ? 1 : 0] : schema;
+  Result<AvroColumns> Columns(const Json& root) {
     Schema columns;
     if (IsRecord(root)) {
       columns = TRY(Fields(TRY(Define(root, "")), 1));
@@ -62,15 +60,10 @@ class Converter {
     bool is_open = false;  // Its fields are being converted.
   };
 
-  static std::string FullName(std::string_view name, std::string_view space) {
-    return name.contains('.') || space.empty() ? std::string(name) : fmt::format("{}.{}", space, name);
-  }
-
   Result<Named*> Define(const Json& schema, std::string_view space) {
     constexpr std::size_t kMaxNameBytes = 16 << 10;
     const std::string_view name = schema["name"].text();
-    if (schema["namespace"].is_string()) space = schema["namespace"].text();
-    if (name.contains('.')) space = name.substr(0, name.rfind('.'));
+    space = NamespaceOf(schema, space);
     if (space.size() + name.size() > kMaxNameBytes) return Invalid("a type's name is too long");
     Named& named = names_[FullName(name, space)];
     if (named.schema != &schema) named = {.schema = &schema, .space = space};
@@ -90,7 +83,7 @@ class Converter {
     if (schema.is_object()) {
       if (name == "array") return Convert(schema["items"], space, depth + 1).transform(Type::Array);
       if (name == "map") return Type::Map(TypeKind::kString, TRY(Convert(schema["values"], space, depth + 1)));
-      if (IsRecord(schema) || name == "enum" || name == "fixed") return Expand(TRY(Define(schema, space)), depth);
+      if (IsNamed(schema)) return Expand(TRY(Define(schema, space)), depth);
     }
     auto named = names_.find(FullName(name, space));
     if (named == names_.end()) named = names_.find(name);
@@ -129,14 +122,14 @@ class Converter {
     const Json::Array& branches = schema.items();
     const auto nulls = static_cast<std::size_t>(std::ranges::count_if(branches, IsNull));
     if (nulls > 1) return Invalid("a union lists null twice");
-    const bool is_choice = branches.size() - nulls != 1;
+    const bool is_choice = branches.size() != 2 || nulls != 1;
     if (is_choice) TRY(walk_.Visit(depth));
     std::vector<Type> alternatives;
     for (const Json& branch : branches) {
       if (branch.is_array() || branch["type"].is_array()) return Invalid("a union holds a union");
       if (!IsNull(branch)) alternatives.push_back(TRY(Convert(branch, space, is_choice ? depth + 1 : depth)));
     }
-    if (alternatives.empty()) return Annotated(schema, TypeKind::kNull);
+    if (alternatives.empty()) return TypeKind::kNull;
     return is_choice ? Type::Union(std::move(alternatives)) : alternatives.front();
   }
 
@@ -144,8 +137,6 @@ class Converter {
   Type Annotated(const Json& schema, TypeKind stored) {
     const std::string& logical = schema["logicalType"].text();
     switch (stored) {
-      case TypeKind::kNull:
-        return walk_.Flag(kNullField, stored);
       case TypeKind::kInt:
         if (logical == "date") return TypeKind::kDate;
         return logical == "time-millis" ? walk_.Flag(kTimeOfDay, stored) : stored;
@@ -171,7 +162,7 @@ class Converter {
 
   Type Decimal(int precision, int scale) {
     if (precision < 1 || scale < 0 || scale > precision) return TypeKind::kBinary;
-    if (precision > kMaxDecimalPrecision) return walk_.Flag(kOpaqueType, TypeKind::kBinary);
+    if (precision > kMaxDecimalPrecision) return walk_.Flag(kWideDecimal, TypeKind::kBinary);
     return Type::Decimal(precision, scale);
   }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,5 +23,10 @@ struct AvroColumns {
 };
 
 Result<AvroColumns> ConvertAvroSchema(const Json& schema, AvroData data);
+
+// A reader's schema for files of all these schemas, as their classifications state them: it has every field, nullable
+// where some lack it, every enum symbol, and the wider of two numbers. Where types cannot be joined, the first stays.
+// Without it engines make one from the columns, which loses fields whose names have capitals, and fails on enums.
+std::string MergeAvroSchemas(std::span<const std::string> literals);
 
 }  // namespace limno

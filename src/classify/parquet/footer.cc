@@ -64,7 +64,7 @@ constexpr std::array kLogicalTypes = {
     kText,       // JSON
     kPlain,      // BSON
     kOpaque,     // UUID
-    kOpaque,     // FLOAT16
+
 };
 
 int ReadInt(ThriftReader& in, const Member& member) {
@@ -86,13 +86,13 @@ void ReadLogicalDetails(ThriftReader& in, SchemaElement& element) {
   }
 }
 
-// A type that is newer than this reader is read as it is stored.
 void ReadLogicalType(ThriftReader& in, SchemaElement& element) {
   for (Member member; in.Next(member);) {
     if (member.wire == Wire::kStruct && member.id > 0 && std::cmp_less(member.id, kLogicalTypes.size())) {
       element.meaning = kLogicalTypes[member.id];
       ReadLogicalDetails(in, element);
     } else {
+      element.meaning = kRecent;
       in.Skip(member);
     }
   }

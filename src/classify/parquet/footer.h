@@ -36,6 +36,7 @@ struct SchemaElement {
     kUnsigned,
     kNull,
     kOpaque,
+    kRecent,  // FLOAT16 and all that came after it.
   };
 
   std::string_view name;

@@ -18,9 +18,18 @@ constexpr Quirk kUnsignedInteger = {
 constexpr Quirk kNullColumn = {"null_typed_column", Severity::kInfo, "only nulls, and was written without a type",
                                "it is taken for int, as it is stored; Trino cannot read it as string",
                                "give the writer an explicit schema"};
-constexpr Quirk kMapWithoutValues = {"map_without_values", Severity::kWarning, "a map that has keys but no values",
-                                     "it is declared as an array of its keys, which some engines refuse to read",
-                                     "write the column as a list"};
+constexpr Quirk kTimeInMillis = {"parquet_time_millis", Severity::kError, "times of day in milliseconds",
+                                 "it is declared as int, and in Trino a query that selects it fails",
+                                 "write the column in microseconds, or as a string"};
+constexpr Quirk kRecentType = {
+    "parquet_recent_type", Severity::kWarning,
+    "a type that Parquet gained lately, such as a 16-bit float, a variant or a geometry",
+    "older engines, Trino 434 among them, cannot open the file; others return what is stored",
+    "write the column as a type that Hive has"};
+constexpr Quirk kBareRepeated = {
+    "parquet_bare_repeated", Severity::kWarning, "a repeated field that is not marked as a list",
+    "it is declared as an array, which older engines, Trino 434 among them, fail on or misread",
+    "write the file with standard lists"};
 
 // Turns the elements into Hive types, by the format's rules for lists and maps, those for older writers included.
 class Converter {
@@ -53,11 +62,13 @@ class Converter {
   Result<Type> FieldType(const SchemaElement& element, int depth) {
     if (!element.repeated) return ValueType(element, depth);
     TRY(walk_.Visit(depth));
+    walk_.Flag(kBareRepeated);
     return Type::Array(TRY(ValueType(element, depth + 1)));
   }
 
   Result<Type> ValueType(const SchemaElement& element, int depth) {
     TRY(walk_.Visit(depth));
+    if (element.meaning == Meaning::kRecent) walk_.Flag(kRecentType);
     if (element.physical != Physical::kGroup) return Primitive(element);
     const bool wraps_repeated = element.children == 1 && !rest_.empty() && rest_.front().repeated;
     if (wraps_repeated && element.meaning == Meaning::kList) return List(element, depth);
@@ -76,7 +87,7 @@ class Converter {
     const SchemaElement& entry = *TRY(Take());
     if (entry.children != 1 && entry.children != 2) return Damaged("Parquet", "a map has no key and value");
     Type key = TRY(NextFieldType(depth + 1));
-    if (entry.children == 1) return walk_.Flag(kMapWithoutValues, Type::Array(std::move(key)));
+    if (entry.children == 1) return Type::Array(std::move(key));
     Type value = TRY(NextFieldType(depth + 1));
     return Type::Map(std::move(key), std::move(value));
   }
@@ -98,7 +109,7 @@ class Converter {
         return element.bits < 32 ? Integer(element.bits == 8 ? 16 : 32, stored)
                                  : walk_.Flag(kUnsignedInteger, TypeKind::kBigint);
       case Meaning::kTime:
-        return walk_.Flag(kTimeOfDay, stored);
+        return walk_.Flag(stored.kind() == TypeKind::kInt ? kTimeInMillis : kTimeOfDay, stored);
       case Meaning::kNull:
         return walk_.Flag(kNullColumn, stored);
       case Meaning::kOpaque:

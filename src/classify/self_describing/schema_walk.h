@@ -25,18 +25,17 @@ inline constexpr Quirk kTimeOfDay = {"time_of_day", Severity::kInfo, "times of d
                                      "queries return the count of milli-, micro- or nanoseconds since midnight",
                                      "convert the number in the query, or write the column as a timestamp or a string"};
 inline constexpr Quirk kOpaqueType = {
-    "opaque_type", Severity::kWarning,
-    "a type that Hive lacks (a UUID, an interval, a 16-bit float or a decimal of over 38 digits)",
+    "opaque_type", Severity::kWarning, "a type that Hive lacks (a UUID, an interval or a decimal of over 38 digits)",
     "queries return the stored bytes", "decode the bytes in the query, or write the column as a type that Hive has"};
-inline constexpr Quirk kEmptyStruct = {"empty_struct", Severity::kWarning,
+inline constexpr Quirk kEmptyStruct = {"empty_struct", Severity::kError,
                                        "a struct without fields, which Hive cannot spell",
-                                       "it is declared as string, and a query that selects it may fail",
+                                       "it is declared as string, and a query that selects it fails",
                                        "leave the column out of queries, or write the files without it"};
 
 // For a file whose rows are not records.
 constexpr std::string_view kBareValueColumn = "value";
 inline constexpr Quirk kBareValues = {"bare_values", Severity::kError, "the file's rows, which are not records",
-                                      "queries fail: engines read only files of records",
+                                      "queries fail or return nulls: engines read only files of records",
                                       "write each value as a record with one field"};
 
 // Accompanies the conversion of one source schema: holds it to the limits, and gathers its quirks by column.
@@ -49,7 +48,7 @@ class SchemaWalk {
 
   void StartColumn(std::string_view name);
   // Notes a quirk of the current column, and returns the type that stands in.
-  Type Flag(const Quirk& quirk, Type declared);
+  Type Flag(const Quirk& quirk, Type declared = {});
   Type Struct(std::vector<Field> fields);
 
   // One for each quirk, naming its columns.

@@ -84,6 +84,10 @@ std::vector<RootTable> MergeOnReadViews(const RootTable& table) {
   views[0].classification.storage.serde_parameters["hoodie.query.as.ro.table"] = "true";
   views[1].name_suffix = "_rt";
   views[1].classification.storage.input_format = "org.apache.hudi.hadoop.realtime.HoodieParquetRealtimeInputFormat";
+  views[1].classification.notes.push_back(
+      {"hudi_real_time_view", Severity::kWarning, "the table's newest changes may lie in log files",
+       "Spark and Hive merge them; Trino returns the rows as of the last compaction",
+       "compact the table often, or query it with an engine that merges the logs"});
   return views;
 }
 

@@ -45,8 +45,8 @@ TEST(Parquet, ReadsWhatOlderWritersMade) {
   const ParquetNode n = {"n", kInt32};
   const ParquetNode s = {"s", kBytes, kUtf8};
   const std::pair<ParquetNode, const char*> cases[] = {
-      {Repeated(n), "n:array<int>"},
-      {Repeated(Group("c", kNone, {n})), "c:array<struct<n:int>>"},
+      {Repeated(n), "n:array<int> !parquet_bare_repeated"},
+      {Repeated(Group("c", kNone, {n})), "c:array<struct<n:int>> !parquet_bare_repeated"},
       {Group("c", kList, {Repeated(n)}), "c:array<int>"},
       {Group("c", kList, {Repeated(Group("bag", kNone, {n}))}), "c:array<int>"},
       {Group("c", kList, {Repeated(Group("e", kNone, {n, s}))}), "c:array<struct<n:int,s:string>>"},
@@ -55,7 +55,7 @@ TEST(Parquet, ReadsWhatOlderWritersMade) {
       {Group("c", kList, {Repeated(Group("array", kList, {Repeated(n)}))}), "c:array<array<int>>"},
       {Group("c", kMapKeyValue, {Repeated(Group("map", kNone, {s, n}))}), "c:map<string,int>"},
       {Group("c", kMap, {Repeated(Group("map", kMapKeyValue, {s, n}))}), "c:map<string,int>"},
-      {Group("c", kMap, {Repeated(Group("map", kNone, {s}))}), "c:array<string> !map_without_values"},
+      {Group("c", kMap, {Repeated(Group("map", kNone, {s}))}), "c:array<string>"},
       {Group("c", kNone, {}), "c:string !empty_struct"},
       {{"c", kInt96}, "c:timestamp"},
       {{"uint8", kInt32, 11}, "uint8:smallint"},

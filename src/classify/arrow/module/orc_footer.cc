@@ -11,8 +11,8 @@
 namespace limno {
 namespace {
 
-constexpr Quirk kInstant = {"orc_timestamp_instant", Severity::kWarning, "timestamps with a local time zone",
-                            "it is declared as timestamp; Spark reads it, and in Trino a query that selects it fails",
+constexpr Quirk kInstant = {"orc_timestamp_instant", Severity::kError, "timestamps with a local time zone",
+                            "it is declared as timestamp, and in Trino a query that selects it fails",
                             "write the column as a timestamp without a time zone"};
 
 class Stream final : public orc::InputStream {

@@ -1,0 +1,24 @@
+#include <cstdlib>
+
+#include "base/text.h"
+#include "classify/table_formats/table_formats.h"
+#include "objects/memory_store.h"
+
+// The input is files separated by '~', each a path, a line break and the contents. It is also taken as a CreateTable
+// call.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  const std::string folder = "s3://b/t/";
+  limno::MemoryStore store;
+  for (const std::string_view file : limno::Split({data, size}, '~')) {
+    const std::string_view path = file.substr(0, file.find('\n'));
+    if (path.ends_with(".parquet")) continue;  // libparquet reads checkpoints, and has fuzzers of its own.
+    store.Put(folder + std::string(path), std::string(file.substr(std::min(path.size() + 1, file.size()))));
+  }
+  const auto root = FindTableRoot(store, folder, store.List(folder).value_or(limno::Listing())).value_or(std::nullopt);
+  if (root) static_cast<void>(ReadTableRoot(store, *root));
+
+  const limno::Json call = limno::Json::Parse({data, size}).value_or(limno::Json());
+  const auto metadata = NewIcebergMetadata(call["TableInput"], call["IcebergInput"]);
+  if (metadata && !DescribeIcebergMetadata(*metadata, folder)) std::abort();
+  return 0;
+}

@@ -1,0 +1,221 @@
+#include <gtest/gtest.h>
+
+#include "classify/binary/avro_files.h"
+#include "classify/binary/table_roots.h"
+#include "support/packing.h"
+
+namespace limno {
+namespace {
+
+// Metadata whose one column tells which file was chosen.
+std::string Iceberg(std::string_view column, int updated = 0, std::string_view location = "s3a://lake/t") {
+  return fmt::format(R"({{"format-version":1,"location":"{}","last-updated-ms":{},
+                         "schema":{{"fields":[{{"id":1,"name":"{}","type":"int"}}]}}}})",
+                     location, updated, column);
+}
+
+std::string DeltaCommit(std::string_view fields, std::string_view keys = "") {
+  return fmt::format("{{\"commitInfo\":{{}}}}\n{{\"metaData\":{{\"schemaString\":{},\"partitionColumns\":[{}]}}}}\n",
+                     Json(fmt::format(R"({{"type":"struct","fields":[{}]}})", fields)).Dump(), keys);
+}
+
+std::string HudiSchema(std::string_view column) {
+  return fmt::format(
+      R"({{"type":"record","name":"R","fields":[{{"name":"{}","type":"int"}},{{"name":"Y","type":"long"}}]}})", column);
+}
+
+std::string HudiCommit(const std::string& schema) {
+  return R"({"extraMetadata":{"schema":)" + Json(schema).Dump() + "}}";
+}
+
+const std::string kProperties = ".hoodie/hoodie.properties";
+const std::string kDeltaA = DeltaCommit(R"({"name":"a","type":"integer"})");
+const std::string kHudiA = HudiCommit(HudiSchema("a"));
+
+struct Case {
+  const char* name;
+  Files files;
+  const char* expected;
+};
+
+const Case kCases[] = {
+    {"versions are numbers",
+     {{"metadata/v9.metadata.json", Iceberg("old")}, {"metadata/v10.metadata.json", Iceberg("a")}},
+     "a:int"},
+    {"gzip", {{"metadata/00001-x.gz.metadata.json", Pack("gzip", {Iceberg("a")})}}, "a:int"},
+    {"a stale hint",
+     {{"metadata/v1.metadata.json", Iceberg("old")},
+      {"metadata/v2.metadata.json", Iceberg("a")},
+      {"metadata/version-hint.text", "1\n"}},
+     "a:int"},
+    {"a hint settles a tie",
+     {{"metadata/00001-x.metadata.json", Iceberg("a", 1)},
+      {"metadata/00001-y.metadata.json", Iceberg("lost", 2)},
+      {"metadata/version-hint.text", "00001-x"}},
+     "a:int"},
+    {"an old failed commit",
+     {{"metadata/00001-x.metadata.json", Iceberg("old", 1)},
+      {"metadata/00001-y.metadata.json", "{"},
+      {"metadata/00002-x.metadata.json", Iceberg("a", 2)}},
+     "a:int"},
+    {"dropped and made again",
+     {{"metadata/00000-x.metadata.json", Iceberg("old", 1)},
+      {"metadata/00001-x.metadata.json", Iceberg("old", 2)},
+      {"metadata/00000-y.metadata.json", Iceberg("a", 3)}},
+     "a:int !iceberg_ambiguous_version"},
+    {"copied from elsewhere", {{"metadata/v1.metadata.json", Iceberg("a", 0, "s3://other/t")}}, "a:int !iceberg_moved"},
+
+    {"the last metaData",
+     {{DeltaLog(0), kDeltaA},
+      {DeltaLog(1), DeltaCommit(R"x({"name":"d","type":"date"},{"name":"t","type":"timestamp_ntz"},
+           {"name":"m","type":{"type":"map","keyType":"byte","valueType":{"type":"array","elementType":"decimal(9,2)"}},
+            "metadata":{"delta.columnMapping.physicalName":"col-1"}})x",
+                                R"("d")")},
+      {DeltaLog(2), R"({"add":{"path":"metaData"}})"}},
+     "t:timestamp m:map<tinyint,array<decimal(9,2)>> by d:date"},
+    {"a V2 checkpoint in JSON", {{DeltaLog(5, ".checkpoint.x.json"), kDeltaA}}, "a:int"},
+    {"a long commit", {{DeltaLog(0), R"({"add":{"path":")" + std::string(5 << 20, 'x') + "\"}}\n" + kDeltaA}}, "a:int"},
+    {"UniForm", {{DeltaLog(0), kDeltaA}, {"metadata/v1.metadata.json", Iceberg("copy")}}, "a:int"},
+
+    {"the last completed commit with a schema",
+     {{kProperties, ""},
+      {".hoodie/1.commit", HudiCommit(HudiSchema("old"))},
+      {".hoodie/2.deltacommit", kHudiA},
+      {".hoodie/3.replacecommit", HudiCommit("")},
+      {".hoodie/4.commit.requested", HudiCommit(HudiSchema("pending"))},
+      {".hoodie_partition_metadata", "#"}},
+     "a:int Y:bigint"},
+    {"a version 8 timeline, by completion",
+     {{kProperties, ""},
+      {".hoodie/timeline/2_3.commit", HudiCommit(HudiSchema("old"))},
+      {".hoodie/timeline/1_4.commit", AvroFile("{}", 1, AvroString("schema") + AvroString(HudiSchema("a")))}},
+     "a:int Y:bigint"},
+    {"no commit yet",
+     {{kProperties, "#=\r\nhoodie.table.create.schema=" + ReplaceAll(HudiSchema("\\u00e9"), ":", "\\:") + "\r\n"}},
+     "é:int Y:bigint"},
+    {"named partitions",
+     {{kProperties, "hoodie.table.partition.fields=y,c\nhoodie.datasource.write.partitionpath.urlencode=true"},
+      {".hoodie/1.commit", kHudiA},
+      {"y=1/c=a%2Fb/.hoodie_partition_metadata", "#"},
+      {"y=2/c=x/unmarked.parquet", "#"}},
+     "a:int by Y:bigint c:string [y=1/c=a%2Fb/ 1|a/b]"},
+    {"a date as folders",
+     {{kProperties, "hoodie.table.partition.fields=Y\\:TIMESTAMP"},
+      {".hoodie/1.commit", kHudiA},
+      {"2024/05/01/.hoodie_partition_metadata.parquet", "#"}},
+     "a:int by Y:string [2024/05/01/ 2024/05/01]"},
+};
+
+TEST(TableFormats, DescribeTheCurrentTable) {
+  for (const Case& test : kCases) EXPECT_EQ(RootText(test.files), test.expected) << test.name;
+}
+
+TEST(TableFormats, OtherFoldersAreNoRoots) {
+  MemoryStore store;
+  EXPECT_FALSE(FindRoot(store, {{"metadata/columns.csv", "a"},
+                                {"metadata/2024-05-01.metadata.json", "{}"},
+                                {"_delta_log/notes.json", "{}"},
+                                {".hoodie/x", "x"}}));
+}
+
+TEST(TableFormats, ACommitChangesTheStampAndFindingOpensNothing) {
+  for (const auto& [first, next] : {std::pair<std::string, std::string>{DeltaLog(0), DeltaLog(1)},
+                                    {"metadata/v1.metadata.json", "metadata/v2.metadata.json"},
+                                    {kProperties, ".hoodie/timeline/1_2.commit"}}) {
+    MemoryStore store;
+    const std::uint64_t stamp = FindRoot(store, {{first, "x"}}).value().stamp;
+    EXPECT_EQ(FindRoot(store, {{"data/a.parquet", "x"}}).value().stamp, stamp);
+    EXPECT_NE(FindRoot(store, {{next, "x"}}).value().stamp, stamp);
+    EXPECT_EQ(store.opened, 0);
+  }
+}
+
+TEST(TableFormats, DamageIsAnErrorRatherThanAnOlderSchema) {
+  const Files cases[] = {
+      {{"metadata/v1.metadata.json", Iceberg("old")}, {"metadata/v2.metadata.json", "{"}},
+      {{DeltaLog(0), kDeltaA}, {DeltaLog(2), "{}"}},
+      {{DeltaLog(0), kDeltaA}, {DeltaLog(1), R"({"meta)"}},
+      {{DeltaLog(0), DeltaCommit("", R"("missing")")}},
+      {{kProperties, ""}, {".hoodie/1.commit", kHudiA}, {".hoodie/2.commit", "{"}},
+  };
+  for (const Files& files : cases) {
+    const Error error = ErrorOf(ReadRoot(files));
+    EXPECT_EQ(error.kind, ErrorKind::kCorruptObject);
+    EXPECT_TRUE(error.subject.starts_with(kRoot)) << error.ToString();
+  }
+}
+
+TEST(TableFormats, AreRegisteredAsEnginesExpect) {
+  const Storage delta = Must(ReadRoot({{DeltaLog(0), kDeltaA}})).at(0).classification.storage;
+  EXPECT_EQ(delta.serde_parameters.at("path"), "s3://lake/t");
+  EXPECT_EQ(delta.table_parameters.at("spark.sql.sources.provider"), "delta");
+
+  const auto views = Must(ReadRoot({{kProperties, "hoodie.table.type=MERGE_ON_READ"}, {".hoodie/1.commit", kHudiA}}));
+  EXPECT_EQ(views.at(0).name_suffix + views.at(1).name_suffix, "_ro_rt");
+  EXPECT_EQ(views[0].classification.columns.front().name, "_hoodie_commit_time");
+  EXPECT_TRUE(views[0].classification.storage.input_format.ends_with(".HoodieParquetInputFormat"));
+  EXPECT_TRUE(views[1].classification.storage.input_format.ends_with(".HoodieParquetRealtimeInputFormat"));
+}
+
+const Json kCreate = R"({"MetadataOperation":"CREATE","CreateIcebergTableInput":{
+    "Location":"s3://lake/t/","Properties":{"owner":"sales"},
+    "Schema":{"IdentifierFieldIds":[1],"Fields":[
+        {"Id":1,"Name":"id","Type":"long","Required":true},
+        {"Id":2,"Name":"at","Type":"timestamptz","Required":false},
+        {"Id":3,"Name":"tags","Type":{"type":"list","element-id":7,"element":"uuid"},"Required":false}]},
+    "PartitionSpec":{"Fields":[{"SourceId":2,"Transform":"day","Name":"at_day"},{"SourceId":1,"Transform":"identity","Name":"id"}]},
+    "WriteOrder":{"OrderId":0,"Fields":[{"SourceId":1,"Transform":"identity","Direction":"desc","NullOrder":"nulls-last"}]}}})"_json;
+
+TEST(NewIcebergTable, ReadsBackAsItWasDefined) {
+  const Json metadata = Must(NewIcebergMetadata({}, kCreate));
+  EXPECT_EQ(metadata["format-version"], 2);
+  EXPECT_EQ(metadata["last-column-id"], 7);
+  EXPECT_EQ(metadata["last-partition-id"], 1001);
+  EXPECT_EQ(metadata["default-sort-order-id"], 1);
+  EXPECT_EQ(metadata["properties"], R"({"owner":"sales"})"_json);
+
+  const std::string url = FirstIcebergMetadataUrl(metadata);
+  const Classification table = Must(ReadRoot({{url.substr(kRoot.size()), metadata.Dump()}})).at(0).classification;
+  EXPECT_EQ(Described(table), "id:bigint at:timestamp tags:array<string>");
+  EXPECT_EQ(table.storage.table_parameters,
+            (Parameters{{"table_type", "ICEBERG"}, {"metadata_location", url}, {"limno.partitioning", "day(at),id"}}));
+  EXPECT_EQ(
+      table.column_parameters.at(0),
+      (Parameters{{"iceberg.field.id", "1"}, {"iceberg.field.optional", "false"}, {"iceberg.field.current", "true"}}));
+}
+
+TEST(NewIcebergTable, TakesHiveColumns) {
+  const Json table = R"({"StorageDescriptor":{"Location":"s3://lake/t","Columns":[
+      {"Name":"m","Type":"map<varchar(3),struct<n:smallint>>"},{"Name":"b","Type":"BIGINT","Comment":"why"}]}})"_json;
+  const Json metadata = Must(NewIcebergMetadata(table, R"({"MetadataOperation":"CREATE","Version":"1"})"_json));
+  EXPECT_EQ(metadata["schema"], R"({"type":"struct","schema-id":0,"fields":[
+      {"id":1,"name":"m","required":false,"type":{"type":"map","key-id":3,"key":"string","value-id":4,"value-required":false,
+       "value":{"type":"struct","fields":[{"id":5,"name":"n","required":false,"type":"int"}]}}},
+      {"id":2,"name":"b","required":false,"type":"long","doc":"why"}]})"_json);
+}
+
+TEST(NewIcebergTable, RefusesWhatEnginesWould) {
+  const std::pair<const char*, const char*> edits[] = {
+      {R"("CREATE")", R"("DROP")"},
+      {R"("CREATE")", R"("CREATE","Version":"4")"},
+      {"s3://lake/t/", ""},
+      {R"("Id":2)", R"("Id":7)"},
+      {R"("Name":"tags")", R"("Name":"id")"},
+      {"uuid", "guid"},
+      {"uuid", "variant"},
+      {"uuid", "decimal(50,2)"},
+      {"true", "false"},
+      {R"("day")", R"("truncate[4]")"},
+      {"at_day", "at"},
+      {R"("SourceId":2)", R"("SourceId":7)"},
+      {"desc", "down"},
+  };
+  for (const auto& [from, to] : edits) {
+    const auto metadata = NewIcebergMetadata({}, Must(Json::Parse(ReplaceAll(kCreate.Dump(), from, to))));
+    ASSERT_FALSE(metadata) << to;
+    EXPECT_EQ(metadata.error().kind, ErrorKind::kInvalidInput) << to;
+  }
+}
+
+}  // namespace
+}  // namespace limno
