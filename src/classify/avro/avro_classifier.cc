@@ -75,8 +75,13 @@ Result<std::uint64_t> CountRecords(const Container& container, std::uint64_t fil
 Result<Classification> Describe(std::string_view schema_text) {
   const Result<Json> schema = Json::Parse(schema_text);
   if (!schema) return Damaged("Avro", "its header holds no schema in valid JSON");
-  const Json& rows = avro::WithoutNull(*schema);  // Trino reads nullable rows only if asked for the record itself.
+  const Json& rows = avro::WithoutNull(*schema);
   AvroColumns converted = TRY(ConvertAvroSchema(rows, AvroData::kInAvro));
+  if (&rows != &*schema) {
+    converted.notes.push_back({"avro_nullable_rows", Severity::kError,
+                               "the file's schema is a union of null and its rows' type", "queries fail in Trino",
+                               "write the file with the record itself as its schema"});
+  }
   const std::string literal = rows.Dump();
   return Classification{
       .format = "avro",

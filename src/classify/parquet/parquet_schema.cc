@@ -27,8 +27,8 @@ constexpr Quirk kRecentType = {
     "older engines, Trino 434 among them, cannot open the file; others return what is stored",
     "write the column as a type that Hive has"};
 constexpr Quirk kBareRepeated = {
-    "parquet_bare_repeated", Severity::kWarning, "a repeated field that is not marked as a list",
-    "it is declared as an array, which older engines, Trino 434 among them, fail on or misread",
+    "parquet_bare_repeated", Severity::kError, "a repeated field that is not marked as a list",
+    "it is declared as an array, which older engines, Trino 434 among them, fail on or return as null",
     "write the file with standard lists"};
 
 // Turns the elements into Hive types, by the format's rules for lists and maps, those for older writers included.

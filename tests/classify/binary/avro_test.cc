@@ -50,7 +50,7 @@ TEST(Avro, MapsEveryType) {
   };
   for (const auto& [type, expected] : cases) EXPECT_EQ(Columns(Holding(type)), "c:" + expected);
   EXPECT_EQ(Columns(R"("string")"), "value:string !bare_values");
-  EXPECT_EQ(Columns(R"(["null",)" + Holding(R"("int")") + "]"), "c:int");
+  EXPECT_EQ(Columns(R"(["null",)" + Holding(R"("int")") + "]"), "c:int !avro_nullable_rows");
 }
 
 TEST(Avro, StatesItsSchemaForEngines) {
