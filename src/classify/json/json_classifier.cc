@@ -5,6 +5,7 @@
 #include "classify/json/cloudtrail.h"
 #include "classify/json/json_notes.h"
 #include "classify/json/json_reader.h"
+#include "classify/json/wide_json.h"
 
 namespace limno {
 namespace {
@@ -72,6 +73,7 @@ class BuiltInJson final : public Classifier {
  public:
   Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
     const std::string_view opening = Trim(TRY(PeekOpening(content)));
+    if (OpensWideJson(opening)) return ClassifyWideJson(*this, content, limits);
     if (!MayBeJson(opening)) return std::nullopt;
     const bool surely_json = IsSurelyJson(opening);
     const bool opens_well = opening.empty() || opening.starts_with('{') || opening.starts_with('[');
@@ -96,6 +98,7 @@ class CustomJson final : public Classifier {
 
   Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
     const std::string_view opening = Trim(TRY(PeekOpening(content)));
+    if (OpensWideJson(opening)) return ClassifyWideJson(*this, content, limits);
     if (!OpensObject(opening) && !OpensArray(opening)) return std::nullopt;
     // These paths name the records that engines look for anyway.
     const bool is_plain = path_.empty() || (opening.starts_with('[') && path_.size() == 1 &&

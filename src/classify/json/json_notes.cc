@@ -38,11 +38,12 @@ void NoteDamage(const JsonSurvey& survey, SampleDraft& draft) {
                             "them as rows of NULLs"),
                   survey.malformed.Detail());
   }
-  if (survey.misencoded.count() > 0) {
-    draft.AddNote(ErrorNote("json_encoding", "the JSON is not UTF-8", "queries fail, or return garbled characters",
-                            "convert the file to UTF-8, for example with iconv"),
-                  survey.misencoded.Detail());
-  }
+  if (survey.misencoded.count() > 0) draft.AddNote(NotUtf8(), survey.misencoded.Detail());
+}
+
+Note NotUtf8() {
+  return ErrorNote("json_encoding", "the JSON is not UTF-8", "queries fail, or return garbled characters",
+                   "convert the file to UTF-8, for example with iconv");
 }
 
 Failure Damaged(const JsonSurvey& survey) {

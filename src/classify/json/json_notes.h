@@ -10,6 +10,8 @@ void NoteLayout(const JsonSurvey& survey, SampleDraft& draft);
 // Notes the text that is not JSON.
 void NoteDamage(const JsonSurvey& survey, SampleDraft& draft);
 
+Note NotUtf8();
+
 // The error for JSON without one whole record.
 Failure Damaged(const JsonSurvey& survey);
 

@@ -86,6 +86,7 @@ TEST(Json, NamesDamage) {
        {"cut off", "{\"a\":1}\n{\"a\":2,\"b\":\"x", "a:bigint | json_cut_off (line 2)"},
        {"cut array", "[{\"a\":1},{\"a\"", "a:bigint | json_cut_off (line 1) | json_layout (a top-level array)"},
        {"latin-1", "{\"a\":\"caf\xE9\"}\n", "a:string | json_encoding (line 1)"},
+       {"utf-16", std::string("\xFF\xFE{\0\"\0\xE9\0\"\0:\0001\0}\0", 16), "é:bigint | json_encoding (UTF-16LE)"},
        {"raw tab", "{\"a\":\"x\ty\"}\n", "a:string"},
        {"no whole record", "{\n  \"a\": [\n    {\"b\": 1},\n", "damaged"},
        {"trailing comma", "{\n  \"a\": 1,\n}\n", "damaged"},
