@@ -33,7 +33,8 @@ void NoteDamage(const JsonSurvey& survey, SampleDraft& draft) {
                             "write or copy the file again, or remove its last line"),
                   survey.malformed.count() == 0 ? "" : survey.malformed.Detail());
   } else if (survey.malformed.count() > 0) {
-    draft.AddNote(ErrorNote("json_malformed", "some lines are not JSON records", "queries fail on these lines",
+    draft.AddNote(ErrorNote("json_malformed", "some lines are not JSON records",
+                            "queries fail on these lines, or return rows of NULLs",
                             "mend or remove them, or set the SerDe parameter ignore.malformed.json to true to read "
                             "them as rows of NULLs"),
                   survey.malformed.Detail());

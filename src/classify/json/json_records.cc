@@ -17,11 +17,14 @@ using Outcome = JsonRecords::Outcome;
 
 static_assert(Content::kPadding >= simdjson::SIMDJSON_PADDING);
 
-// The SerDe reads an offset only after a time that follows a T.
+// The SerDe reads an offset only if it has minutes, and the time follows a T.
 bool IsReadableTimestamp(std::string_view text) {
   constexpr std::size_t kDateSize = 10;
-  return IsIsoTimestamp(text) &&
-         (text[kDateSize] == 'T' || text.find_first_of("Z+-", kDateSize) == std::string_view::npos);
+  if (!IsIsoTimestamp(text)) return false;
+  const char before_last_two = text[text.size() - 3];
+  if (before_last_two == '+' || before_last_two == '-') return false;
+  return text[kDateSize] == 'T' ||
+         std::ranges::none_of(text.substr(kDateSize), [](char c) { return c == 'Z' || c == '+' || c == '-'; });
 }
 
 // Scalars are typed from their spelling, which keeps numbers that no machine type holds.
@@ -41,9 +44,27 @@ bool AddScalar(Shape& shape, std::string_view token) {
   return true;
 }
 
-Outcome AddValue(Shape& shape, ondemand::value value);
+Outcome AddObject(Shape& shape, ondemand::object object, bool names_only = false);
+Outcome AddArray(Shape& shape, ondemand::array array);
 
-Outcome AddObject(Shape& shape, ondemand::object object, bool names_only = false) {
+// Inlined, so that simdjson's iterators stay in registers: copying them costs more than the parsing.
+[[gnu::always_inline]] inline Outcome AddValue(Shape& shape, ondemand::value& value) {
+  const std::string_view token = value.raw_json_token();
+  if (token.empty()) return kMalformed;
+  if (token.front() == '{') {
+    ondemand::object object;
+    return value.get(object) ? kMalformed : AddObject(shape, object);
+  }
+  if (token.front() == '[') {
+    ondemand::array array;
+    return value.get(array) ? kMalformed : AddArray(shape, array);
+  }
+  if (!AddScalar(shape, token)) return kMalformed;
+  // A string must be taken: one that is merely skipped would pass for a key if a colon follows.
+  return token.front() == '"' && value.get_raw_json_string().error() ? kMalformed : kAdded;
+}
+
+Outcome AddObject(Shape& shape, ondemand::object object, bool names_only) {
   shape.BeginObject();
   for (auto next : object) {
     if (next.error()) return kMalformed;
@@ -72,22 +93,6 @@ Outcome AddArray(Shape& shape, ondemand::array array) {
     if (const Outcome outcome = AddValue(*element, next.value_unsafe()); outcome != kAdded) return outcome;
   }
   return kAdded;
-}
-
-Outcome AddValue(Shape& shape, ondemand::value value) {
-  const std::string_view token = value.raw_json_token();
-  if (token.empty()) return kMalformed;
-  if (token.front() == '{') {
-    ondemand::object object;
-    return value.get(object) ? kMalformed : AddObject(shape, object);
-  }
-  if (token.front() == '[') {
-    ondemand::array array;
-    return value.get(array) ? kMalformed : AddArray(shape, array);
-  }
-  if (!AddScalar(shape, token)) return kMalformed;
-  // A string must be taken: one that is merely skipped would pass for a key if a colon follows.
-  return token.front() == '"' && value.get_raw_json_string().error() ? kMalformed : kAdded;
 }
 
 Outcome AddDocument(Shape& records, ondemand::document& document, bool is_object, bool names_only) {

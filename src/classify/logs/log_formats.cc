@@ -29,7 +29,6 @@ BALANCED %{LB_PEERS} %{LB_TIMES} %{LB_RESPONSE} %{NUM:received_bytes:long} %{NUM
 
 constexpr std::string_view kWebStamp = "[99/aaa/9999:";
 constexpr std::string_view kIsoStamp = "9999-99-99T";
-constexpr std::string_view kKernelLine = R"(%{SYS_OPENING} (?<program>kernel)%{SYS_PID}%{GREEDYDATA:message})";
 constexpr std::string_view kSyslogLine =
     R"(%{SYS_OPENING} (?:(?<program>[^\s\[:,]++)%{SYS_PID}|(?=last message|-- ))%{GREEDYDATA:message})";
 
@@ -38,9 +37,7 @@ constexpr LogFormat kFormats[] = {
     {"apache", {3, kWebStamp}, "%{APACHE}"},
     {"combined_apache", {4, kWebStamp}, R"(%{F:vhost} %{APACHE} "%{TEXT:referrer}" "%{TEXT:agent}")"},
 
-    {"linux_kernel", {2, "99:99:99"}, kKernelLine, "", true},
     {"syslog", {2, "99:99:99"}, kSyslogLine},
-    {"linux_kernel", {0, kIsoStamp}, kKernelLine, "", true},
     {"syslog", {0, kIsoStamp}, kSyslogLine},
     {"syslog",
      {1, kIsoStamp},

@@ -20,7 +20,6 @@ struct LogFormat {
   std::string_view fields;  // In Grok, with LogFieldPatterns().
   // Fields that later versions of the format added, apart by blanks. A line may end before any of them.
   std::string_view later_fields;
-  bool needs_every_line = false;  // It is a special case of the next format.
 };
 
 // In the order in which they are tried.

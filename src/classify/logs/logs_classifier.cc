@@ -97,13 +97,15 @@ class LogsClassifier final : public Classifier {
     if (!opens_well && !opening.empty() && !TRY(matcher.Matches(TakeLine(opening)))) return std::nullopt;
 
     SampleWindow window(content, limits);
+    bool only_kernel = format.name == "syslog";
     const LineScan scan = TRY(ScanLines(window, limits, [&](std::string_view line) -> Result<LineFit> {
+      only_kernel = only_kernel && (line.contains(" kernel: ") || line.contains(" kernel[0]: "));
       return TRY(matcher.Matches(line)) ? LineFit::kWhole : LineFit::kNone;
     }));
     if (scan.matched < (scan.first_matches ? 1 : 2) || !scan.mostly_matches()) return std::nullopt;
-    if (format.needs_every_line && !scan.all_match()) return std::nullopt;
+    const std::string_view name = only_kernel ? "linux_kernel" : format.name;
     const Expansion& expansion = lazy.log->expansion;
-    return DraftOfLog(format.name, RegexStorage(expansion.regex), expansion.columns, scan).Finish(window, scan.passed);
+    return DraftOfLog(name, RegexStorage(expansion.regex), expansion.columns, scan).Finish(window, scan.passed);
   }
 
   mutable std::vector<Lazy> compiled_ = std::vector<Lazy>(LogFormats().size());

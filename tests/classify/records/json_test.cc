@@ -19,6 +19,8 @@ TEST(Json, TypesValues) {
        {"python", "{\"x\": NaN}\n{\"x\": 1}\n{\"x\": -Infinity}", "x:double"},
        {"dates", R"({"d":"2024-01-02","t":"2024-01-02T03:04:05Z","u":"2024-01-02 03:04:05","no":"2024-13-02"})",
         "d:date t:timestamp u:timestamp no:string"},
+       {"offsets that the SerDe drops", R"({"a":"2024-01-02 03:04:05Z","b":"2024-01-02T03:04:05+02"})",
+        "a:string b:string"},
        {"date and time", "{\"d\":\"2024-01-02\"}\n{\"d\":\"2024-01-02T03:04:05\"}", "d:string"},
        {"nested", "{\"c\":[{\"svc\":\"s\"}]}\n{\"c\":[{\"region\":\"r\"},null]}",
         "c:array<struct<svc:string,region:string>>"},
