@@ -73,8 +73,9 @@ Result<std::uint64_t> CountRecords(const Container& container, std::uint64_t fil
 }
 
 Result<Classification> Describe(std::string_view schema_text) {
+  if (schema_text.empty()) return Damaged("Avro", "its header holds no schema");
   const Result<Json> schema = Json::Parse(schema_text);
-  if (!schema) return Damaged("Avro", "its header holds no schema in valid JSON");
+  if (!schema) return Damaged("Avro", "its schema is not valid JSON");
   const Json& rows = avro::WithoutNull(*schema);
   AvroColumns converted = TRY(ConvertAvroSchema(rows, AvroData::kInAvro));
   if (&rows != &*schema) {

@@ -24,6 +24,7 @@ inline bool IsNamed(const Json& schema) {
 // T for a union of null and T; any other schema as it is.
 inline const Json& WithoutNull(const Json& schema) {
   const Json::Array& branches = schema.items();
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): either result is part of the argument.
   if (branches.size() != 2 || IsNull(branches[0]) == IsNull(branches[1])) return schema;
   return branches[IsNull(branches[0]) ? 1 : 0];
 }

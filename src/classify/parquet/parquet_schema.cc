@@ -93,7 +93,7 @@ class Converter {
   }
 
   Result<Type> Primitive(const SchemaElement& element) {
-    const Type stored = TRY(StoredType(element.physical));
+    Type stored = TRY(StoredType(element.physical));
     switch (element.meaning) {
       case Meaning::kText:
         return stored.kind() == TypeKind::kBinary ? TypeKind::kString : stored;

@@ -21,15 +21,18 @@ std::string ColumnsHold(std::span<const std::string> columns) {
 
 Result<> SchemaWalk::Visit(int depth) {
   if (depth > kMaxTypeDepth) {
-    return Fail(ErrorKind::kLimitExceeded, "column {} is nested more than {} levels deep", column_, kMaxTypeDepth)
+    return Fail(ErrorKind::kLimitExceeded, "{} is nested more than {} levels deep",
+                column_.empty() ? "a column" : "column " + column_, kMaxTypeDepth)
         .Fix("flatten the column, or exclude the file");
   }
-  if (++visited_ > kMaxColumns) {
-    return Fail(ErrorKind::kLimitExceeded, "its schema has more than {} columns and nested fields",
-                WithThousands(kMaxColumns))
-        .Fix("split the data over several tables, or exclude the file");
-  }
+  if (++visited_ > kMaxColumns) return TooManyColumns();
   return {};
+}
+
+Failure SchemaWalk::TooManyColumns() {
+  return Fail(ErrorKind::kLimitExceeded, "its schema has more than {} columns and nested fields",
+              WithThousands(kMaxColumns))
+      .Fix("split the data over several tables, or exclude the file");
 }
 
 Result<> SchemaWalk::CountName(std::string_view name) {

@@ -43,6 +43,7 @@ class SchemaWalk {
  public:
   // Call for each type before descending into it. A column's own type has depth 1.
   Result<> Visit(int depth);
+  static Failure TooManyColumns();
   // Call for each field where a schema can use one definition many times.
   Result<> CountName(std::string_view name);
 

@@ -22,7 +22,7 @@ std::string_view BareName(std::string_view type) { return type.substr(0, type.fi
 
 // Iceberg's spelling of a scalar that is given in Iceberg's or in Hive's.
 Result<std::string> Scalar(std::string_view given, int format_version) {
-  const std::string name = ToLower(Trim(given));
+  std::string name = ToLower(Trim(given));
   if (std::ranges::contains(kPlainTypes, name)) return name;
   if (name.starts_with("fixed[") && name.ends_with(']') && ParseNumber<int>(name.substr(6, name.size() - 7)) > 0) {
     return name;

@@ -22,8 +22,6 @@ Type Primitive(std::string_view name) {
   return type && !type->is_nested() && type->kind() != TypeKind::kNull ? *type : TypeKind::kString;
 }
 
-const Json& Either(const Json& iceberg, const Json& delta) { return iceberg ? iceberg : delta; }
-
 Result<Type> Convert(const Json& type, int depth, SchemaWalk& walk);
 
 Result<Schema> Fields(const Json& type, int depth, SchemaWalk& walk) {
@@ -34,7 +32,7 @@ Result<Schema> Fields(const Json& type, int depth, SchemaWalk& walk) {
     Field& field = fields.emplace_back(source["name"].text());
     if (depth == 1) {
       walk.StartColumn(field.name);
-      field.comment = Either(source["doc"], source["metadata"]["comment"]).text();
+      field.comment = (source["doc"] ? source["doc"] : source["metadata"]["comment"]).text();
     }
     field.type = TRY(Convert(source["type"], depth, walk));
   }
@@ -45,7 +43,7 @@ Result<Type> Convert(const Json& type, int depth, SchemaWalk& walk) {
   TRY(walk.Visit(depth));
   if (type.is_string()) return Primitive(type.text());
   const auto part = [&](std::string_view iceberg, std::string_view delta) {
-    return Convert(Either(type[iceberg], type[delta]), depth + 1, walk);
+    return Convert(type[type[iceberg] ? iceberg : delta], depth + 1, walk);
   };
   const std::string& kind = type["type"].text();
   if (kind == "struct") return walk.Struct(TRY(Fields(type, depth + 1, walk)));

@@ -7,7 +7,7 @@
 // The input is taken as a file, and each of its lines as a schema.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const auto classifier = limno::MakeAvroClassifier();
-  static_cast<void>(limno::ClassifyBytes(*classifier, {data, size}));
+  std::ignore = limno::ClassifyBytes(*classifier, {data, size});
   std::vector<std::string> literals;
   for (const std::string_view schema : limno::Split({data, size}, '\n')) {
     const auto sample = limno::ClassifyBytes(*classifier, limno::AvroFile(schema)).value_or(std::nullopt);

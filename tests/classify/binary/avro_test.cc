@@ -73,7 +73,7 @@ TEST(Avro, RefusesWhatItCannotRead) {
   EXPECT_FALSE(Must(ClassifyBytes(*kAvro, "Object,count\n")));
   const std::string file = AvroFile(Holding(R"("int")"));
   for (const std::string& damaged : {file.substr(0, 30), file.substr(0, file.size() - 1), file + "0123", AvroFile("{"),
-                                     AvroFile(Holding(R"("Missing")"))}) {
+                                     AvroFile(""), AvroFile(Holding(R"("Missing")"))}) {
     EXPECT_EQ(Refusal(damaged), ErrorKind::kCorruptObject);
   }
   EXPECT_EQ(Refusal(Pack("gzip", {file})), ErrorKind::kUnsupported);

@@ -2,6 +2,7 @@
 
 #include <orc/OrcFile.hh>
 
+#include "base/bytes.h"
 #include "classify/binary/described.h"
 #include "classify/hive_classes.h"
 #include "classify/orc/orc_classifier.h"
@@ -24,10 +25,12 @@ struct StringStream final : orc::OutputStream {
 };
 
 // Only a struct of numbers can be given rows.
-std::string OrcFile(const std::string& type_text, int rows = 0) {
+std::string OrcFile(const std::string& type_text, int rows = 0,
+                    orc::CompressionKind codec = orc::CompressionKind_ZSTD) {
   const auto type = orc::Type::buildTypeFromString(type_text);
   StringStream out;
-  const auto writer = orc::createWriter(*type, &out, orc::WriterOptions());
+  const auto writer = orc::createWriter(
+      *type, &out, orc::WriterOptions().setCompression(codec).setMemoryBlockSize(1024).setCompressionBlockSize(1024));
   if (rows > 0) {
     const auto batch = writer->createRowBatch(rows);
     batch->numElements = rows;
@@ -69,6 +72,33 @@ TEST(Orc, ReadsALargeFileOnce) {
   CountedFile file("a.orc", bytes);
   EXPECT_TRUE(Must(kOrc->Classify(file.content, {})));
   EXPECT_EQ(file.reader().reads, 1);
+}
+
+TEST(Orc, ReadsAFooterOfManyBlocksInEachCodec) {
+  std::string type = "struct<first:int";
+  for (int i = 0; i < 99; ++i) type += fmt::format(",column_{}:int", i);
+  for (const auto codec : {orc::CompressionKind_NONE, orc::CompressionKind_ZLIB, orc::CompressionKind_SNAPPY,
+                           orc::CompressionKind_LZ4, orc::CompressionKind_ZSTD}) {
+    EXPECT_EQ(MustClassify(*kOrc, OrcFile(type + ">", 0, codec)).classification->columns.size(), 100) << codec;
+  }
+}
+
+// A file of unions only, each of which has the next `width` types as its alternatives.
+std::string ChainedUnions(int count, int width) {
+  std::string footer;
+  for (int i = 0; i < count; ++i) {
+    std::string type = "\x08\x0D";
+    for (int child = i + 1; child <= i + width && child < count; ++child) AppendVarint(type += '\x10', child);
+    AppendSized(footer += '\x22', type);
+  }
+  std::string postscript = "\x08";
+  AppendVarint(postscript, footer.size());
+  return "ORC" + footer + postscript + static_cast<char>(postscript.size());
+}
+
+TEST(Orc, RefusesTypesThatWouldExhaustTheReader) {
+  EXPECT_EQ(ErrorOf(ClassifyBytes(*kOrc, ChainedUnions(100'000, 1))).kind, ErrorKind::kLimitExceeded);
+  EXPECT_TRUE(ErrorOf(ClassifyBytes(*kOrc, ChainedUnions(60, 2))).cause.contains("do not form a tree"));
 }
 
 TEST(Orc, LeavesTextAlone) {

@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     store.Put(folder + std::string(path), std::string(file.substr(std::min(path.size() + 1, file.size()))));
   }
   const auto root = FindTableRoot(store, folder, store.List(folder).value_or(limno::Listing())).value_or(std::nullopt);
-  if (root) static_cast<void>(ReadTableRoot(store, *root));
+  if (root) std::ignore = ReadTableRoot(store, *root);
 
   const limno::Json call = limno::Json::Parse({data, size}).value_or(limno::Json());
   const auto metadata = NewIcebergMetadata(call["TableInput"], call["IcebergInput"]);

@@ -22,16 +22,10 @@ class GuardedSource {
     if (offset > size_ || out.size() > size_ - offset) throw std::out_of_range("it refers to bytes past its end");
     if (const std::uint64_t from_end = size_ - offset; from_end <= tail_.size()) {
       tail_.copy(out.data(), out.size(), tail_.size() - from_end);
-    } else {
-      Require(reader_.ReadAt(offset, out));
+    } else if (const Result<> read = reader_.ReadAt(offset, out); !read) {
+      error_ = read.error();
+      throw std::runtime_error(error_->cause);  // Unwinds through the library to Run.
     }
-  }
-
-  // Unwinds through the library on an error, which Run then returns.
-  void Require(const Result<>& result) {
-    if (result) return;
-    error_ = result.error();
-    throw std::runtime_error(error_->cause);
   }
 
   template <class Body>

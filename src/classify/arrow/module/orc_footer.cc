@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "classify/arrow/module/guarded_source.h"
+#include "classify/arrow/module/orc_limits.h"
 #include "classify/arrow/readers.h"
 #include "classify/hive_classes.h"
 #include "classify/self_describing/schema_walk.h"
@@ -29,21 +30,6 @@ class Stream final : public orc::InputStream {
  private:
   GuardedSource& source_;
   std::string name_ = "the file";
-};
-
-// liborc sizes its buffers by what the file claims.
-class BoundedPool final : public orc::MemoryPool {
- public:
-  explicit BoundedPool(GuardedSource& source) : source_(source) {}
-
-  char* malloc(std::uint64_t size) override {
-    if (size > kMaxMetadataBytes) source_.Require(MetadataTooLarge("ORC footer or compression block"));
-    return new char[size];
-  }
-  void free(char* bytes) override { delete[] bytes; }
-
- private:
-  GuardedSource& source_;
 };
 
 Type Primitive(const orc::Type& type, SchemaWalk& walk) {
@@ -150,10 +136,9 @@ Result<OrcFooter> ReadOrcFooter(ObjectReader& reader, std::uint64_t size, std::s
   GuardedSource source(reader, size, tail);
   return source.Run("ORC", [&]() -> Result<OrcFooter> {
     thread_local std::ostream discarded(nullptr);
-    BoundedPool pool(source);
+    TRY(CheckOrcLimits(source));
     orc::ReaderOptions options;
-    const auto file =
-        orc::createReader(std::make_unique<Stream>(source), options.setMemoryPool(pool).setErrorStream(discarded));
+    const auto file = orc::createReader(std::make_unique<Stream>(source), options.setErrorStream(discarded));
     const orc::FileVersion version = file->getFormatVersion();
     const bool is_released = version == orc::FileVersion::v_0_11() || version == orc::FileVersion::v_0_12();
     const std::string key = file->getType().toString() + (is_released ? "" : "?");

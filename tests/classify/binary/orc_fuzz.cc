@@ -1,0 +1,7 @@
+#include "classify/orc/orc_classifier.h"
+#include "support/samples.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  std::ignore = limno::ClassifyBytes(*limno::MakeOrcClassifier(), {data, size});
+  return 0;
+}
