@@ -50,7 +50,8 @@ Outcome AddArray(Shape& shape, ondemand::array array);
 // Inlined, so that simdjson's iterators stay in registers: copying them costs more than the parsing.
 [[gnu::always_inline]] inline Outcome AddValue(Shape& shape, ondemand::value& value) {
   const std::string_view token = value.raw_json_token();
-  if (token.empty()) return kMalformed;
+  // In an unclosed array, simdjson reads on into the padding. A comma there yields a token without an end.
+  if (token.empty() || token.front() == ',') return kMalformed;
   if (token.front() == '{') {
     ondemand::object object;
     return value.get(object) ? kMalformed : AddObject(shape, object);

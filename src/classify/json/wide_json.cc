@@ -14,6 +14,7 @@ bool OpensWideJson(std::string_view opening) {
 
 Result<std::optional<Sample>> ClassifyWideJson(const Classifier& json, Content& content, const SampleLimits& limits) {
   csv::TextSource source = TRY(csv::TextSource::Open(content));
+  if (source.wide_encoding().empty()) return std::nullopt;
   const std::string_view text = TRY(source.Peek(limits.bytes + limits.record_bytes)).bytes;
   Content converted(content.name(), text.size(), ReaderOf(std::string(text)));
   std::optional<Sample> sample =
