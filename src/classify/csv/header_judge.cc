@@ -249,6 +249,8 @@ Header HeaderJudge::JudgeText(std::size_t index) const {
     }
   }
   if (distinct.empty() || unfit * 2 > distinct.size()) return Header::kAbsent;
+  // Sibling files may well start with the same row of common values, so this must not be left to them.
+  if (CountEchoes(index, distinct.size()) * 2 > distinct.size()) return Header::kAbsent;
   evidence -= 2 * static_cast<int>(unfit);
   const bool alone = body_.empty() || body_.back() <= &row;
   return evidence >= (alone ? 1 : 2) ? Header::kLikely : Header::kUnlikely;

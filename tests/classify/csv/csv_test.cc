@@ -129,6 +129,7 @@ TEST(Csv, Headers) {
       {"Plant,Habitat\nfern,shade\nreed,marsh\n", "likely | plant:string habitat:string"},
       {"Otters,Alba\nWrens,Cael\n", "skip 0+0 unlikely | col0:string col1:string"},
       {"red,S\nblue,M\nred,M\n", "skip 0+0 unlikely | col0:string col1:string"},
+      {"red,S\nblue,S\nred,M\n", "skip 0+0 | col0:string col1:string"},
       {"id,name\n", "likely | id:string name:string"},
       {"1,Ann\n2,Bob\n", "skip 0+0 | col0:bigint col1:string"},
       {"Ann,NA\nBob,2\n", "skip 0+0 | col0:string col1:bigint"},
