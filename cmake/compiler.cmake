@@ -9,6 +9,7 @@ set(CMAKE_LINKER_TYPE LLD)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -pthread)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-c++26-extensions> $<$<CXX_COMPILER_ID:Clang>:-Wno-c23-extensions>)  # For #embed.
 add_link_options(-pthread -Wl,--as-needed)
 
 if(LIMNO_SANITIZE)

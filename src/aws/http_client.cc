@@ -19,7 +19,8 @@ using Easy = Handle<CURL, curl_easy_cleanup>;
 // The library's own default lies in the environment that it was built for, which an installed Limno does not have.
 std::string CaBundle() {
   if (std::string configured = ConfiguredCaBundle(); !configured.empty()) return configured;
-  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
+  for (const char* path :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
     if (access(path, R_OK) == 0) return path;
   }
   return "";
@@ -59,8 +60,9 @@ Headers Sign(const AwsRequest& request, const Target& target, const std::optiona
   std::ranges::sort(headers);
   const std::string signature = Signature({request.method, target.path, target.query, headers, body_hash, date, scope},
                                           credentials->secret_access_key);
-  headers.emplace_back("authorization", fmt::format("{} Credential={}/{}, SignedHeaders={}, Signature={}", kSignatureAlgorithm,
-                                                    credentials->access_key_id, scope, SignedHeaderNames(headers), signature));
+  headers.emplace_back("authorization",
+                       fmt::format("{} Credential={}/{}, SignedHeaders={}, Signature={}", kSignatureAlgorithm,
+                                   credentials->access_key_id, scope, SignedHeaderNames(headers), signature));
   return headers;
 }
 
@@ -200,6 +202,10 @@ Result<AwsReply> AwsHttpClient::Send(const AwsRequest& request) {
 std::string_view AwsReply::header(std::string_view name) const {
   const auto found = headers.find(name);
   return found == headers.end() ? std::string_view() : found->second;
+}
+
+bool IsRegionName(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char c) { return IsLetter(c) || IsDigit(c) || c == '-'; });
 }
 
 std::string AwsHost(std::string_view service, std::string_view region) {

@@ -61,6 +61,9 @@ class AwsHttpClient {
   std::unique_ptr<State> state_;
 };
 
+// Whether it is safe to put into a host name.
+bool IsRegionName(std::string_view name);
+
 // The service's regional endpoint at AWS.
 std::string AwsHost(std::string_view service, std::string_view region);
 

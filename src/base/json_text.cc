@@ -95,7 +95,7 @@ Result<Json> Json::Parse(std::string_view text) {
   simdjson::error_code error = simdjson::SUCCESS;
   if (parser.max_depth() != kMaxDepth) error = parser.allocate(text.size(), kMaxDepth);
   simdjson::dom::element root;
-  if (error == simdjson::SUCCESS) error = parser.parse(text.data(), text.size()).get(root);
+  if (error == simdjson::SUCCESS) error = parser.parse(text.empty() ? "" : text.begin(), text.size()).get(root);
   if (error != simdjson::SUCCESS) {
     return Fail(ErrorKind::kInvalidInput, "not valid JSON ({})", simdjson::error_message(error));
   }

@@ -69,10 +69,6 @@ std::optional<S3Page> ParsePage(std::string_view xml, std::string_view prefix) {
   return page;
 }
 
-bool IsRegionName(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](char c) { return IsLetter(c) || IsDigit(c) || c == '-'; });
-}
-
 }  // namespace
 
 std::uint64_t StampOfEtag(std::string_view etag) { return Hash(ReplaceAll(etag, "\"", "")); }
@@ -104,9 +100,11 @@ Result<AwsReply> S3Client::Send(const std::string& url, AwsRequest request) {
                                           : fmt::format("https://{}{}{}", in_host ? bucket : "", in_host ? "." : "",
                                                         AwsHost("s3", request.region));
     const std::string_view object = request.query.contains("list-type") ? "" : key;
-    request.path = in_host ? fmt::format("/{}", object) : fmt::format("/{}{}{}", bucket, object.empty() ? "" : "/", object);
+    request.path =
+        in_host ? fmt::format("/{}", object) : fmt::format("/{}{}{}", bucket, object.empty() ? "" : "/", object);
     Result<AwsReply> reply = http_.Send(request);
-    if (!reply) return Failure(reply.error()).About(url).Fix("check AWS_ENDPOINT_URL_S3, the network and that S3 is up");
+    if (!reply)
+      return Failure(reply.error()).About(url).Fix("check AWS_ENDPOINT_URL_S3, the network and that S3 is up");
     if (reply->ok()) return reply;
 
     std::string region(reply->header("x-amz-bucket-region"));
@@ -127,15 +125,18 @@ Failure S3Client::Explain(const std::string& url, const AwsReply& reply) {
         .Fix(remedy);
   };
   if (code == "NoSuchBucket") return fail(kNotFound, "check the bucket's name and the endpoint");
-  if (code == "InvalidObjectState") return fail(kAccessDenied, "restore it from its archive storage class, or exclude it");
+  if (code == "InvalidObjectState")
+    return fail(kAccessDenied, "restore it from its archive storage class, or exclude it");
   // These will fail every other object too, so they stop a crawl.
-  if (code == "InvalidAccessKeyId" || code == "SignatureDoesNotMatch" || code == "ExpiredToken" || code == "InvalidToken") {
+  if (code == "InvalidAccessKeyId" || code == "SignatureDoesNotMatch" || code == "ExpiredToken" ||
+      code == "InvalidToken") {
     return fail(kUnavailable, "check the AWS credentials");
   }
   if (reply.status == 401 || reply.status == 403) {
-    return fail(kAccessDenied, http_.has_credentials()
-                                   ? "allow s3:ListBucket and s3:GetObject for these credentials"
-                                   : "no AWS credentials were found: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE");
+    return fail(kAccessDenied,
+                http_.has_credentials()
+                    ? "allow s3:ListBucket and s3:GetObject for these credentials"
+                    : "no AWS credentials were found: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE");
   }
   if (reply.status == 404) return fail(kNotFound, "check the path");
   if (reply.status == 412) return fail(kAlreadyExists, "choose another name");
@@ -154,7 +155,9 @@ Result<S3Page> S3Client::List(const std::string& folder, const ListQuery& query)
   }
   auto page = ParsePage(TRY(Send(folder, std::move(request))).body, prefix);
   if (page && (page->next_token.empty() || page->next_token != query.token)) return *std::move(page);
-  return Fail(ErrorKind::kUnavailable, "the answer is not a whole S3 listing").About(folder).Fix("check AWS_ENDPOINT_URL_S3");
+  return Fail(ErrorKind::kUnavailable, "the answer is not a whole S3 listing")
+      .About(folder)
+      .Fix("check AWS_ENDPOINT_URL_S3");
 }
 
 }  // namespace limno

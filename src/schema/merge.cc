@@ -92,6 +92,20 @@ void SchemaUnion::Add(std::span<const Field> fields) {
   for (std::size_t i = 0; i < fields.size(); ++i) AddAt(places[i].value_or(fields_.size()), fields[i]);
 }
 
+Field* SchemaUnion::Find(std::string_view name) {
+  Field* found = nullptr;
+  const auto [first, last] = by_lower_name_.equal_range(ToLower(name));
+  for (auto known = first; known != last; ++known) {
+    if (found == nullptr || &fields_[known->second] < found) found = &fields_[known->second];
+  }
+  return found;
+}
+
+void SchemaUnion::Rename(std::size_t index, const std::string& name) {
+  fields_[index].name = name;
+  by_lower_name_.emplace(ToLower(name), index);
+}
+
 void SchemaUnion::AddAt(std::size_t index, const Field& field) {
   if (index < fields_.size()) return MergeInto(fields_[index], field);
   by_lower_name_.emplace(ToLower(field.name), fields_.size());

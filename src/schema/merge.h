@@ -22,6 +22,10 @@ class SchemaUnion {
   // For formats read by position: `field` joins the one at `index`, or is appended if there is none.
   void AddAt(std::size_t index, const Field& field);
 
+  // The first field of this name, in any case.
+  [[nodiscard]] Field* Find(std::string_view name);
+  void Rename(std::size_t index, const std::string& name);
+
   [[nodiscard]] const Schema& fields() const& { return fields_; }
   [[nodiscard]] Schema fields() && { return std::move(fields_); }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "api/operations.h"
+
+namespace limno {
+
+// CreateTable, which with OpenTableFormatInput also writes the first metadata file of an empty Iceberg table.
+Result<Json> CreateTableOfAnyFormat(Context& context, Json& request);
+
+// UpdateTable, which refuses UpdateOpenTableFormatInput by name.
+Result<Json> UpdateTableOfAnyFormat(Context& context, Json& request);
+
+}  // namespace limno

@@ -1,0 +1,178 @@
+#include "api/operations.h"
+
+#include <unordered_map>
+
+#include "api/console_operations.h"
+#include "api/iceberg.h"
+#include "api/local_client.h"
+#include "api/model/model.h"
+#include "base/text.h"
+#include "catalog/connections.h"
+#include "catalog/functions.h"
+#include "catalog/partition_indexes.h"
+#include "catalog/partition_reads.h"
+#include "catalog/partitions.h"
+#include "catalog/statistics.h"
+#include "catalog/table_search.h"
+#include "catalog/table_versions.h"
+#include "catalog/tags.h"
+#include "crawlers/classifier_definitions.h"
+#include "crawlers/cloudwatch.h"
+#include "crawlers/crawler_definitions.h"
+#include "crawlers/history.h"
+#include "crawlers/runs.h"
+
+namespace limno {
+namespace {
+
+using enum Access;
+
+constexpr std::string_view kLogsService = "Logs_20140328";
+constexpr std::string_view kLimnoService = "Limno";
+
+template <auto kOperation>
+Result<Json> WithPolicy(Context& context, Json& request) {
+  return kOperation(context, request, context.services.policy);
+}
+
+Result<> Admit(const Caller& caller, const Operation& operation, Json& request) {
+  if (caller.read_only && operation.access == kWrite) {
+    return Fail(ErrorKind::kAccessDenied, "User: {} is not authorized to perform: glue:{} with a read-only key",
+                caller.arn, operation.name);
+  }
+  return Conform(operation.name, request);
+}
+
+}  // namespace
+
+std::span<const Operation> Operations() {
+  static const Operation kOperations[] = {
+      {"CreateDatabase", kWrite, CreateDatabase},
+      {"GetDatabase", kRead, GetDatabase},
+      {"GetDatabases", kRead, GetDatabases},
+      {"UpdateDatabase", kWrite, UpdateDatabase},
+      {"DeleteDatabase", kWrite, DeleteDatabase},
+
+      {"CreateTable", kWrite, CreateTableOfAnyFormat},
+      {"GetTable", kRead, GetTable},
+      {"GetTables", kRead, GetTables},
+      {"UpdateTable", kWrite, UpdateTableOfAnyFormat},
+      {"DeleteTable", kWrite, DeleteTable},
+      {"BatchDeleteTable", kWrite, BatchDeleteTable},
+      {"SearchTables", kRead, SearchTables},
+
+      {"GetTableVersion", kRead, GetTableVersion},
+      {"GetTableVersions", kRead, GetTableVersions},
+      {"DeleteTableVersion", kWrite, DeleteTableVersion},
+      {"BatchDeleteTableVersion", kWrite, BatchDeleteTableVersion},
+
+      {"CreatePartition", kWrite, CreatePartition},
+      {"BatchCreatePartition", kWrite, BatchCreatePartition},
+      {"GetPartition", kRead, GetPartition},
+      {"GetPartitions", kRead, GetPartitions},
+      {"BatchGetPartition", kRead, BatchGetPartition},
+      {"UpdatePartition", kWrite, UpdatePartition},
+      {"BatchUpdatePartition", kWrite, BatchUpdatePartition},
+      {"DeletePartition", kWrite, DeletePartition},
+      {"BatchDeletePartition", kWrite, BatchDeletePartition},
+
+      {"CreatePartitionIndex", kWrite, CreatePartitionIndex},
+      {"GetPartitionIndexes", kRead, GetPartitionIndexes},
+      {"DeletePartitionIndex", kWrite, DeletePartitionIndex},
+
+      {"GetColumnStatisticsForTable", kRead, GetColumnStatistics},
+      {"UpdateColumnStatisticsForTable", kWrite, UpdateColumnStatistics},
+      {"DeleteColumnStatisticsForTable", kWrite, DeleteColumnStatistics},
+      {"GetColumnStatisticsForPartition", kRead, GetColumnStatistics},
+      {"UpdateColumnStatisticsForPartition", kWrite, UpdateColumnStatistics},
+      {"DeleteColumnStatisticsForPartition", kWrite, DeleteColumnStatistics},
+
+      {"CreateUserDefinedFunction", kWrite, CreateUserDefinedFunction},
+      {"GetUserDefinedFunction", kRead, GetUserDefinedFunction},
+      {"GetUserDefinedFunctions", kRead, GetUserDefinedFunctions},
+      {"UpdateUserDefinedFunction", kWrite, UpdateUserDefinedFunction},
+      {"DeleteUserDefinedFunction", kWrite, DeleteUserDefinedFunction},
+
+      {"CreateConnection", kWrite, CreateConnection},
+      {"GetConnection", kRead, GetConnection},
+      {"GetConnections", kRead, GetConnections},
+      {"UpdateConnection", kWrite, UpdateConnection},
+      {"DeleteConnection", kWrite, DeleteConnection},
+      {"BatchDeleteConnection", kWrite, BatchDeleteConnection},
+
+      {"CreateCrawler", kWrite, WithPolicy<CreateCrawler>},
+      {"GetCrawler", kRead, GetCrawler},
+      {"GetCrawlers", kRead, GetCrawlers},
+      {"BatchGetCrawlers", kRead, BatchGetCrawlers},
+      {"ListCrawlers", kRead, ListCrawlers},
+      {"UpdateCrawler", kWrite, WithPolicy<UpdateCrawler>},
+      {"DeleteCrawler", kWrite, DeleteCrawler},
+      {"StartCrawler", kWrite, StartCrawler},
+      {"StopCrawler", kWrite, StopCrawler},
+      {"GetCrawlerMetrics", kRead, GetCrawlerMetrics},
+      {"ListCrawls", kRead, ListCrawls},
+      {"UpdateCrawlerSchedule", kWrite, UpdateCrawlerSchedule},
+      {"StartCrawlerSchedule", kWrite, StartCrawlerSchedule},
+      {"StopCrawlerSchedule", kWrite, StopCrawlerSchedule},
+
+      {"CreateClassifier", kWrite, CreateClassifier},
+      {"GetClassifier", kRead, GetClassifier},
+      {"GetClassifiers", kRead, GetClassifiers},
+      {"UpdateClassifier", kWrite, UpdateClassifier},
+      {"DeleteClassifier", kWrite, DeleteClassifier},
+
+      {"TagResource", kWrite, TagResource},
+      {"UntagResource", kWrite, UntagResource},
+      {"GetTags", kRead, GetTags},
+
+      {"GetLogEvents", kRead, GetLogEvents, kLogsService},
+      {"FilterLogEvents", kRead, FilterLogEvents, kLogsService},
+      {"DescribeLogGroups", kRead, DescribeLogGroups, kLogsService},
+      {"DescribeLogStreams", kRead, DescribeLogStreams, kLogsService},
+
+      {"GetCrawlReport", kRead, GetCrawlReport, kLimnoService},
+      {"DescribeSchedule", kRead, DescribeSchedule, kLimnoService},
+      {"PreviewCrawl", kRead, {}, kLimnoService, PreviewCrawl},
+      {"CheckRequest", kWrite, {}, kLimnoService, CheckRequest},
+      {"ListLakes", kRead, {}, kLimnoService, ListLakes},
+      {"GetLakeFolder", kRead, {}, kLimnoService, GetLakeFolder},
+      {"Explain", kRead, {}, kLimnoService, Explain},
+  };
+  return kOperations;
+}
+
+Result<const Operation*> FindOperation(std::string_view name) {
+  static const auto kByName = [] {
+    std::unordered_map<std::string_view, const Operation*> by_name;
+    for (const Operation& operation : Operations()) by_name.emplace(operation.name, &operation);
+    return by_name;
+  }();
+  if (const auto found = kByName.find(name); found != kByName.end()) return found->second;
+  return Fail(ErrorKind::kUnsupported, "Limno does not support the operation {}", Truncate(name, 100))
+      .Code("UnknownOperationException");
+}
+
+Result<Json> InvokeIn(Context& context, const Operation& operation, Json& request) {
+  if (!operation.in_transaction)
+    return Fail(ErrorKind::kUnsupported, "{} cannot run inside a transaction", operation.name);
+  TRY(Admit(context.caller, operation, request));
+  return operation.in_transaction(context, request);
+}
+
+Result<Json> Invoke(Services& services, const Caller& caller, const Operation& operation, Json& request) {
+  TRY(Admit(caller, operation, request));
+  if (operation.on_its_own != nullptr) {
+    LocalClient catalog(services, caller);
+    return operation.on_its_own({services, caller, catalog}, request);
+  }
+  Json reply;
+  TRY(services.store.Transact(operation.access, [&](Transaction& store) -> Result<> {
+    Context context{{store, services.settings, caller, Now()}, services};
+    reply = TRY(operation.in_transaction(context, request));
+    return {};
+  }));
+  if (operation.access == kWrite && operation.name.contains("Crawler")) services.crawlers_changed();
+  return reply;
+}
+
+}  // namespace limno

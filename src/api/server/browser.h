@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "api/server/http.h"
+#include "api/server/keys.h"
+
+namespace limno {
+
+struct Asset {
+  std::string_view path;
+  std::string_view content_type;
+  std::string_view bytes;
+};
+
+// What a browser needs of the server: the console's files, a session, and protection from other sites.
+//
+// A session is a cookie that is signed with its key's secret, so any server with that key accepts it, and revoking the
+// key ends it.
+class BrowserGate {
+ public:
+  struct Options {
+    std::span<const Asset> assets;
+    std::vector<std::string> host_names;  // Besides localhost and plain addresses.
+    bool is_https = false;
+  };
+
+  // Without `keys`, nobody needs to sign in.
+  BrowserGate(KeyRing* keys, Options options) : keys_(keys), options_(std::move(options)) {}
+
+  // Refuses a Host that another site could have pointed at this server, and a request that another site's page made.
+  [[nodiscard]] Result<> CheckSite(const HttpRequest& request) const;
+
+  std::optional<AccessKey> SessionKey(const HttpRequest& request);
+
+  // The token of a link that signs in once.
+  std::string NewLinkToken();
+
+  // /session, and the console's pages and files.
+  HttpResponse Handle(const HttpRequest& request);
+
+ private:
+  HttpResponse HandleSession(const HttpRequest& request);
+  std::optional<AccessKey> SignIn(const HttpRequest& request);
+  [[nodiscard]] std::string Cookie(const HttpRequest& request, std::string_view value, Millis lifetime) const;
+
+  KeyRing* keys_;
+  Options options_;
+  std::mutex mutex_;
+  std::string link_token_;
+  std::map<std::string, Millis, std::less<>> signed_out_;  // With when each would have expired.
+};
+
+}  // namespace limno

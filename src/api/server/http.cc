@@ -1,0 +1,249 @@
+// The one file that includes Boost.Asio and Beast, which are slow to compile.
+
+#include "api/server/http.h"
+
+#include <sys/resource.h>
+
+#include <atomic>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/strand.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <thread>
+
+#include "base/text.h"
+
+namespace limno {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using asio::awaitable;
+using asio::ip::tcp;
+using boost::system::error_code;
+using std::chrono::milliseconds;
+
+constexpr std::size_t kReadBytes = 16 << 10;
+constexpr std::size_t kUnscreenedBodyBytes = 64 << 10;
+constexpr Millis kStopPatience = 20 * kSecond;
+
+// A connection, plain or TLS. A failure or a timeout throws, which ends the connection's coroutine.
+class Connection {
+ public:
+  explicit Connection(tcp::socket socket) : stream_(std::move(socket)) {
+    stream_.socket().set_option(tcp::no_delay(true));
+  }
+
+  [[nodiscard]] std::string peer() const { return stream_.socket().remote_endpoint().address().to_string(); }
+  void ExpireAfter(Millis time) { stream_.expires_after(milliseconds(time)); }
+  void StopSending() { stream_.socket().shutdown(tcp::socket::shutdown_send); }
+
+  awaitable<void> StartTls(asio::ssl::context& context) {
+    co_await tls_.emplace(stream_, context).async_handshake(asio::ssl::stream_base::server, asio::use_awaitable);
+  }
+
+  awaitable<std::size_t> Read(asio::mutable_buffer into) {
+    return tls_ ? tls_->async_read_some(into, asio::use_awaitable) : stream_.async_read_some(into, asio::use_awaitable);
+  }
+
+  awaitable<std::size_t> Write(std::string_view head, std::string_view body = {}) {
+    const std::array<asio::const_buffer, 2> parts = {asio::buffer(head), asio::buffer(body)};
+    const auto all_at_once = [](const error_code& error, std::size_t) { return error ? 0 : kMaxBodyBytes; };
+    return tls_ ? asio::async_write(*tls_, parts, all_at_once, asio::use_awaitable)
+                : asio::async_write(stream_, parts, all_at_once, asio::use_awaitable);
+  }
+
+ private:
+  beast::tcp_stream stream_;
+  std::optional<asio::ssl::stream<beast::tcp_stream&>> tls_;
+};
+
+std::string HeadOf(const HttpResponse& response, bool keeps_alive) {
+  const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));
+  std::string head =
+      fmt::format("HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: {}\r\n", response.status,
+                  reason, response.content_type, response.body.size(), keeps_alive ? "keep-alive" : "close");
+  for (const auto& [name, value] : response.headers) head.append(name).append(": ").append(value).append("\r\n");
+  return head.append("\r\n");
+}
+
+class Server {
+ public:
+  Server(HttpHandler& handler, const HttpOptions& options) : handler_(handler), options_(options) {}
+
+  void Run() {
+    if (!options_.certificate_file.empty()) {
+      tls_.emplace(asio::ssl::context::tls_server);
+      SSL_CTX_set_min_proto_version(tls_->native_handle(), TLS1_2_VERSION);
+      tls_->use_certificate_chain_file(options_.certificate_file);
+      tls_->use_private_key_file(options_.key_file, asio::ssl::context::pem);
+    }
+    const auto strand = asio::make_strand(io_);
+    tcp::acceptor acceptor(
+        strand, tcp::resolver(io_).resolve(options_.host, std::to_string(options_.port)).begin()->endpoint());
+    asio::signal_set signals(strand, SIGTERM, SIGINT);
+    signals.async_wait([&](const error_code&, int) {
+      is_stopping_ = true;
+      acceptor.close();
+    });
+    asio::co_spawn(strand, Accept(acceptor), asio::detached);
+    options_.on_listening(acceptor.local_endpoint().port());
+    {
+      // A quick call may still wait for a disk or for PostgreSQL, so there are more threads than cores.
+      std::vector<std::jthread> threads(std::max(2 * std::thread::hardware_concurrency(), 4U) - 1);
+      for (std::jthread& thread : threads) thread = std::jthread([this] { io_.run(); });
+      io_.run();
+    }
+    writers_.join();
+    long_work_.join();
+  }
+
+ private:
+  awaitable<void> Accept(tcp::acceptor& acceptor) {
+    asio::steady_timer pause(acceptor.get_executor());
+    const auto wait = [&pause] {
+      pause.expires_after(milliseconds(10));
+      return pause.async_wait(asio::use_awaitable);
+    };
+    while (!is_stopping_) {
+      tcp::socket socket(asio::make_strand(io_));
+      error_code error;
+      co_await acceptor.async_accept(socket, asio::redirect_error(asio::use_awaitable, error));
+      if (error) {
+        co_await wait();  // Out of file handles, most likely: some will come free.
+      } else {
+        const auto executor = socket.get_executor();
+        asio::co_spawn(executor, Converse(std::move(socket)), asio::detached);
+      }
+    }
+    options_.on_stopping();
+    for (const Millis deadline = Now() + kStopPatience; answering_ > 0 && Now() < deadline;) co_await wait();
+    io_.stop();
+  }
+
+  using Parser = http::request_parser<http::string_body>;
+
+  // Feeds the parser until it has the head, or all.
+  static awaitable<error_code> Receive(Connection& connection, beast::flat_buffer& buffer, Parser& parser, bool all) {
+    connection.ExpireAfter(kIdleLimit);
+    for (bool needs_more = buffer.size() == 0; all ? !parser.is_done() : !parser.is_header_done();) {
+      if (needs_more) buffer.commit(co_await connection.Read(buffer.prepare(all ? 16 * kReadBytes : kReadBytes)));
+      error_code error;
+      buffer.consume(parser.put(buffer.data(), error));
+      if (error && error != http::error::need_more) co_return error;
+      needs_more = error || buffer.size() == 0;
+    }
+    co_return error_code();
+  }
+
+  awaitable<void> Converse(tcp::socket socket) {
+    Connection connection(std::move(socket));
+    const std::string peer = connection.peer();
+    connection.ExpireAfter(kIdleLimit);
+    if (tls_) co_await connection.StartTls(*tls_);
+    beast::flat_buffer buffer(kMaxHeaderBytes + 32 * kReadBytes);
+    for (bool keeps_alive = true; keeps_alive;) {
+      Parser parser;
+      parser.header_limit(kMaxHeaderBytes);
+      parser.body_limit(kMaxBodyBytes);
+      error_code error = co_await Receive(connection, buffer, parser, false);
+      HttpRequest request{.method = parser.get().method_string(), .target = parser.get().target(), .peer = peer};
+      for (const auto& field : parser.get()) request.headers.emplace_back(ToLower(field.name_string()), field.value());
+
+      std::optional<HttpResponse> refusal;
+      if (!error && !parser.is_done()) {
+        if (parser.content_length().value_or(kMaxBodyBytes) > kUnscreenedBodyBytes) refusal = handler_.Screen(request);
+        if (!refusal && EqualsIgnoringCase(request.header("expect"), "100-continue"))
+          co_await connection.Write("HTTP/1.1 100 Continue\r\n\r\n");
+        if (!refusal) error = co_await Receive(connection, buffer, parser, true);
+      }
+      if (error)
+        refusal = handler_.Refuse(error == http::error::body_limit     ? 413
+                                  : error == http::error::header_limit ? 431
+                                                                       : 400,
+                                  error.message());
+      if (refusal) co_return co_await RefuseAndClose(connection, buffer, *refusal);
+
+      ++answering_;
+      const auto answered = [](std::atomic<int>* count) { --*count; };
+      const std::unique_ptr<std::atomic<int>, decltype(answered)> guard(&answering_);
+      request.body = std::move(parser.get().body());
+      const Lane lane = handler_.LaneFor(request);
+      HttpResponse response;
+      if (lane == Lane::kQuick) {
+        response = handler_.Handle(request);
+      } else {
+        response = co_await asio::co_spawn(lane == Lane::kWriting ? writers_ : long_work_, Handle(request),
+                                           asio::use_awaitable);
+      }
+      keeps_alive = parser.keep_alive() && !is_stopping_;
+      const std::string head = HeadOf(response, keeps_alive);
+      connection.ExpireAfter(kIdleLimit);
+      co_await connection.Write(head, request.method == "HEAD" ? std::string_view() : response.body);
+    }
+  }
+
+  awaitable<HttpResponse> Handle(const HttpRequest& request) { co_return handler_.Handle(request); }
+
+  // Closing with unread bytes would reset the connection, and the client might never see the reply.
+  static awaitable<void> RefuseAndClose(Connection& connection, beast::flat_buffer& buffer,
+                                        const HttpResponse& refusal) {
+    connection.ExpireAfter(2 * kSecond);
+    const std::string head = HeadOf(refusal, false);
+    co_await connection.Write(head, refusal.body);
+    connection.StopSending();
+    for (buffer.clear();;) co_await connection.Read(buffer.prepare(16 * kReadBytes));
+  }
+
+  HttpHandler& handler_;
+  const HttpOptions& options_;
+  std::atomic<bool> is_stopping_ = false;
+  std::atomic<int> answering_ = 0;
+  std::optional<asio::ssl::context> tls_;
+  asio::io_context io_;
+  asio::thread_pool writers_{2};  // Writers take turns anyway; one can parse while the other commits.
+  asio::thread_pool long_work_{6};
+};
+
+}  // namespace
+
+Result<bool> IsLoopback(const std::string& host) {
+  asio::io_context io;
+  error_code error;
+  const auto addresses = tcp::resolver(io).resolve(host, "0", error);
+  if (error)
+    return Fail(ErrorKind::kInvalidInput, "{}", error.message())
+        .About(host)
+        .Fix("give --listen an address of this machine");
+  return std::ranges::all_of(addresses, [](const auto& entry) { return entry.endpoint().address().is_loopback(); });
+}
+
+Result<> ServeHttp(HttpHandler& handler, const HttpOptions& options) {
+  // Each connection is a file handle, and the usual soft limit is 1,024.
+  rlimit handles{};
+  getrlimit(RLIMIT_NOFILE, &handles);
+  handles.rlim_cur = handles.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &handles);
+  try {
+    Server(handler, options).Run();
+    return {};
+  } catch (const boost::system::system_error& error) {
+    const bool is_about_tls = std::string_view(error.what()).starts_with("use_");
+    return Fail(ErrorKind::kUnavailable, "{}", error.code().message())
+        .About(is_about_tls ? options.certificate_file : fmt::format("{}:{}", options.host, options.port))
+        .Fix(is_about_tls ? "give --tls-cert and --tls-key a PEM certificate and its key"
+                          : "give --listen another address or port");
+  }
+}
+
+}  // namespace limno

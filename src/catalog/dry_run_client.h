@@ -1,0 +1,29 @@
+#pragma once
+
+#include "catalog/client.h"
+
+namespace limno {
+
+// Passes reads on and drops writes, so that a dry run is the real run's own code.
+class DryRunClient final : public Client {
+ public:
+  explicit DryRunClient(Client& real) : real_(real) {}
+
+  Result<Json> Call(std::string_view operation, Json request) override {
+    const bool reads =
+        operation.starts_with("Get") || operation.starts_with("BatchGet") || operation.starts_with("List");
+    return reads ? real_.Call(operation, std::move(request)) : Json::Object{};
+  }
+
+  Result<> Transact(Access /*access*/, const std::function<Result<>(Client&, Transaction&)>& work) override {
+    return real_.Transact(Access::kRead, [&](Client& client, Transaction& notes) {
+      DryRunClient inner(client);
+      return work(inner, notes);
+    });
+  }
+
+ private:
+  Client& real_;
+};
+
+}  // namespace limno

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "base/json.h"
+#include "classify/classifier.h"
+
+namespace limno {
+
+// Raise this when a classifier would say something else about the same bytes: remembered results are then dropped.
+constexpr int kClassifierRevision = 1;
+
+// One custom classifier, from an object with one of the members GrokClassifier, XMLClassifier, JsonClassifier and
+// CsvClassifier. A bad definition fails with kInvalidInput.
+Result<std::unique_ptr<Classifier>> MakeCustomClassifier(const Json& definition);
+
+// The custom classifiers in order, and then the built-in ones, as one. The first that knows a file decides.
+Result<std::unique_ptr<Classifier>> MakeClassifiers(std::span<const Json> custom);
+
+}  // namespace limno

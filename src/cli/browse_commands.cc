@@ -1,0 +1,210 @@
+// tables, show and partitions: reading the catalog.
+
+#include <array>
+
+#include "base/text.h"
+#include "cli/catalog_option.h"
+#include "cli/terminal.h"
+#include "crawl/plan/policy.h"
+
+namespace limno {
+namespace {
+
+struct Arguments {
+  std::string table;
+  std::string database;
+  std::string where;
+  CatalogOption catalog;
+  bool json = false;
+};
+
+// Prints a JSON list item by item, so that a million need no memory; or collects the rows of a table for people.
+class ListPrinter {
+ public:
+  ListPrinter(bool json, std::vector<std::string> headings, std::function<std::vector<Text>(const Json&)> row)
+      : json_(json), headings_(std::move(headings)), row_(std::move(row)) {}
+
+  Result<> Add(const Json& item) {
+    constexpr std::size_t kRowsAligned = 20'000;
+    if (json_) PrintRaw((count_ == 0 ? "[\n" : ",\n") + item.Dump());
+    if (!json_) rows_.push_back(row_(item));
+    if (rows_.size() == kRowsAligned) PrintTable(headings_, std::exchange(rows_, {}));
+    ++count_;
+    return {};
+  }
+
+  Exit Finish(std::string_view if_none) {
+    if (json_) PrintRaw(count_ == 0 ? "[]\n" : "\n]\n");
+    if (!rows_.empty()) PrintTable(headings_, rows_);
+    if (!json_ && count_ == 0) PrintRemark(if_none);
+    return Exit::kDone;
+  }
+
+ private:
+  bool json_;
+  std::vector<std::string> headings_;
+  std::function<std::vector<Text>(const Json&)> row_;
+  std::vector<std::vector<Text>> rows_;
+  std::size_t count_ = 0;
+};
+
+std::string Formatted(const Json& count, std::string (*format)(std::uint64_t)) {
+  return ParseNumber<std::uint64_t>(count.text()).transform(format).value_or("");
+}
+
+std::vector<std::string> NamesOf(const Json& columns) {
+  std::vector<std::string> names;
+  for (const Json& column : columns.items()) names.push_back(column["Name"].text());
+  return names;
+}
+
+Result<Exit> ListTables(const Arguments& arguments) {
+  const auto catalog = TRY(arguments.catalog.Open(IfMissing::kFail));
+  ListPrinter printer(
+      arguments.json, {"TABLE", "FORMAT", " COLUMNS", " FILES", " SIZE", "PARTITIONED BY", "LOCATION"},
+      [](const Json& table) {
+        const Json& parameters = table["Parameters"];
+        const std::string kind =
+            table["TargetTable"] ? "link"
+            : table["TableType"] == "VIRTUAL_VIEW"
+                ? "view"
+                : ToLower(parameters[parameters["classification"] ? "classification" : "table_type"].text());
+        return std::vector<Text>{{table["DatabaseName"].text() + '.' + table["Name"].text(), Style::kBold},
+                                 kind + (parameters[kDeprecatedByCrawler] ? " (deprecated)" : ""),
+                                 WithThousands(table["StorageDescriptor"]["Columns"].items().size()),
+                                 Formatted(parameters["objectCount"], WithThousands),
+                                 Formatted(parameters["sizeKey"], HumanBytes),
+                                 Join(NamesOf(table["PartitionKeys"]), ", "),
+                                 table["StorageDescriptor"]["Location"].text()};
+      });
+  const auto list = [&](const Json& database) {
+    return ForEachItem(*catalog, "GetTables", Json::Object{{"DatabaseName", database["Name"]}}, "TableList",
+                       [&](Json& table) { return printer.Add(table); });
+  };
+  TRY(arguments.database.empty()
+          ? ForEachItem(*catalog, "GetDatabases", {}, "DatabaseList",
+                        [&](Json& database) { return database["TargetDatabase"] ? Result<>() : list(database); })
+          : list(Json::Object{{"Name", arguments.database}}));
+  return printer.Finish("There are no tables.");
+}
+
+void PrintSection(std::string_view heading, const std::vector<std::vector<Text>>& rows) {
+  if (rows.empty()) return;
+  PrintLine();
+  PrintLine({{heading, Style::kBold}});
+  PrintTable({"", "", ""}, rows, "  ");
+}
+
+std::vector<std::vector<Text>> ColumnRows(const Json& columns) {
+  std::vector<std::vector<Text>> rows;
+  for (const Json& column : columns.items()) {
+    const Json& inferred = column["Parameters"][kInferredTypeParameter];
+    rows.push_back(
+        {column["Name"].text(),
+         column["Type"].text(),
+         {(inferred ? "the data is " + inferred.text() + "  " : "") + column["Comment"].text(), Style::kDim}});
+  }
+  return rows;
+}
+
+std::vector<std::vector<Text>> PairRows(const Json::Object& pairs) {
+  std::vector<std::vector<Text>> rows;
+  for (const auto& [name, value] : pairs) {
+    if (value) rows.push_back({name, value.text()});
+  }
+  return rows;
+}
+
+Result<Exit> ShowTable(const Arguments& arguments) {
+  const Json table =
+      TRY(FindTable(*TRY(arguments.catalog.Open(IfMissing::kFail)), arguments.table, arguments.database));
+  if (arguments.json) {
+    PrintJson(table);
+    return Exit::kDone;
+  }
+  const Json& storage = table["StorageDescriptor"];
+  PrintLine({{table["DatabaseName"].text() + '.' + table["Name"].text(), Style::kBold}});
+  PrintTable({"", ""},
+             PairRows({{"description", table["Description"]},
+                       {"location", storage["Location"]},
+                       {"input format", storage["InputFormat"]},
+                       {"SerDe", storage["SerdeInfo"]["SerializationLibrary"]},
+                       {"view", table["ViewOriginalText"]},
+                       {"version", table["VersionId"]},
+                       {"updated", FormatTime(table["UpdateTime"].integer() * kSecond)}}),
+             "  ");
+  PrintSection("Columns", ColumnRows(storage["Columns"]));
+  PrintSection("Partition keys", ColumnRows(table["PartitionKeys"]));
+  PrintSection("SerDe parameters", PairRows(storage["SerdeInfo"]["Parameters"].members()));
+  PrintSection("Parameters", PairRows(table["Parameters"].members()));
+  return Exit::kDone;
+}
+
+Result<Exit> ListPartitions(const Arguments& arguments) {
+  const auto catalog = TRY(arguments.catalog.Open(IfMissing::kFail));
+  const Json table = TRY(FindTable(*catalog, arguments.table, arguments.database));
+  std::vector<std::string> headings = NamesOf(table["PartitionKeys"]);
+  const std::size_t key_count = headings.size();
+  headings.append_range(std::array<std::string, 4>{" FILES", " SIZE", " RECORDS", "LOCATION"});
+  ListPrinter printer(arguments.json, headings, [key_count](const Json& partition) {
+    const Json& counts = partition["StorageDescriptor"]["Parameters"];
+    const std::vector<std::string> values = partition["Values"].texts();
+    std::vector<Text> row(values.begin(), values.end());
+    row.resize(key_count);
+    row.append_range(std::array<Text, 4>{
+        Formatted(counts["objectCount"], WithThousands), Formatted(counts["sizeKey"], HumanBytes),
+        Formatted(counts["recordCount"], WithThousands), partition["StorageDescriptor"]["Location"].text()});
+    return row;
+  });
+  const Json request = Json::Object{{"DatabaseName", table["DatabaseName"]},
+                                    {"TableName", table["Name"]},
+                                    {"Expression", arguments.where},
+                                    {"ExcludeColumnSchema", !arguments.json}};
+  TRY(ForEachItem(*catalog, "GetPartitions", request, "Partitions",
+                  [&](Json& partition) { return printer.Add(partition); }));
+  return printer.Finish(key_count == 0 ? "The table is not partitioned." : "There are no such partitions.");
+}
+
+Command BrowseCommand(Command command, Result<Exit> (*run)(const Arguments&),
+                      const std::function<std::vector<Option>(Arguments&)>& own_options) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.options = own_options(*arguments);
+  command.options.append_range(
+      std::array<Option, 3>{{arguments->catalog.Declare(),
+                             {"--database", &arguments->database, "The database to look in", "NAME"},
+                             {"--json", &arguments->json, "Print Glue's JSON"}}});
+  command.run = [arguments, run] { return run(*arguments); };
+  return command;
+}
+
+Option TableOption(Arguments& arguments) {
+  return {.name = "TABLE",
+          .value = &arguments.table,
+          .help = "DATABASE.TABLE, or a name that only one database has",
+          .is_required = true};
+}
+
+}  // namespace
+
+Command TablesCommand() {
+  return BrowseCommand({"tables", "List the catalog's tables", "limno tables --database raw"}, ListTables,
+                       [](Arguments& arguments) {
+                         return std::vector<Option>{{"DATABASE", &arguments.database, "The same as --database"}};
+                       });
+}
+
+Command ShowCommand() {
+  return BrowseCommand({"show", "Print a table's definition", "limno show raw.orders"}, ShowTable,
+                       [](Arguments& arguments) { return std::vector{TableOption(arguments)}; });
+}
+
+Command PartitionsCommand() {
+  return BrowseCommand(
+      {"partitions", "List a table's partitions", R"(limno partitions raw.orders --where "dt >= '2024-05-01'")"},
+      ListPartitions, [](Arguments& arguments) {
+        return std::vector<Option>{TableOption(arguments),
+                                   {"--where", &arguments.where, "A filter on the partition keys, in SQL", "EXPR"}};
+      });
+}
+
+}  // namespace limno

@@ -1,0 +1,161 @@
+#include "cli/catalog_option.h"
+
+#include <filesystem>
+
+#include "api/local_client.h"
+#include "api/remote_client.h"
+#include "aws/http_client.h"
+#include "base/digest.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "catalog/connections.h"
+#include "catalog/trash.h"
+#include "store/stores.h"
+
+namespace limno {
+namespace {
+
+constexpr std::string_view kGlueScheme = "glue://";
+
+bool Exists(const std::string& path) {
+  std::error_code unknown;
+  return std::filesystem::exists(path, unknown) || unknown;
+}
+
+Result<std::unique_ptr<Store>> OpenFile(const std::string& path, IfMissing if_missing) {
+  if (Exists(path)) return OpenSqliteStore(path);
+  if (if_missing == IfMissing::kPretendEmpty) return OpenTemporaryStore();
+  if (if_missing == IfMissing::kFail) {
+    return Fail(ErrorKind::kNotFound, "there is no catalog here")
+        .About(path)
+        .Fix("make one with `limno crawl LOCATION`, or give --catalog");
+  }
+  std::error_code reported_by_open;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), reported_by_open);
+  return OpenSqliteStore(path);
+}
+
+Result<std::string> Secret(const std::string& path, bool create) {
+  if (std::string given = Environment("LIMNO_SECRET"); !given.empty()) return given;
+  if (create && !Exists(path)) {
+    const Result<> written =
+        WriteFile(path, Hex(RandomBytes(32)) + '\n', NewFile::kOwnerOnly, NewFile::IfExists::kFail);
+    if (!written && written.error().kind != ErrorKind::kAlreadyExists)
+      return Failure(written.error()).Code("GlueEncryptionException");
+  }
+  const Result<std::string> text = ReadFile(path);
+  if (text) return std::string(Trim(*text));
+  return Failure(text.error())
+      .Fix("it holds the key to the stored passwords: restore it, or set LIMNO_SECRET")
+      .Code("GlueEncryptionException");
+}
+
+// A local client that owns its catalog, and that leaves no dropped rows behind when no server is there to reclaim them.
+class OwningClient final : public Client {
+ public:
+  explicit OwningClient(LocalCatalog catalog)
+      : catalog_(std::move(catalog)),
+        client_(*catalog_.services,
+                {fmt::format("arn:aws:iam::{}:user/limno", catalog_.services->settings.account_id)}) {}
+
+  Result<Json> Call(std::string_view operation, Json request) override {
+    return client_.Call(operation, std::move(request));
+  }
+
+  Result<> Transact(Access access, const std::function<Result<>(Client&, Transaction&)>& work) override {
+    TRY(client_.Transact(access, work));
+    while (access == Access::kWrite && ReclaimTrash(*catalog_.store).value_or(false)) {
+    }
+    return {};
+  }
+
+ private:
+  LocalCatalog catalog_;
+  LocalClient client_;
+};
+
+}  // namespace
+
+Option CatalogOption::Declare() {
+  return {.name = "--catalog",
+          .value = &location_,
+          .help = "A file (default: limno.db), postgresql://..., glue://REGION, or another Limno's URL",
+          .value_name = "CATALOG",
+          .variable = "LIMNO_CATALOG"};
+}
+
+bool CatalogOption::is_remote() const {
+  return location_.starts_with(kGlueScheme) || location_.starts_with("http://") || location_.starts_with("https://");
+}
+
+std::string CatalogOption::Companion(std::string_view extension) const {
+  if (!is_remote() && !is_postgres()) return location_ + std::string(extension);
+  const std::string state = Environment("XDG_STATE_HOME");
+  // One region's name stands for a different catalog at each endpoint and under each profile.
+  const std::string identity =
+      WithoutPassword(location_) +
+      (location_.starts_with(kGlueScheme) ? ConfiguredEndpoint("glue") + Environment("AWS_PROFILE") : "");
+  return fmt::format("{}/limno/{}{}", state.empty() ? Environment("HOME") + "/.local/state" : state,
+                     Hex(Md5(identity)).substr(0, 16), extension);
+}
+
+Result<LocalCatalog> CatalogOption::OpenLocal(IfMissing if_missing) const {
+  if (is_remote())
+    return WrongUsage("this command needs a catalog of its own, not a Glue endpoint")
+        .Fix("give --catalog a file or a postgresql:// URL");
+  if (location_.empty() || (location_.contains("://") && !is_postgres())) {
+    return WrongUsage("--catalog must be a file, postgresql://..., glue://REGION or an http(s):// URL");
+  }
+  LocalCatalog catalog{
+      .store = TRY(is_postgres() ? OpenPostgresStore(location_) : OpenFile(location_, if_missing)),
+      .vault = std::make_unique<Vault>([path = Companion(".secret")](bool create) { return Secret(path, create); })};
+  catalog.services.reset(new Services{.store = *catalog.store, .settings = {.vault = catalog.vault.get()}});
+  if (const std::string account = Environment("LIMNO_ACCOUNT_ID"); !account.empty()) {
+    if (account.size() != 12 || !AllDigits(account)) return WrongUsage("LIMNO_ACCOUNT_ID must have twelve digits");
+    catalog.services->settings.account_id = account;
+  }
+  return catalog;
+}
+
+Result<std::unique_ptr<Client>> CatalogOption::Open(IfMissing if_missing) const {
+  if (!is_remote()) return std::make_unique<OwningClient>(TRY(OpenLocal(if_missing)));
+  RemoteCatalog remote{.endpoint = location_, .region = ConfiguredRegion()};
+  if (location_.starts_with(kGlueScheme)) {
+    if (const std::string named = ReplaceAll(location_.substr(kGlueScheme.size()), "/", ""); !named.empty())
+      remote.region = named;
+    if (!IsRegionName(remote.region)) return WrongUsage("write glue://REGION, such as glue://eu-west-1");
+    remote.endpoint = ConfiguredEndpoint("glue");
+    if (remote.endpoint.empty()) remote.endpoint = "https://" + AwsHost("glue", remote.region);
+  }
+  if (remote.region.empty()) remote.region = "us-east-1";
+  const std::string memory = Environment("LIMNO_MEMORY");
+  remote.open_notes = [path = memory.empty() ? Companion(".db") : memory, if_missing] {
+    return OpenFile(path, if_missing == IfMissing::kCreate ? if_missing : IfMissing::kPretendEmpty);
+  };
+  return MakeRemoteClient(std::move(remote));
+}
+
+Result<Json> FindTable(Client& catalog, const std::string& name, const std::string& database) {
+  const auto get = [&](const std::string& in, const std::string& table) -> Result<Json> {
+    if (in.empty() || table.empty()) return Json();
+    return TRY(CallIfExists(catalog, "GetTable", Json::Object{{"DatabaseName", in}, {"Name", table}})).Take("Table");
+  };
+  Json::Array found;
+  if (Json table = TRY(get(database, name))) return table;
+  if (const std::size_t dot = name.find('.'); dot != std::string::npos) {
+    if (Json table = TRY(get(name.substr(0, dot), name.substr(dot + 1)))) return table;
+  }
+  if (database.empty()) {
+    TRY(ForEachItem(catalog, "GetDatabases", {}, "DatabaseList", [&](Json& one) -> Result<> {
+      if (Json table = TRY(get(one["Name"].text(), name))) found.push_back(std::move(table));
+      return {};
+    }));
+  }
+  if (found.size() == 1) return std::move(found.front());
+  if (found.empty()) return Fail(ErrorKind::kNotFound, "there is no such table").About(name).Fix("see `limno tables`");
+  return Fail(ErrorKind::kInvalidInput, "{} have a table of this name", Counted(found.size(), "database"))
+      .About(name)
+      .Fix(fmt::format("write {}.{}, for example", found.front()["DatabaseName"].text(), name));
+}
+
+}  // namespace limno

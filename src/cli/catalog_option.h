@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "api/operations.h"
+#include "catalog/client.h"
+#include "cli/command.h"
+
+namespace limno {
+
+enum class IfMissing : std::uint8_t {
+  kFail,
+  kCreate,
+  kPretendEmpty,  // For a dry run, which must not even create the file.
+};
+
+// A catalog in a file or in PostgreSQL, with what its operations need.
+struct LocalCatalog {
+  std::unique_ptr<Store> store;
+  std::unique_ptr<Vault> vault;
+  std::unique_ptr<Services> services;
+};
+
+// --catalog, which every command has. This is the one place that chooses a back end.
+class CatalogOption {
+ public:
+  Option Declare();
+
+  [[nodiscard]] Result<std::unique_ptr<Client>> Open(IfMissing if_missing) const;
+  // Fails for a remote catalog.
+  [[nodiscard]] Result<LocalCatalog> OpenLocal(IfMissing if_missing) const;
+
+  // Where files that belong to this catalog lie: beside it, or for one that is no file in the user's state folder.
+  [[nodiscard]] std::string Companion(std::string_view extension) const;
+
+  [[nodiscard]] bool is_remote() const;
+
+ private:
+  [[nodiscard]] bool is_postgres() const {
+    return location_.starts_with("postgresql://") || location_.starts_with("postgres://");
+  }
+
+  std::string location_ = "limno.db";
+};
+
+// The definition of the table that a user means by DATABASE.TABLE, or by a name that only one database has.
+Result<Json> FindTable(Client& catalog, const std::string& name, const std::string& database = "");
+
+}  // namespace limno

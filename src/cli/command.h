@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/result.h"
+
+namespace limno {
+
+enum class Exit : std::uint8_t { kDone = 0, kFailed = 1, kWrongUsage = 2, kStrictFindings = 3 };
+
+// Commands declare themselves as data, from which both the parser and the shell completion are made.
+struct Option {
+  std::string name;  // "--database", or "LOCATION" for a positional one.
+  std::variant<bool*, std::int64_t*, std::string*, std::vector<std::string>*> value;
+  std::string help;
+  std::string value_name;
+  std::vector<std::string> choices;
+  bool is_required = false;
+  std::string variable;  // The environment variable that stands in for it.
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;  // They point into what `run` owns.
+  std::function<Result<Exit>()> run;
+  std::vector<Command> subcommands;
+};
+
+// A failure that is the user's wording of the command, and so exits with kWrongUsage.
+constexpr std::string_view kUsageCode = "Usage";
+
+template <class... Args>
+Failure WrongUsage(fmt::format_string<Args...> cause, Args&&... args) {
+  return Fail(ErrorKind::kInvalidInput, cause, std::forward<Args>(args)...).Code(kUsageCode);
+}
+
+// Parses the arguments, runs the chosen command, and reports its failure.
+Exit RunCommandLine(const Command& program, int argc, char** argv);
+
+Command CrawlCommand();
+Command DoctorCommand();
+Command ExplainCommand();
+Command TablesCommand();
+Command ShowCommand();
+Command PartitionsCommand();
+Command LogsCommand();
+Command ServeCommand();
+Command KeysCommand();
+Command CompletionCommand(const Command& program);
+
+}  // namespace limno

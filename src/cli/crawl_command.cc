@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include "cli/catalog_option.h"
+#include "cli/crawl_options.h"
+#include "cli/crawl_output.h"
+#include "crawl/crawl.h"
+#include "objects/stores.h"
+
+namespace limno {
+namespace {
+
+struct Arguments {
+  CrawlerOptions crawler;
+  CatalogOption catalog;
+  bool dry_run = false;
+  bool json = false;
+  bool strict = false;
+};
+
+Result<CrawlReport> RunCrawl(const Arguments& arguments) {
+  const CrawlSettings settings = TRY(arguments.crawler.Settings());
+  const auto catalog = TRY(arguments.catalog.Open(arguments.dry_run ? IfMissing::kPretendEmpty : IfMissing::kCreate));
+  Progress progress;
+  const ProgressLine line = ShowProgress(progress);
+  return Crawl(*catalog, *MakeObjectStore(), settings,
+               {.progress = progress,
+                .dry_run = arguments.dry_run,
+                .keep_definitions = arguments.json,
+                .fail_on_empty_prefix = true});
+}
+
+Result<Exit> Run(const Arguments& arguments) {
+  const Result<CrawlReport> report = RunCrawl(arguments);
+  if (arguments.json)
+    PrintJson(report ? ToJson(*report)
+                     : ToJson(CrawlReport{.is_dry_run = arguments.dry_run, .failure = report.error()}));
+  if (!report) return std::unexpected(report.error());
+  if (!arguments.json) report->failure ? PrintFindings(report->findings) : PrintReport(*report);
+  if (report->failure) return std::unexpected(*report->failure);
+  const bool has_errors =
+      std::ranges::any_of(report->findings, [](const Finding& it) { return it.note.severity == Severity::kError; });
+  return arguments.strict && has_errors ? Exit::kStrictFindings : Exit::kDone;
+}
+
+}  // namespace
+
+Command CrawlCommand() {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command{.name = "crawl",
+                  .summary = "Find the tables in folders or buckets, and bring the catalog up to date",
+                  .example = "limno crawl s3://lake/raw --database raw --exclude 'tmp/**'",
+                  .options = {arguments->catalog.Declare(),
+                              {"--dry-run", &arguments->dry_run, "Show the changes, and write nothing"},
+                              {"--json", &arguments->json, "Print the report as JSON"},
+                              {"--strict", &arguments->strict, "Exit with status 3 if a finding is an error"}},
+                  .run = [arguments] { return Run(*arguments); }};
+  command.options.append_range(arguments->crawler.DeclareWriting());
+  command.options.append_range(arguments->crawler.DeclareReading());
+  return command;
+}
+
+}  // namespace limno

@@ -1,0 +1,143 @@
+#include "cli/crawl_options.h"
+
+#include "api/model/model.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "classify/registry/classifiers.h"
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+// A file holds the input of CreateClassifier, or a list of such.
+Result<Json::Array> ReadClassifiers(const std::string& path) {
+  const auto checked = [](const std::string& text) -> Result<Json::Array> {
+    const Json json = TRY(Json::Parse(text));
+    Json::Array definitions = json.is_array() ? json.items() : Json::Array{json};
+    for (Json& definition : definitions) {
+      for (auto& [kind, members] : definition.MutableMembers()) members.SetDefault("Name", "unnamed");
+      TRY(Conform("CreateClassifier", definition));
+      TRY(MakeCustomClassifier(definition));
+    }
+    return definitions;
+  }(TRY(ReadFile(path)));
+  return checked ? checked : Failure(checked.error()).About(path).Code(kUsageCode);
+}
+
+void Overlay(Json& into, const Json& other) {
+  for (const auto& [name, value] : other.members())
+    value.is_object() ? Overlay(into.At(name), value) : into.Set(name, value);
+}
+
+}  // namespace
+
+std::vector<Option> CrawlerOptions::DeclareReading() {
+  return {{"LOCATION", &locations_, "A local path, file:// or s3:// URL"},
+          {"--exclude", &exclusions_, "Leave out paths below a location that match, as with Glue's patterns", "GLOB"},
+          {"--classifier", &classifier_names_, "Try this classifier of the catalog before the built-in ones", "NAME"},
+          {"--classifier-file", &classifier_files_, "The same, from a file with the JSON of CreateClassifier", "FILE"},
+          {"--sample-size", &sample_size_, "Open only this many files in each folder (1 to 249)", "N"},
+          {"--full-scan", &full_scan_, "Read all of each text file, not a sample"},
+          {"--combine-compatible-schemas", &combines_, "Make one table of files of one format, whatever their columns"},
+          {"--table-level", &table_level_, "Root the tables at this depth; the bucket is level 1", "N"}};
+}
+
+std::vector<Option> CrawlerOptions::DeclareWriting() {
+  return {
+      {"--database", &database_, "The database to write to, created if missing (default: default)", "NAME"},
+      {"--rules", &rules_, "How folders become tables (default: auto)", "RULES", {"auto", "glue"}},
+      {"--table", &tables_, "Crawl this existing table's location, and create no table", "DB.TABLE"},
+      {"--jdbc", &jdbc_, "Crawl a database through a connection of the catalog", "CONNECTION=PATH"},
+      {"--jdbc-metadata", &jdbc_metadata_, "Keep more of a database's metadata", "KIND", {"COMMENTS", "RAWTYPES"}},
+      {"--only", &only_format_, "Look only for tables of this format", "FORMAT", {"iceberg", "delta", "hudi"}},
+      {"--max-depth", &max_depth_, "With --only, look this many folders down (default: 10)", "N"},
+      {"--table-prefix", &prefix_, "Start the names of new tables with this", "TEXT"},
+      {"--table-threshold", &threshold_, "Fail, and show why, rather than make more tables than this", "N"},
+      {"--update-behavior", &on_update_, "For a table that has changed (default: update)", "HOW", {"update", "log"}},
+      {"--delete-behavior",
+       &on_delete_,
+       "For a table whose data is gone (default: deprecate)",
+       "HOW",
+       {"deprecate", "delete", "log"}},
+      {"--merge-new-columns", &merges_new_columns_, "Only add columns; never drop or retype one"},
+      {"--inherit-from-table", &inherits_, "Give all partitions their table's columns and format"},
+      {"--no-partition-index", &has_no_index_, "Give new tables no partition index"},
+      {"--new-folders-only", &new_folders_only_,
+       "Read only folders that the last crawl did not have, and change nothing else"},
+      {"--configuration", &configuration_, "A Glue crawler's Configuration; the options above override it", "JSON"}};
+}
+
+Result<Json> CrawlerOptions::Targets() const {
+  Json targets = Json::Object{};
+  const auto add = [&](std::string_view kind, Json target) {
+    target.Set("Exclusions", exclusions_);
+    targets.At(kind).Append(std::move(target));
+  };
+  // In `--table a.x a.y`, the second name arrives as a location.
+  std::vector<std::string> tables = tables_;
+  if (!tables.empty()) tables.append_range(locations_);
+  for (const std::string& table : tables) {
+    const std::size_t dot = table.find('.');
+    if (table.contains('/'))
+      return WrongUsage("--table cannot be mixed with locations").Fix("crawl them one after the other");
+    const bool has_database = dot != std::string::npos;
+    add("CatalogTargets", Json::Object{{"DatabaseName", has_database ? table.substr(0, dot) : database_},
+                                       {"Tables", Json::Array{table.substr(dot + 1)}}});
+  }
+  for (const std::string& location : tables.empty() ? locations_ : std::vector<std::string>()) {
+    const std::string url = TRY(CanonicalUrl(location));
+    Json target = Json::Object{{"Path", url}, {"Paths", Json::Array{url}}, {"DeltaTables", Json::Array{url}}};
+    if (sample_size_ > 0) target.Set("SampleSize", sample_size_);
+    if (max_depth_ > 0) target.Set("MaximumTraversalDepth", max_depth_);
+    add(only_format_.empty() ? "S3Targets" : ToUpper(only_format_.substr(0, 1)) + only_format_.substr(1) + "Targets",
+        std::move(target));
+  }
+  for (const std::string& source : jdbc_) {
+    const std::size_t equals = source.find('=');
+    if (equals == std::string::npos) return WrongUsage("--jdbc takes CONNECTION=PATH, such as shop=shop/public/%");
+    add("JdbcTargets", Json::Object{{"ConnectionName", source.substr(0, equals)},
+                                    {"Path", source.substr(equals + 1)},
+                                    {"EnableAdditionalMetadata", jdbc_metadata_}});
+  }
+  if (targets.members().empty()) return WrongUsage("there is nothing to crawl").Fix("give a LOCATION");
+  return targets;
+}
+
+Json CrawlerOptions::Configuration() const {
+  Json configuration;
+  if (!rules_.empty()) configuration.At("Limno").Set("Rules", rules_);
+  if (full_scan_) configuration.At("Limno").Set("FullScan", true);
+  if (combines_) configuration.At("Grouping").Set("TableGroupingPolicy", "CombineCompatibleSchemas");
+  if (table_level_ > 0) configuration.At("Grouping").Set("TableLevelConfiguration", table_level_);
+  if (threshold_ > 0) configuration.At("CrawlerOutput").At("Tables").Set("TableThreshold", threshold_);
+  if (merges_new_columns_) configuration.At("CrawlerOutput").At("Tables").Set("AddOrUpdateBehavior", "MergeNewColumns");
+  if (inherits_) configuration.At("CrawlerOutput").At("Partitions").Set("AddOrUpdateBehavior", "InheritFromTable");
+  if (has_no_index_) configuration.Set("CreatePartitionIndex", false);
+  return configuration;
+}
+
+Result<CrawlSettings> CrawlerOptions::Settings() const {
+  Result<Json> configuration = Json::Parse(configuration_.empty() ? R"({"Version":1.0})" : configuration_);
+  if (!configuration) return WrongUsage("--configuration is {}", configuration.error().cause);
+  Overlay(*configuration, Configuration());
+  const bool only_logs_updates = on_update_ == "log" || new_folders_only_;
+  const std::string on_delete = on_delete_ == "log" || new_folders_only_ ? "LOG"
+                                : on_delete_ == "delete"                 ? "DELETE_FROM_DATABASE"
+                                                                         : "DEPRECATE_IN_DATABASE";
+  Result<CrawlSettings> settings = ReadCrawler(Json::Object{
+      {"Name", kCommandLineCrawler},
+      {"DatabaseName", database_},
+      {"Targets", TRY(Targets())},
+      {"Classifiers", classifier_names_},
+      {"TablePrefix", prefix_},
+      {"SchemaChangePolicy", Json::Object{{"UpdateBehavior", only_logs_updates ? "LOG" : "UPDATE_IN_DATABASE"},
+                                          {"DeleteBehavior", on_delete}}},
+      {"RecrawlPolicy",
+       Json::Object{{"RecrawlBehavior", new_folders_only_ ? "CRAWL_NEW_FOLDERS_ONLY" : "CRAWL_EVERYTHING"}}},
+      {"Configuration", configuration->Dump()}});
+  if (!settings) return Failure(settings.error()).Code(kUsageCode);
+  for (const std::string& path : classifier_files_) settings->classifiers.append_range(TRY(ReadClassifiers(path)));
+  return settings;
+}
+
+}  // namespace limno

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "crawl/settings.h"
+
+namespace limno {
+
+// What to crawl and how, as options. They become Glue's definition of a crawler, so the API's crawls are the same.
+class CrawlerOptions {
+ public:
+  // Those that decide what is read and how it is grouped.
+  std::vector<Option> DeclareReading();
+  // Those that decide what is written.
+  std::vector<Option> DeclareWriting();
+
+  [[nodiscard]] Result<CrawlSettings> Settings() const;
+
+ private:
+  [[nodiscard]] Result<Json> Targets() const;
+  [[nodiscard]] Json Configuration() const;
+
+  std::vector<std::string> locations_;
+  std::vector<std::string> exclusions_;
+  std::vector<std::string> classifier_names_;
+  std::vector<std::string> classifier_files_;
+  std::int64_t sample_size_ = 0;
+  bool full_scan_ = false;
+  bool combines_ = false;
+  std::int64_t table_level_ = 0;
+
+  std::string database_ = "default";
+  std::string rules_;
+  std::vector<std::string> tables_;
+  std::vector<std::string> jdbc_;
+  std::vector<std::string> jdbc_metadata_;
+  std::string only_format_;
+  std::int64_t max_depth_ = 0;
+  std::string prefix_;
+  std::int64_t threshold_ = 0;
+  std::string on_update_ = "update";
+  std::string on_delete_ = "deprecate";
+  bool merges_new_columns_ = false;
+  bool inherits_ = false;
+  bool has_no_index_ = false;
+  bool new_folders_only_ = false;
+  std::string configuration_;
+};
+
+}  // namespace limno

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/terminal.h"
+#include "crawl/plan/report.h"
+#include "crawl/scan/scan.h"
+
+namespace limno {
+
+ProgressLine ShowProgress(const Progress& progress);
+
+// The summary of a crawl, to be taken in at a glance.
+void PrintReport(const CrawlReport& report);
+
+void PrintFindings(const Json& findings);
+
+}  // namespace limno

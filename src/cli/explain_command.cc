@@ -1,0 +1,127 @@
+#include <filesystem>
+
+#include "base/text.h"
+#include "classify/registry/classifiers.h"
+#include "cli/catalog_option.h"
+#include "cli/crawl_output.h"
+#include "crawl/insight/explain.h"
+#include "objects/location.h"
+#include "objects/stores.h"
+
+namespace limno {
+namespace {
+
+struct Arguments {
+  std::string subject;
+  std::string database;
+  CatalogOption catalog;
+  bool json = false;
+};
+
+void PrintHeading(std::string_view heading) {
+  PrintLine();
+  PrintLine({{heading, Style::kBold}});
+}
+
+void PrintColumns(const Json& columns) {
+  std::vector<std::vector<Text>> rows;
+  for (const Json& column : columns.items()) {
+    const std::string type = column["type"].text() +
+                             (column["inferred_type"] ? " (the data is " + column["inferred_type"].text() + ")" : "");
+    rows.push_back({column["name"].text(), type, column["sources"].is_array() ? "only nulls were seen" : ""});
+    for (const Json& source : column["sources"].items()) {
+      if (&source != column["sources"].items().data()) rows.push_back({"", "", ""});
+      const auto count = static_cast<std::uint64_t>(source["files"]["count"].integer());
+      rows.back().back() =
+          fmt::format("{} in {}{} {}", Truncate(source["type"].text(), 60), Counted(count, "file"),
+                      count > 1 ? ", such as" : ":", source["files"]["examples"].items().front().text());
+    }
+  }
+  if (rows.empty()) return;
+  PrintHeading("Columns");
+  PrintTable({"", "", ""}, rows, "  ");
+}
+
+void PrintExplanation(const Json& explanation) {
+  if (explanation["path"]) {
+    PrintLine({{explanation["path"].text(), Style::kBold}, ": ", explanation["outcome"].text()});
+  } else {
+    PrintLine({{explanation["database"].text() + '.' + explanation["table"].text(), Style::kBold},
+               " starts at ",
+               explanation["location"].text()});
+  }
+  for (const Json& reason : explanation["reasons"].items()) PrintLine({"  - ", reason.text()});
+  if (explanation["classification"]) PrintLine({"  - its format is ", explanation["classification"].text()});
+  if (const auto keys = explanation["partition_keys"].texts(); !keys.empty())
+    PrintLine({"  - the folders below it give the keys ", Join(keys, ", ")});
+  PrintColumns(explanation["columns"]);
+  if (!explanation["headers"].items().empty()) PrintHeading("Headers");
+  for (const Json& header : explanation["headers"].items()) {
+    PrintLine({"  ", header["decision"].text(), ": ", header["reason"].text()});
+    PrintFiles(header["files"], "    ");
+  }
+  if (!explanation["left_out"].items().empty()) PrintHeading("Left out");
+  for (const Json& group : explanation["left_out"].items()) {
+    PrintLine({"  ", group["reason"].text()});
+    PrintFiles(group["files"], "    ");
+  }
+  PrintFindings(explanation["findings"]);
+}
+
+// What was last crawled there; or, where nothing is remembered, what a crawl with no settings finds now.
+Result<std::unique_ptr<Lake>> LakeAt(Client& catalog, const std::string& url, const std::string& database) {
+  const std::vector<Scope> scopes = TRY(RememberedScopes(catalog));
+  if (const Scope* scope = ScopeHolding(scopes, url, database)) return Lake::Recall(catalog, *scope);
+  const auto objects = MakeObjectStore();
+  const auto classifier = TRY(MakeClassifiers({}));
+  Progress progress;
+  const ProgressLine line = ShowProgress(progress);
+  const ScanOptions options{.classifier = *classifier, .progress = progress};
+  const bool is_bucket = ParentFolder(url).empty();
+  Survey survey =
+      TRY(Scan(*objects, {.url = url.ends_with('/') && !is_bucket ? url.substr(0, url.size() - 1) : url}, options));
+  PrintRemark("No crawl of this location is remembered, so it was read now, with default settings.");
+  auto existing = database.empty() ? std::vector<ExistingTable>() : TRY(ListExistingTables(catalog, database));
+  return std::make_unique<Lake>(Scope{.database = database, .target = url}, std::move(survey), std::move(existing));
+}
+
+Result<Json> Explain(const Arguments& arguments) {
+  const auto catalog = TRY(arguments.catalog.Open(IfMissing::kPretendEmpty));
+  if (!arguments.subject.contains('/')) {
+    const Result<Json> table = FindTable(*catalog, arguments.subject, arguments.database);
+    std::error_code unknown;
+    if (!table && !std::filesystem::exists(arguments.subject, unknown)) return table;
+    if (table) {
+      const ExistingTable existing = ExistingTable::Of(*table);
+      if (!existing.location.contains("://"))
+        return Fail(ErrorKind::kInvalidInput, "it is no table of files, so nothing was inferred")
+            .About(arguments.subject);
+      return ExplainTable(*TRY(LakeAt(*catalog, existing.location, (*table)["DatabaseName"].text())), existing.name);
+    }
+  }
+  const std::string url = TRY(CanonicalUrl(arguments.subject));
+  return ExplainPath(*TRY(LakeAt(*catalog, url, ToLower(arguments.database))), url);
+}
+
+}  // namespace
+
+Command ExplainCommand() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "explain",
+          .summary = "Say why a table is as it is, or what became of a file or folder",
+          .example = "limno explain raw.orders",
+          .options = {{.name = "TABLE_OR_PATH",
+                       .value = &arguments->subject,
+                       .help = "DATABASE.TABLE, a table's name, a path or a URL",
+                       .is_required = true},
+                      arguments->catalog.Declare(),
+                      {"--database", &arguments->database, "The database to look in", "NAME"},
+                      {"--json", &arguments->json, "Print the explanation as JSON"}},
+          .run = [arguments]() -> Result<Exit> {
+            const Json explanation = TRY(Explain(*arguments));
+            arguments->json ? PrintJson(explanation) : PrintExplanation(explanation);
+            return Exit::kDone;
+          }};
+}
+
+}  // namespace limno

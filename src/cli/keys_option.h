@@ -1,0 +1,26 @@
+#pragma once
+
+#include "api/server/keys.h"
+#include "cli/catalog_option.h"
+
+namespace limno {
+
+// --keys, which `serve` and `keys` share.
+class KeysOption {
+ public:
+  Option Declare() {
+    return {.name = "--keys",
+            .value = &path_,
+            .help = "The file of access keys (default: beside the catalog)",
+            .value_name = "FILE",
+            .variable = "LIMNO_KEYS"};
+  }
+  [[nodiscard]] KeyFile File(const CatalogOption& catalog) const {
+    return KeyFile(path_.empty() ? catalog.Companion(".keys") : path_);
+  }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace limno

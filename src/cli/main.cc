@@ -1,0 +1,23 @@
+#include "cli/command.h"
+
+int main(int argc, char** argv) {
+  using namespace limno;
+  Command program{.name = "limno",
+                  .summary = "Finds the tables in a data lake, and serves them over the AWS Glue API.",
+                  .example = "limno crawl s3://lake/raw --database raw && limno serve"};
+  for (const auto make : {
+           CrawlCommand,
+           TablesCommand,
+           ShowCommand,
+           PartitionsCommand,
+           ExplainCommand,
+           DoctorCommand,
+           ServeCommand,
+           KeysCommand,
+           LogsCommand,
+       }) {
+    program.subcommands.push_back(make());
+  }
+  program.subcommands.push_back(CompletionCommand(program));
+  return static_cast<int>(RunCommandLine(program, argc, argv));
+}

@@ -1,0 +1,149 @@
+#include <unistd.h>
+
+#include <csignal>
+
+#include "api/local_client.h"
+#include "api/server/endpoint.h"
+#include "base/text.h"
+#include "cli/keys_option.h"
+#include "cli/terminal.h"
+#include "console/assets.h"
+#include "crawlers/runner.h"
+
+namespace limno {
+namespace {
+
+struct Arguments {
+  CatalogOption catalog;
+  KeysOption keys;
+  std::string listen = "127.0.0.1:8734";
+  std::string certificate;
+  std::string private_key;
+  bool is_behind_proxy = false;
+  bool has_no_auth = false;
+  std::vector<std::string> host_names;
+  std::vector<std::string> local_folders;
+  std::vector<std::string> buckets;
+  std::int64_t max_crawls = 4;
+  std::int64_t kept_versions = 0;
+  std::int64_t log_days = 30;
+};
+
+Result<HttpOptions> Listening(const Arguments& arguments) {
+  const std::size_t colon = arguments.listen.rfind(':');
+  const auto port = ParseNumber<std::uint16_t>(std::string_view(arguments.listen).substr(colon + 1));
+  if (colon == std::string::npos || colon == 0 || !port)
+    return WrongUsage("--listen takes HOST:PORT, such as 127.0.0.1:8734");
+  const std::string host = ReplaceAll(ReplaceAll(arguments.listen.substr(0, colon), "[", ""), "]", "");
+  if (arguments.certificate.empty() != arguments.private_key.empty())
+    return WrongUsage("--tls-cert and --tls-key go together");
+  const bool is_loopback = TRY(IsLoopback(host));
+  if (arguments.has_no_auth && (!is_loopback || arguments.is_behind_proxy)) {
+    return WrongUsage("--no-auth is only for a loopback address, with no proxy in front")
+        .Fix("leave it out, and give the clients a key");
+  }
+  if (!is_loopback && arguments.certificate.empty() && !arguments.is_behind_proxy) {
+    return WrongUsage("{} is not a loopback address, and needs TLS", host)
+        .Fix("give --tls-cert and --tls-key, or --behind-tls-proxy if a proxy provides TLS");
+  }
+  return HttpOptions{
+      .host = host, .port = *port, .certificate_file = arguments.certificate, .key_file = arguments.private_key};
+}
+
+// With no key anywhere, one is made. A file whose keys were all revoked stays empty.
+Result<std::unique_ptr<KeyRing>> OpenKeys(const Arguments& arguments) {
+  if (arguments.has_no_auth) return nullptr;
+  const AccessKey fixed{.name = "environment",
+                        .id = Environment("LIMNO_ACCESS_KEY_ID"),
+                        .secret = Environment("LIMNO_SECRET_ACCESS_KEY")};
+  if (fixed.id.empty() != fixed.secret.empty())
+    return WrongUsage("LIMNO_ACCESS_KEY_ID and LIMNO_SECRET_ACCESS_KEY go together");
+  KeyFile file = arguments.keys.File(arguments.catalog);
+  if (fixed.id.empty()) {
+    const bool is_new = !file.Exists();
+    if (const auto added = is_new ? file.Add("default", false) : AccessKey();
+        !added && added.error().kind != ErrorKind::kAlreadyExists)
+      return std::unexpected(added.error());
+    PrintRemark(fmt::format("{} in {}, an AWS credentials file that only you can read.",
+                            is_new ? "Made an access key, and stored it" : "The access keys are", file.path()));
+    if (TRY(file.Read()).empty())
+      PrintRemark("It holds none, so every call will be refused until you run `limno keys add NAME`.");
+  }
+  return std::make_unique<KeyRing>(std::move(file), fixed.id.empty() ? std::nullopt : std::optional(fixed));
+}
+
+Result<Exit> Run(const Arguments& arguments) {
+  HttpOptions http = TRY(Listening(arguments));
+  if (arguments.max_crawls == 0) return WrongUsage("--max-crawls must be at least 1");
+  const AccessPolicy policy = TRY(AccessPolicy::Only(arguments.local_folders, arguments.buckets));
+  const LocalCatalog catalog = TRY(arguments.catalog.OpenLocal(IfMissing::kCreate));
+  const auto keys = TRY(OpenKeys(arguments));
+  Services& services = *catalog.services;
+  services.policy = policy;
+  services.settings.kept_table_versions = arguments.kept_versions;
+
+  std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe or connection is no reason to stop.
+  Log log;
+  LocalClient crawling(services,
+                       {fmt::format("arn:aws:sts::{}:assumed-role/limno/AWS-Crawler", services.settings.account_id)});
+  std::optional<CrawlerRunner> runner;
+  std::vector<std::string> host_names = {ToLower(http.host)};
+  for (const std::string& name : arguments.host_names) host_names.push_back(ToLower(name));
+  const bool has_tls = !http.certificate_file.empty();
+  BrowserGate browser(
+      keys.get(),
+      {.assets = ConsoleAssets(), .host_names = host_names, .is_https = has_tls || arguments.is_behind_proxy});
+  Endpoint endpoint(services, keys.get(), browser, log);
+
+  // Crawls start only once the port is ours, so that a server that cannot start takes up no run.
+  http.on_listening = [&](std::uint16_t port) {
+    runner.emplace(*catalog.store, crawling,
+                   CrawlerRunner::Options{.policy = policy,
+                                          .max_running = static_cast<std::size_t>(arguments.max_crawls),
+                                          .log_retention = arguments.log_days * kDay,
+                                          .log = [&log](std::string_view line) { log.Write(line); }});
+    services.crawlers_changed = [&runner] { runner->Wake(); };
+    const std::string url = fmt::format("http{}://{}:{}", has_tls ? "s" : "",
+                                        arguments.listen.substr(0, arguments.listen.rfind(':')), port);
+    PrintRemark(fmt::format("Listening on {}", url));
+    // A link in a log file would let its readers in. The token is in the fragment, which browsers do not send.
+    if (isatty(STDERR_FILENO) == 1)
+      PrintRemark(keys ? fmt::format("Console (this link signs in once): {}/#token={}", url, browser.NewLinkToken())
+                       : "Console: " + url);
+  };
+  http.on_stopping = [&] {
+    services.is_stopping = true;
+    log.Write("stopping");
+  };
+  TRY(ServeHttp(endpoint, http));
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Command ServeCommand() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {
+      .name = "serve",
+      .summary = "Serve the catalog over Glue's API, run its crawlers, and serve the console",
+      .example = "limno serve --listen 127.0.0.1:8734 --allow-local /srv/lake",
+      .options =
+          {arguments->catalog.Declare(),
+           arguments->keys.Declare(),
+           {"--listen", &arguments->listen, "The address to listen on (default: 127.0.0.1:8734)", "HOST:PORT"},
+           {"--tls-cert", &arguments->certificate, "The certificate chain, in PEM", "FILE"},
+           {"--tls-key", &arguments->private_key, "Its private key, in PEM", "FILE"},
+           {"--behind-tls-proxy", &arguments->is_behind_proxy,
+            "A proxy provides TLS, so plain HTTP is fine off loopback"},
+           {"--host-name", &arguments->host_names, "A name under which browsers reach the console", "NAME"},
+           {"--no-auth", &arguments->has_no_auth, "Check no signatures; for test rigs, on loopback only"},
+           {"--allow-local", &arguments->local_folders, "Let API callers use local files below this folder", "DIR"},
+           {"--allow-bucket", &arguments->buckets, "Let API callers use only this bucket or prefix (default: any)",
+            "BUCKET"},
+           {"--max-crawls", &arguments->max_crawls, "Crawlers to run at once; more wait their turn (default: 4)", "N"},
+           {"--keep-versions", &arguments->kept_versions, "Earlier versions to keep of each table (default: all)", "N"},
+           {"--keep-logs", &arguments->log_days, "Days to keep crawlers' logs (default: 30)", "DAYS"}},
+      .run = [arguments] { return Run(*arguments); }};
+}
+
+}  // namespace limno

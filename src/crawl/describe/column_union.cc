@@ -1,0 +1,85 @@
+#include "crawl/describe/column_union.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "crawl/group/column_sets.h"
+#include "schema/conversion.h"
+
+namespace limno {
+namespace {
+
+// An object whose keys differ from file to file, though no one file shows it, is a map.
+Type AsMapIfKeysVary(const Type& merged, const Type& in_one_file) {
+  constexpr std::size_t kManyKeys = 100;
+  if (merged.kind() != in_one_file.kind() || !merged.is_nested()) return merged;
+  const bool is_struct = merged.kind() == TypeKind::kStruct;
+  if (is_struct && merged.children().size() > std::max(kManyKeys, 10 * in_one_file.children().size())) {
+    return Merge(merged, Type::Map(TypeKind::kString, {}));
+  }
+  Schema children(merged.children().begin(), merged.children().end());
+  for (std::size_t i = 0; i < in_one_file.children().size(); ++i) {
+    const Field& own = in_one_file.children()[i];
+    if (!own.type.is_nested()) continue;
+    const auto child = is_struct ? std::ranges::find(children, own.name, &Field::name)
+                                 : children.begin() + static_cast<std::ptrdiff_t>(i);
+    if (child != children.end()) child->type = AsMapIfKeysVary(child->type, own.type);
+  }
+  return merged.WithChildren(std::move(children));
+}
+
+}  // namespace
+
+bool ColumnUnion::FitsOrder(const Classification& layout) const {
+  return layout.binding == Binding::kByName || IsPrefixCompatible(by_position_.fields(), layout.columns);
+}
+
+std::optional<std::string> ColumnUnion::Misfit(const Classification& layout) {
+  if (!FitsOrder(layout)) return "their columns differ in name or order, and their format is read by position";
+  if (!layout.self_describing && fixed_.fields().empty()) return std::nullopt;
+  for (std::size_t i = 0; i < layout.columns.size(); ++i) {
+    const Field& column = layout.columns[i];
+    const bool has_place = layout.binding == Binding::kByPosition && i < positional_count();
+    const std::string& name = has_place ? by_position_.fields()[i].name : column.name;
+    Type merged = column.type;
+    for (const Field* known : {by_position_.Find(name), by_name_.Find(name)}) {
+      if (known != nullptr) merged = Merge(known->type, merged);
+    }
+    const Field* fixed = fixed_.Find(name);
+    if ((layout.self_describing && !IsCoercible(column.type, merged)) ||
+        (fixed != nullptr && !IsCoercible(fixed->type, merged))) {
+      return fmt::format("their column {} is {}, and engines do not convert between that and the other files' type",
+                         name, Truncate(column.type.ToString(), 60));
+    }
+  }
+  return std::nullopt;
+}
+
+void ColumnUnion::Add(const Classification& layout) {
+  if (layout.self_describing) fixed_.Add(layout.columns);
+  if (layout.binding == Binding::kByPosition && FitsOrder(layout)) {
+    for (std::size_t i = 0; i < layout.columns.size(); ++i) {
+      by_position_.AddAt(i, layout.columns[i]);
+      const std::string& name = layout.columns[i].name;
+      if (IsGeneratedName(by_position_.fields()[i].name) && !IsGeneratedName(name)) by_position_.Rename(i, name);
+    }
+    return;
+  }
+  by_name_.Add(layout.columns);
+  for (const Field& column : layout.columns) {
+    if (!column.type.is_nested() || layout.self_describing || !fixed_.fields().empty()) continue;
+    Type& merged = by_name_.Find(column.name)->type;
+    merged = AsMapIfKeysVary(merged, column.type);
+  }
+}
+
+Schema ColumnUnion::Columns() const {
+  if (positional_count() == 0) return by_name_.fields();
+  SchemaUnion all = by_position_;
+  all.Add(by_name_.fields());
+  return std::move(all).fields();
+}
+
+}  // namespace limno

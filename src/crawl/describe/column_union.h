@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "classify/classification.h"
+#include "schema/merge.h"
+
+namespace limno {
+
+// The columns of many files or folders. Those that are read by position come first and keep their order.
+class ColumnUnion {
+ public:
+  // Why engines could not read `layout` and all that was added under one table; nothing if they can.
+  [[nodiscard]] std::optional<std::string> Misfit(const Classification& layout);
+  [[nodiscard]] bool FitsOrder(const Classification& layout) const;
+
+  // A layout whose order does not fit is added by name.
+  void Add(const Classification& layout);
+
+  [[nodiscard]] Schema Columns() const;
+  [[nodiscard]] std::size_t positional_count() const { return by_position_.fields().size(); }
+
+ private:
+  SchemaUnion by_position_;
+  SchemaUnion by_name_;
+  SchemaUnion fixed_;  // Of the files that fix their own types.
+};
+
+}  // namespace limno

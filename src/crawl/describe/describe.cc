@@ -1,0 +1,101 @@
+#include "crawl/describe/describe.h"
+
+#include <algorithm>
+
+#include "crawl/describe/notes.h"
+#include "crawl/describe/unit_tables.h"
+#include "schema/hive_names.h"
+
+namespace limno {
+namespace {
+
+void AddRootTables(const Unit& unit, std::vector<InferredTable>& tables) {
+  const FolderSummary& root = *unit.root->summary;
+  for (const RootTable& read : root.root_tables()) {
+    InferredTable& table =
+        tables.emplace_back(RegisteredTable(std::string(unit.root->name), root.url(), read.classification));
+    table.name_suffix = read.name_suffix;
+    table.named_after = root.url();
+    table.reasons = unit.reasons;
+    for (const auto& [folder, values] : read.partitions) {
+      table.partitions.push_back(
+          {.values = values, .location = root.url() + folder, .layout = table.layout, .folder = &root});
+    }
+  }
+}
+
+// A target that is one file gives a table of its folder only if engines would find nothing else there.
+void LocateAtFileIfNeeded(Unit& unit, const Survey& survey) {
+  if (!survey.is_of_one_file || unit.only_file) return;
+  bool has_neighbours = false;
+  unit.root->summary->VisitFiles([&](const FileEntry& file) {
+    has_neighbours = has_neighbours || (file.verdict->status == Status::kElsewhere && !file.object.name.ends_with('/'));
+    return !has_neighbours;
+  });
+  if (has_neighbours)
+    VisitDataFiles(*unit.root, [&](const Part& part, const FileEntry& file) { unit.only_file = {&part, file}; });
+}
+
+// Makes a finding of whatever is not data, and yet is wrong or will be read.
+void ReportWhatIsNotData(const Survey& survey, Description& description) {
+  std::unordered_map<const FolderSummary*, InferredTable*> readers;
+  for (InferredTable& table : description.tables) {
+    for (const InferredPartition& partition : table.partitions) {
+      if (!table.is_at_files) readers.emplace(partition.folder, &table);
+    }
+  }
+  for (const FolderSummary& folder : survey.folders) {
+    for (const FileGroup& group : folder.groups()) {
+      if (group.verdict->status == Status::kData) continue;
+      const auto reader = readers.find(&folder);
+      const bool in_table = reader != readers.end() && group.totals.bytes > 0;  // Not so a folder that was left out.
+      if (const auto note = notes::NotData(*group.verdict, in_table)) {
+        (in_table ? reader->second->findings : description.findings).Add(*note, folder, group);
+      }
+    }
+  }
+}
+
+void ReportNestedTables(const Tree& tree, std::vector<InferredTable>& tables) {
+  for (InferredTable& table : tables) {
+    if (table.is_at_files || table.is_registered || !table.keys.empty()) continue;
+    const InferredPartition& whole = table.partitions.front();
+    if (tree.Find(whole.location)->children.empty()) continue;
+    for (const Part& part : whole.parts) table.findings.Add(notes::NestedTables(), *whole.folder, *part.group);
+  }
+}
+
+}  // namespace
+
+InferredTable RegisteredTable(std::string name, std::string location, const Classification& definition) {
+  InferredTable table{.name = std::move(name),
+                      .location = std::move(location),
+                      .columns = ToHiveNames(definition.columns, false).columns,
+                      .keys = ToHiveNames(definition.partition_keys, false).columns,
+                      .layout = &definition,
+                      .is_registered = true};
+  for (const Note& note : definition.notes) table.findings.Add(note, table.location);
+  return table;
+}
+
+Description Describe(const Survey& survey, const GroupingOptions& options, const Pins& pins) {
+  Description description{.tree = std::make_unique<Tree>(survey),
+                          .layouts = std::make_unique<Layouts>(options.rules == Rules::kGlue)};
+  Grouping grouping = Group(*description.tree, options, pins);
+  description.splits = std::move(grouping.splits);
+  for (Unit& unit : grouping.units) {
+    if (unit.root->is_table_format()) {
+      AddRootTables(unit, description.tables);
+      continue;
+    }
+    LocateAtFileIfNeeded(unit, survey);
+    std::ranges::move(TablesOfUnit(unit, options, description.tree->column_sets(), *description.layouts),
+                      std::back_inserter(description.tables));
+  }
+  std::ranges::stable_sort(description.tables, {}, &InferredTable::location);
+  ReportWhatIsNotData(survey, description);
+  ReportNestedTables(*description.tree, description.tables);
+  return description;
+}
+
+}  // namespace limno

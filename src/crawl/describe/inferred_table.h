@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "crawl/describe/finding_list.h"
+#include "crawl/group/tree.h"
+
+namespace limno {
+
+struct InferredPartition {
+  std::vector<std::string> values;
+  std::string location;
+  const Classification* layout = nullptr;  // How its files are read.
+  Totals totals;
+  const FolderSummary* folder = nullptr;
+  std::vector<Part> parts;  // The files that it was inferred from.
+};
+
+// A table as the data alone suggests it, before names are settled and people's edits are merged in.
+struct InferredTable {
+  std::string name;  // As the folder or file spells it.
+  std::string name_suffix;
+  std::string location;
+  std::string_view named_after;  // The folder whose ancestors tell it from others of its name.
+  std::vector<std::string> reasons;
+
+  Schema columns;  // With names that engines accept.
+  Schema keys;
+  Binding binding = Binding::kByName;      // By position if any partition is.
+  Parameters name_mappings;                // For the JSON SerDe.
+  const Classification* layout = nullptr;  // Of most files.
+  // The definition is the layout's own: a table format's, or a database's.
+  bool is_registered = false;
+  bool is_at_files = false;
+
+  // An unpartitioned table has one, without values; a registered one may have none.
+  std::vector<InferredPartition> partitions;
+  Totals totals;
+  FindingList findings;
+};
+
+}  // namespace limno

@@ -1,0 +1,194 @@
+#include "crawl/describe/layouts.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "classify/avro/avro_schema.h"
+#include "classify/hive_classes.h"
+#include "crawl/describe/column_union.h"
+#include "crawl/describe/notes.h"
+#include "schema/conversion.h"
+
+namespace limno {
+namespace {
+
+using enum TypeKind;
+
+bool IsSkipSetting(std::string_view name) { return name == kSkipHeaderLines || name == kSkipFooterLines; }
+
+std::pair<std::uint32_t, std::uint32_t> SkippedLines(const Classification& file) {
+  if (file.dialect) return {file.dialect->title_lines + file.dialect->header_lines, file.dialect->footer_lines};
+  const auto setting = [&](std::string_view name) {
+    const auto found = file.storage.serde_parameters.find(name);
+    return found == file.storage.serde_parameters.end() ? 0 : ParseNumber<std::uint32_t>(found->second).value_or(0);
+  };
+  return {setting(kSkipHeaderLines), setting(kSkipFooterLines)};
+}
+
+// Whether one SerDe with one set of settings splits both files' records alike.
+bool SplitsAlike(const Classification& a, const Classification& b) {
+  if (a.dialect && b.dialect) {
+    const Dialect& x = *a.dialect;
+    const Dialect& y = *b.dialect;
+    return (x.delimiter == y.delimiter || x.delimiter.empty() || y.delimiter.empty()) &&
+           (!x.quoted || !y.quoted || x.quote == y.quote);
+  }
+  const auto settings = [](const Classification& file) {
+    Parameters parameters = file.storage.serde_parameters;
+    std::erase_if(parameters,
+                  [](const auto& entry) { return IsSkipSetting(entry.first) || entry.first == kAvroSchema; });
+    return parameters;
+  };
+  return a.storage.serde == b.storage.serde && (a.storage.serde != kRegexSerde || settings(a) == settings(b));
+}
+
+void MergeDialect(Dialect& into, const Dialect& other) {
+  if (into.delimiter.empty()) into.delimiter = other.delimiter;
+  if (!into.quoted && other.quoted) into.quote = other.quote;
+  into.escape = std::max(into.escape, other.escape);
+  into.quoted = into.quoted || other.quoted;
+  into.all_quoted = into.all_quoted && other.all_quoted;
+  if (!into.null_spelling) into.null_spelling = other.null_spelling;
+}
+
+Storage DelimitedStorage(const Dialect& dialect) {
+  const bool is_open_csv = dialect.forced_serde.empty() ? dialect.quoted : dialect.forced_serde == "OpenCSVSerDe";
+  Storage storage = TextStorage(is_open_csv ? kOpenCsvSerde : kLazySerde);
+  // A single column must not be split at all.
+  const std::string delimiter = dialect.delimiter.empty() ? "\x01" : dialect.delimiter;
+  if (is_open_csv) {
+    // The default escape is a backslash, which would eat those in the data.
+    storage.serde_parameters = {
+        {"separatorChar", delimiter}, {"quoteChar", {dialect.quote}}, {"escapeChar", {dialect.escape}}};
+  } else {
+    storage.serde_parameters = {{"field.delim", delimiter}};
+    if (dialect.escape != '\0') storage.serde_parameters["escape.delim"] = {dialect.escape};
+    if (dialect.null_spelling) storage.serde_parameters["serialization.null.format"] = *dialect.null_spelling;
+  }
+  storage.table_parameters = {{"delimiter", delimiter},
+                              {"columnsOrdered", "true"},
+                              {"areColumnsQuoted", dialect.all_quoted ? "true" : "false"}};
+  if (dialect.comment != '\0') storage.table_parameters["commentCharacter"] = {dialect.comment};
+  if (!dialect.forced_serde.empty()) storage.table_parameters["customSerde"] = dialect.forced_serde;
+  return storage;
+}
+
+// With both orders of day and month among the patterns, the first would misread the other's dates.
+bool HasBothDayOrders(const std::set<std::string>& formats) {
+  return std::ranges::any_of(formats, [&](const std::string& format) {
+    return format.starts_with("dd") && format.size() > 5 &&
+           formats.contains("MM" + format.substr(2, 1) + "dd" + format.substr(5));
+  });
+}
+
+void DeclareWhatIsRead(Classification& layout) {
+  const bool is_open_csv = UsesOpenCsv(layout);
+  const bool loses_timestamps =
+      is_open_csv ? !layout.timestamp_formats.empty() : HasBothDayOrders(layout.timestamp_formats);
+  for (Field& column : layout.columns) {
+    const TypeKind kind = column.type.kind();
+    const bool fails_in_open_csv = kind == kDate || kind == kBoolean || kind == kDecimal;
+    if ((is_open_csv && fails_in_open_csv) || (loses_timestamps && kind == kTimestamp)) DeclareAsString(column);
+  }
+  if (loses_timestamps || layout.timestamp_formats.empty()) return;
+  layout.storage.serde_parameters["timestamp.formats"] =
+      Join(std::vector(layout.timestamp_formats.begin(), layout.timestamp_formats.end()), ",");
+}
+
+// The part whose way of being read serves the most files.
+std::size_t Leader(std::span<const Part> parts) {
+  constexpr std::size_t kMaxCandidates = 16;
+  std::size_t leader = 0;
+  std::uint64_t most = 0;
+  for (std::size_t i = 0; i < std::min(parts.size(), kMaxCandidates) && parts.size() > 1; ++i) {
+    const Classification& candidate = *parts[i].file;
+    std::uint64_t served = 0;
+    for (const Part& part : parts) {
+      const bool in_order =
+          candidate.binding == Binding::kByName || IsPrefixCompatible(candidate.columns, part.file->columns);
+      if (part.file->format == candidate.format && in_order && SplitsAlike(candidate, *part.file))
+        served += part.files();
+    }
+    if (served > most) std::tie(leader, most) = std::pair(i, served);
+  }
+  return leader;
+}
+
+}  // namespace
+
+std::optional<std::string> CommonAvroSchema(std::span<const Classification* const> files) {
+  std::vector<std::string> schemas;
+  for (const Classification* file : files) {
+    const auto schema = file->storage.serde_parameters.find(kAvroSchema);
+    if (schema != file->storage.serde_parameters.end()) schemas.push_back(schema->second);
+  }
+  if (schemas.size() < 2 || files.front()->storage.serde != kAvroSerde) return std::nullopt;
+  return MergeAvroSchemas(schemas);
+}
+
+bool UsesOpenCsv(const Classification& layout) { return layout.storage.serde == kOpenCsvSerde; }
+
+void DeclareAsString(Field& column) {
+  if (column.inferred.kind() == kNull && column.type.kind() != kString) column.inferred = column.type;
+  column.type = kString;
+}
+
+const Classification& Layouts::Of(const FolderSummary& folder, std::span<const Part> parts, FindingList& findings) {
+  std::vector<const Classification*> files;
+  for (const Part& part : parts) files.push_back(part.file);
+  const auto [entry, is_new] = known_.try_emplace({std::move(files), Leader(parts)});
+  if (is_new) entry->second = Merge(entry->first.first, entry->first.second);
+  for (const auto& [index, note] : entry->second.misreadings) findings.Add(note, folder, *parts[index].group);
+  return entry->second.layout;
+}
+
+Layouts::Merged Layouts::Merge(std::span<const Classification* const> files, std::size_t leader) const {
+  Merged merged{.layout = *files[leader]};
+  Classification& layout = merged.layout;
+  ColumnUnion columns;
+  if (layout.binding == Binding::kByPosition) columns.Add(layout);
+  auto skipped = SkippedLines(layout);
+  std::vector<std::size_t> fitting;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const Classification& file = *files[i];
+    const auto misread = file.format != layout.format ? std::optional(notes::MixedFormats(layout.format, file.format))
+                         : !SplitsAlike(layout, file) ? std::optional(notes::MixedDialects())
+                         : !columns.FitsOrder(file)   ? std::optional(notes::MixedColumnOrder())
+                                                      : std::nullopt;
+    if (!misread || with_misfits_) columns.Add(file);
+    if (misread) {
+      merged.misreadings.emplace_back(i, *misread);
+      continue;
+    }
+    fitting.push_back(i);
+    if (layout.dialect && file.dialect) MergeDialect(*layout.dialect, *file.dialect);
+    layout.timestamp_formats.insert_range(file.timestamp_formats);
+    skipped = {std::min(skipped.first, SkippedLines(file).first), std::min(skipped.second, SkippedLines(file).second)};
+  }
+  layout.columns = columns.Columns();
+  layout.notes.clear();
+  if (const auto schema = CommonAvroSchema(files)) {
+    layout.storage.table_parameters[std::string(kAvroSchema)] =
+        layout.storage.serde_parameters[std::string(kAvroSchema)] = *schema;
+  }
+
+  SchemaUnion declared;
+  if (layout.self_describing && fitting.size() > 1) declared.Add(layout.columns);
+  for (const std::size_t i : fitting) {
+    if (SkippedLines(*files[i]) != skipped) merged.misreadings.emplace_back(i, notes::MixedHeaders());
+    for (const Field& column : files[i]->columns) {
+      const Field* same = declared.Find(column.name);
+      if (same != nullptr && !IsReadableAs(column.type, same->type))
+        merged.misreadings.emplace_back(i, notes::MixedTypes(column.name));
+    }
+  }
+
+  if (layout.dialect) layout.storage = DelimitedStorage(*layout.dialect);
+  std::erase_if(layout.storage.serde_parameters, [](const auto& entry) { return IsSkipSetting(entry.first); });
+  if (skipped.first > 0) layout.storage.serde_parameters.emplace(kSkipHeaderLines, std::to_string(skipped.first));
+  if (skipped.second > 0) layout.storage.serde_parameters.emplace(kSkipFooterLines, std::to_string(skipped.second));
+  DeclareWhatIsRead(layout);
+  return merged;
+}
+
+}  // namespace limno

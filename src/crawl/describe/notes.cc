@@ -1,0 +1,182 @@
+#include "crawl/describe/notes.h"
+
+#include <fmt/format.h>
+
+namespace limno::notes {
+namespace {
+
+using enum Severity;
+
+Note Make(const char* code, Severity severity, std::string cause, const char* effect, std::string remedy) {
+  return {code, severity, std::move(cause), effect, std::move(remedy)};
+}
+
+std::string OrRepair(std::string_view remedy) {
+  return fmt::format("{}, or write a clean copy with `limno repair`", remedy);
+}
+
+}  // namespace
+
+Note LooseFiles() {
+  return Make("loose_files", kError, "files lie beside partition folders", "queries do not return their rows",
+              OrRepair("move them into a partition folder"));
+}
+
+Note UnreachedFolder() {
+  return Make("unreached_folder", kError, "files lie in a subfolder of a partition",
+              "Trino does not return their rows, and Athena does",
+              OrRepair("move them up into the partition's folder"));
+}
+
+Note DuplicatePartition() {
+  return Make("duplicate_partition", kError,
+              "their folder spells the same partition values as another, and a partition has one location",
+              "queries do not return their rows", OrRepair("move them into the other folder"));
+}
+
+Note UnrelatedFiles() {
+  return Make("unrelated_files", kError,
+              "files with unrelated columns share a folder, so each schema's table is located at its files",
+              "Trino and Athena read whole folders, and return no rows for such a table",
+              OrRepair("give each schema a folder"));
+}
+
+Note TableAtFile() {
+  return Make("table_at_file", kError, "the table is located at one file, because other files share its folder",
+              "Trino and Athena read whole folders, and return no rows for such a table",
+              OrRepair("give the file a folder of its own"));
+}
+
+Note StrayFiles() {
+  return Make("stray_files", kError, "files with unrelated columns lie among the table's files",
+              "queries read them as rows of this table, or fail", OrRepair("move them to a folder of their own"));
+}
+
+Note NestedTables() {
+  return Make("nested_tables", kWarning, "the table's folder also holds the folders of other tables",
+              "Trino returns the right rows; Athena, which reads subfolders, returns theirs too",
+              "move the table's files into a folder of their own");
+}
+
+Note SecondTable(std::string_view why) {
+  return Make("second_table", kWarning, fmt::format("these partitions have a table of their own, because {}", why),
+              "each table reads correctly, but a query for all rows needs both",
+              OrRepair("rewrite them like the others"));
+}
+
+Note UnreadablePartition(std::string_view why) {
+  return Make("partition_mismatch", kError, fmt::format("these files do not fit their table, because {}", why),
+              "queries fail or return values in the wrong columns", OrRepair("use --rules auto"));
+}
+
+Note PartitionDoesNotFitKeys() {
+  return Make("partition_misfit", kError,
+              "their folder's levels or values do not fit the partition keys that the table has",
+              "queries do not return their rows", "rename the folder, or change the table's partition keys");
+}
+
+Note PartitionElsewhere() {
+  return Make("partition_elsewhere", kWarning,
+              "a partition with their folder's values exists, and is located somewhere else",
+              "queries read that location, and not these files",
+              "if these files are meant, delete the partition and crawl again");
+}
+
+Note NotInTable() {
+  return Make("not_in_table", kWarning,
+              "they lie below the table's location but are no part of it, and a catalog target creates no table",
+              "queries of the table do not return their rows", "crawl their folder as a target of its own");
+}
+
+Note EmptyTarget() {
+  return Make("empty_target", kWarning,
+              "the target holds no objects, which may be a disk that is not mounted, so nothing was taken as deleted",
+              "the tables there return no rows", "check the location; if the data is gone for good, delete its tables");
+}
+
+Note MixedFormats(std::string_view chosen, std::string_view other) {
+  return Make("mixed_formats", kError,
+              fmt::format("{} files share a folder with {} files, and a folder has one format", other, chosen),
+              "queries fail or return garbage rows for them", OrRepair("move them to a partition folder of their own"));
+}
+
+Note MixedDialects() {
+  return Make("mixed_dialects", kError,
+              "their delimiter, quoting or line layout differs from that of the other files in their folder",
+              "queries return their values in the wrong columns, or as NULL",
+              OrRepair("move them to a partition folder of their own"));
+}
+
+Note MixedHeaders() {
+  return Make("mixed_headers", kError,
+              "they have more header or footer lines than other files in their folder, and no data row may be skipped",
+              "queries return those lines as rows", OrRepair("give all files in the folder the same header"));
+}
+
+Note MixedColumnOrder() {
+  return Make("column_order", kError, "their columns stand in another order than in the other files of their folder",
+              "queries return their values in the wrong columns",
+              OrRepair("move them to a partition folder of their own"));
+}
+
+Note MixedTypes(std::string_view column) {
+  return Make("mixed_types", kError,
+              fmt::format("they store {} as another type than other files in their folder", column),
+              "queries that read this column fail", OrRepair("move them to a partition folder of their own"));
+}
+
+Note TypeConflict(std::string_view column, std::string_view usual, std::string_view odd) {
+  return Make("type_conflict", kWarning, fmt::format("{} is mostly {}, but {} in these files", column, usual, odd),
+              "every value is returned, but as a string", OrRepair("correct the files"));
+}
+
+Note RenamedField(std::string_view source, std::string_view name) {
+  return Make("field_renamed", kError,
+              fmt::format("a table cannot hold the name '{}', so it is declared as {}", source, name),
+              "queries return NULL for it, unless the engine reads by position", "rename the field in the files");
+}
+
+Note TypeTooLong(std::string_view column) {
+  return Make("type_too_long", kWarning,
+              fmt::format("the type of {} is longer than a catalog holds, so it is declared as string", column),
+              "JSON is returned as text; for other formats, queries of this column fail",
+              "split the column, or store it as a map");
+}
+
+Note TooManyColumns() {
+  return Make("too_many_columns", kError,
+              fmt::format("the files have more than {} different columns in all", kMaxColumns),
+              "queries cannot reach the further ones", "nest the keys that vary under one key, which becomes a map");
+}
+
+std::optional<Note> NotData(const Verdict& verdict, bool in_table) {
+  const Severity severity = in_table ? kError : kWarning;
+  const char* effect =
+      in_table ? "engines read all of a table's folder, so queries fail or return junk rows" : "it is in no table";
+  const std::string move_it = "move it out of the table's folder, or start its name with _";
+  switch (verdict.status) {
+    case Status::kUnknown:
+      return Make("unknown_format", severity, verdict.reason, effect,
+                  in_table ? move_it : "add a custom classifier, or exclude it");
+    case Status::kDamaged:
+      return Make("damaged_file", kError, verdict.reason, effect,
+                  verdict.remedy.empty() ? "repair or remove it" : verdict.remedy);
+    case Status::kUnreadable:
+      return Make("unreadable_file", kError, verdict.reason,
+                  "nothing is known of it, so no table is made or dropped on its account", verdict.remedy);
+    case Status::kSideFile:
+      return in_table ? std::optional(Make("side_file", kError, "it is no data: " + verdict.reason, effect, move_it))
+                      : std::nullopt;
+    case Status::kExcluded:
+      if (!in_table) return std::nullopt;
+      return Make("excluded_but_read", kError,
+                  verdict.reason + ", but engines know nothing of exclusions and still read it", effect, move_it);
+    case Status::kSkipped:
+      return Make("skipped", kInfo, verdict.reason, "it is in no table",
+                  "if it holds data, put that where a crawl reaches it");
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace limno::notes

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/finding.h"
+#include "crawl/scan/verdict.h"
+
+// What a crawl says about layouts. Classifiers word their own notes about single files.
+namespace limno::notes {
+
+Note LooseFiles();
+Note UnreachedFolder();
+Note DuplicatePartition();
+Note UnrelatedFiles();
+Note TableAtFile();
+Note StrayFiles();
+Note NestedTables();
+Note SecondTable(std::string_view why);
+Note UnreadablePartition(std::string_view why);
+Note PartitionDoesNotFitKeys();
+Note PartitionElsewhere();
+Note NotInTable();
+Note EmptyTarget();
+
+Note MixedFormats(std::string_view chosen, std::string_view other);
+Note MixedDialects();
+Note MixedHeaders();
+Note MixedColumnOrder();
+Note MixedTypes(std::string_view column);
+
+Note TypeConflict(std::string_view column, std::string_view usual, std::string_view odd);
+Note RenamedField(std::string_view source, std::string_view name);
+Note TypeTooLong(std::string_view column);
+Note TooManyColumns();
+
+// For what is not data; nothing if it needs no finding. `in_table` says whether engines will read it.
+std::optional<Note> NotData(const Verdict& verdict, bool in_table);
+
+}  // namespace limno::notes

@@ -1,0 +1,78 @@
+#include "crawl/describe/table_columns.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "classify/hive_classes.h"
+#include "crawl/describe/layouts.h"
+#include "crawl/describe/notes.h"
+#include "schema/hive_names.h"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t kMaxTypeLength = 131'072;  // Glue's.
+
+// Engines refuse a column that is named like a key. Read by name it can go; by position it must keep its place.
+void MakeRoomForKeys(Schema& columns, const Schema& keys, std::size_t positional_count) {
+  const auto is_key = [&](const Field& column) {
+    return std::ranges::contains(keys, ToLower(column.name), &Field::name);
+  };
+  if (std::ranges::all_of(columns, is_key)) positional_count = columns.size();  // A table needs a column.
+  for (Field& column : std::span(columns).first(positional_count)) {
+    if (is_key(column)) column.name += "_in_file";
+  }
+  std::erase_if(columns, is_key);
+}
+
+Parameters JsonMappings(const Schema& source, const HiveSchema& named) {
+  Parameters mappings;
+  std::vector<std::string> paths;
+  for (const Field& column : source) paths.push_back(column.name);
+  std::ranges::sort(paths);
+  mappings["paths"] = Truncate(Join(paths, ","), 500'000);
+  if (named.has_case_collisions) mappings["case.insensitive"] = "false";
+  for (const auto& [name, key] : named.renamed)
+    mappings["mapping." + name] = named.has_case_collisions ? key : ToLower(key);
+  return mappings;
+}
+
+}  // namespace
+
+void DeclareColumns(InferredTable& table, const ColumnUnion& columns) {
+  const auto all_layouts = [&](auto test) {
+    return std::ranges::all_of(table.partitions,
+                               [&](const InferredPartition& partition) { return test(*partition.layout); });
+  };
+  const auto is_json = [](const Classification& layout) { return layout.storage.serde == kJsonSerde; };
+  Schema source = columns.Columns();
+  if (source.size() > kMaxColumns) {
+    source.resize(kMaxColumns);
+    table.findings.Add(notes::TooManyColumns(), table.location, table.totals.files);
+  }
+  table.binding = columns.positional_count() > 0 ? Binding::kByPosition : Binding::kByName;
+  MakeRoomForKeys(source, table.keys, columns.positional_count());
+
+  const bool has_json = !all_layouts(std::not_fn(is_json));
+  HiveSchema named = ToHiveNames(source, all_layouts(is_json));
+  if (has_json) table.name_mappings = JsonMappings(source, named);
+  if (!all_layouts([](const Classification& layout) {
+        return !layout.self_describing || layout.binding == Binding::kByPosition;
+      })) {
+    for (const auto& [name, spelling] : named.renamed) {
+      if (!EqualsIgnoringCase(name, spelling))
+        table.findings.Add(notes::RenamedField(spelling, name), table.location, table.totals.files);
+    }
+  }
+  table.columns = std::move(named.columns);
+  for (Field& column : table.columns) {
+    // Trino presents every column of an OpenCSV table as text, and Athena fails on an empty cell in any other type.
+    if (UsesOpenCsv(*table.layout)) DeclareAsString(column);
+    if (column.type.is_nested() && column.type.ToString().size() > kMaxTypeLength) {
+      column.type = TypeKind::kString;
+      table.findings.Add(notes::TypeTooLong(column.name), table.location, table.totals.files);
+    }
+  }
+}
+
+}  // namespace limno

@@ -1,0 +1,103 @@
+#include "crawl/describe/type_conflicts.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "crawl/describe/notes.h"
+#include "schema/merge.h"
+#include "schema/type_text.h"
+
+namespace limno {
+namespace {
+
+using FieldVisitor = std::function<void(const std::string& path, const Type&)>;
+
+void VisitType(const std::string& path, const Type& type, const FieldVisitor& visit) {
+  if (type.kind() == TypeKind::kNull) return;
+  visit(path, type);
+  for (const Field& child : type.children()) {
+    if (type.kind() == TypeKind::kStruct) VisitType(path + '.' + ToLower(child.name), child.type, visit);
+    if (type.kind() == TypeKind::kArray) VisitType(path + "[]", child.type, visit);
+  }
+}
+
+void VisitFile(const InferredTable& table, const Classification& file, const FieldVisitor& visit) {
+  for (std::size_t i = 0; i < file.columns.size(); ++i) {
+    const bool goes_by_place =
+        IsGeneratedName(file.columns[i].name) && file.binding == Binding::kByPosition && i < table.columns.size();
+    VisitType(goes_by_place ? table.columns[i].name : ToLower(file.columns[i].name), file.columns[i].type, visit);
+  }
+}
+
+// Nested types are compared field by field, so here only their kind counts.
+std::string Outline(const Type& type) {
+  return type.is_nested() ? std::string(KindName(type.kind())) : type.ToString();
+}
+
+bool Conflict(const Type& a, const Type& b) {
+  if (a.is_nested() && b.is_nested()) return (a.kind() == TypeKind::kArray) != (b.kind() == TypeKind::kArray);
+  return Outline(a) != Outline(b) && Merge(a, b).kind() == TypeKind::kString;
+}
+
+}  // namespace
+
+void VisitFieldTypes(
+    const InferredTable& table,
+    const std::function<void(const std::string&, const Type&, const InferredPartition&, const Part&)>& visit) {
+  for (const InferredPartition& partition : table.partitions) {
+    for (const Part& part : partition.parts) {
+      VisitFile(table, *part.file,
+                [&](const std::string& path, const Type& type) { visit(path, type, partition, part); });
+    }
+  }
+}
+
+void ReportTypeConflicts(InferredTable& table) {
+  std::unordered_map<const Classification*, std::uint64_t> files;
+  for (const InferredPartition& partition : table.partitions) {
+    for (const Part& part : partition.parts) files[part.file] += part.files();
+  }
+  if (files.size() < 2) return;
+
+  struct Tally {
+    Type type;
+    std::uint64_t files = 0;
+  };
+  std::unordered_map<std::string, std::map<std::string, Tally>> tallies;
+  for (const auto& [file, count] : files) {
+    VisitFile(table, *file, [&](const std::string& path, const Type& type) {
+      Tally& tally = tallies[path][Outline(type)];
+      tally.type = type.is_nested() ? Type(type.kind()) : Merge(tally.type, type);
+      tally.files += count;
+    });
+  }
+  // Where text is what most files hold, numbers in the others are no surprise.
+  std::unordered_map<std::string, Type> usual_types;
+  for (const auto& [path, types] : tallies) {
+    const auto rank = [](const auto& entry) { return std::pair(entry.second.files, entry.first != "string"); };
+    const Type& usual = std::ranges::max_element(types, {}, rank)->second.type;
+    if (types.size() > 1 && (usual.kind() != TypeKind::kString || std::ranges::any_of(types, [](const auto& entry) {
+                               return entry.second.type.is_nested();
+                             }))) {
+      usual_types.emplace(path, usual);
+    }
+  }
+  if (usual_types.empty()) return;
+
+  std::unordered_map<const Classification*, std::vector<Note>> conflicts;
+  for (const auto& [file, count] : files) {
+    VisitFile(table, *file, [&](const std::string& path, const Type& type) {
+      const auto usual = usual_types.find(path);
+      if (usual == usual_types.end() || !Conflict(usual->second, type)) return;
+      conflicts[file].push_back(notes::TypeConflict(path, Outline(usual->second), Outline(type)));
+    });
+  }
+  for (const InferredPartition& partition : table.partitions) {
+    for (const Part& part : partition.parts) {
+      for (const Note& note : conflicts[part.file]) table.findings.Add(note, *partition.folder, *part.group);
+    }
+  }
+}
+
+}  // namespace limno

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "crawl/describe/inferred_table.h"
+#include "crawl/describe/layouts.h"
+#include "crawl/group/group.h"
+
+namespace limno {
+
+// Makes one table of a unit, or more where engines could not read it as one.
+std::vector<InferredTable> TablesOfUnit(const Unit& unit, const GroupingOptions& options, ColumnSets& sets,
+                                        Layouts& layouts);
+
+}  // namespace limno

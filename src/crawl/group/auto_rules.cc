@@ -1,0 +1,260 @@
+// Where tables start under `--rules auto`. docs/grouping.md states the rules.
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/text.h"
+#include "crawl/group/agreement.h"
+#include "crawl/group/folder_names.h"
+#include "crawl/group/group.h"
+#include "crawl/group/kinds.h"
+
+namespace limno {
+namespace {
+
+using Namesakes = std::vector<const Node*>;  // Folders of one name: one, or one below each of many values.
+
+// A unit that the name above it may still take in.
+struct Candidate {
+  Unit unit;
+  Namesakes namesakes;
+  bool has_named_keys = false;
+};
+
+// What lies in and below a name, down to the next names.
+struct Run {
+  std::map<std::string_view, Namesakes> beside_values;  // Names directly below it.
+  std::map<std::string_view, Namesakes> below_values;
+  bool has_partitions = false;
+};
+
+std::uint64_t FilesIn(std::span<const Node* const> folders) {
+  std::uint64_t files = 0;
+  for (const Node* folder : folders) {
+    for (const Part& part : folder->parts) files += part.files();
+  }
+  return files;
+}
+
+std::string NamesOf(std::span<const Candidate> candidates) {
+  std::vector<std::string> names;
+  for (const Candidate& one : candidates | std::views::take(4)) names.emplace_back(one.unit.named_after->name);
+  return Join(names, ", ") + (candidates.size() > names.size() ? ", ..." : "");
+}
+
+class AutoRules {
+ public:
+  AutoRules(const Tree& tree, const GroupingOptions& options, const Pins& pins)
+      : tree_(tree), options_(options), pins_(pins) {}
+
+  Grouping Group() && {
+    if (tree_.root().is_table_format()) {
+      KeepTableFormat(tree_.root());
+    } else {
+      Keep(Resolve({&tree_.root()}, &tree_.root(), false));
+    }
+    return {.units = std::move(units_)};
+  }
+
+ private:
+  // Gathers the table of one name, keeping the tables of other names below it on the way.
+  // Below a table level that was set, all is `forced` into one table.
+  Candidate Resolve(const Namesakes& namesakes, const Node* root, bool forced) {
+    const Node* first = namesakes.front();
+    Candidate own{.unit = {.root = root, .named_after = first, .pin = root == first ? PinOf(*root) : nullptr},
+                  .namesakes = namesakes};
+    if (own.unit.pin != nullptr) own.unit.reasons.emplace_back("a table exists at this location, and keeps its root");
+    if (!forced && options_.table_level > 0 && first->level >= options_.table_level) {
+      forced = true;
+      own.unit.reasons.push_back(fmt::format("the table level is set to {}", options_.table_level));
+    }
+    Run run;
+    for (const Node* node : namesakes) Walk(*node, false, own, run);
+    if (run.has_partitions || !run.below_values.empty()) {
+      own.unit.reasons.push_back(
+          fmt::format("{} is the name above folders that are values: key=value, numbers, dates or ids", root->name));
+    }
+    TakeNamesBelowValues(own, run, forced);
+    TakeNamesBesideValues(own, run, forced);
+    return own;
+  }
+
+  void Walk(const Node& node, bool below_value, Candidate& own, Run& run) {
+    if (!node.parts.empty()) own.unit.folders.push_back(&node);
+    run.has_partitions = run.has_partitions || (below_value && !node.parts.empty());
+    const auto is_own_table = [this](const Node* child) { return !child->is_value || PinOf(*child) != nullptr; };
+    const bool values_are_tables = own.unit.pin == nullptr && std::ranges::all_of(node.children, is_own_table);
+    for (const Node* child : node.children) {
+      if (child->is_table_format()) {
+        KeepTableFormat(*child);
+      } else if (child->level <= options_.table_level ||
+                 (PinOf(*child) != nullptr && (!child->is_value || values_are_tables))) {
+        Keep(Resolve({child}, child, false));
+      } else if (child->is_value) {
+        own.has_named_keys = own.has_named_keys || SplitKeyValue(child->name).has_value();
+        Walk(*child, true, own, run);
+        // Someone's table over one partition must not take it from the table that has the others.
+        if (PinOf(*child) != nullptr) KeepOnlyOwn(*child);
+      } else {
+        (below_value ? run.below_values : run.beside_values)[child->name].push_back(child);
+      }
+    }
+  }
+
+  void TakeNamesBelowValues(Candidate& own, const Run& run, bool forced) {
+    std::vector<Candidate> names;
+    for (const auto& [name, namesakes] : run.below_values) {
+      Candidate named = Resolve(namesakes, own.unit.root, forced);
+      if (!named.unit.folders.empty()) names.push_back(std::move(named));
+    }
+    if (run.below_values.size() == 1 && names.size() == 1 &&
+        (forced || !run.has_partitions || Continues(own, names[0]))) {
+      own.unit.reasons.push_back(
+          fmt::format("{} is the only name below those values, so it is passed over", NamesOf(names)));
+      own.unit.passed_over.insert(names[0].namesakes.begin(), names[0].namesakes.end());
+      return Absorb(own, std::move(names[0]));
+    }
+    TakeAgreeing(own, names, forced, run.has_partitions);
+    for (Candidate& named : names) {
+      named.unit.reasons.insert(named.unit.reasons.begin(),
+                                fmt::format("{} recurs below the values in {}, beside names with other columns",
+                                            named.unit.named_after->name, own.unit.root->name));
+      Keep(std::move(named));
+    }
+  }
+
+  // Whether a lone name below values holds the same dataset as the value folders that hold files themselves.
+  bool Continues(const Candidate& own, const Candidate& named) {
+    return FilesIn(own.unit.folders) * 2 < FilesIn(named.unit.folders) || Agree(OffersOf(own), OffersOf(named));
+  }
+
+  void TakeNamesBesideValues(Candidate& own, const Run& run, bool forced) {
+    const Pin* pin = own.unit.pin;
+    const bool is_nested = own.unit.root != own.unit.named_after;
+    std::vector<Candidate> names;
+    for (const auto& [name, namesakes] : run.beside_values) {
+      Candidate named = Resolve(namesakes, is_nested ? own.unit.root : namesakes.front(), forced);
+      if (named.unit.folders.empty()) continue;
+      const bool may_be_value = (!named.has_named_keys || options_.combine_compatible_schemas) && !IsCopy(name);
+      if (pin != nullptr && pin->is_partitioned && !own.has_named_keys && !IsCopy(name) && Fits(*pin, named)) {
+        Absorb(own, std::move(named));
+      } else if (forced || (may_be_value && (pin == nullptr || pin->is_partitioned))) {
+        names.push_back(std::move(named));
+      } else {
+        named.unit.reasons.emplace_back(IsCopy(name) ? "its name marks it as a copy, which never joins its siblings"
+                                                     : "it is a name, and names are tables");
+        Keep(std::move(named));
+      }
+    }
+    if (forced || !own.has_named_keys) TakeAgreeing(own, names, forced, run.has_partitions);
+    for (Candidate& named : names) {
+      named.unit.reasons.emplace_back(
+          names.size() > 1 ? "it is a name, and too few of its siblings have the same columns to make them partitions"
+                           : "it is a name, and names are tables");
+      Keep(std::move(named));
+    }
+  }
+
+  // Takes those names out of `names` that are values of one more key. Where the table has partitions already, a name
+  // must agree with them; otherwise the names must agree among themselves.
+  void TakeAgreeing(Candidate& own, std::vector<Candidate>& names, bool forced, bool has_partitions) {
+    if (names.empty() || (names.size() == 1 && !forced && !has_partitions)) return;
+    std::vector<Offers> offers;
+    for (const Candidate& named : names)
+      offers.push_back(IsCopy(named.unit.named_after->name) ? Offers() : OffersOf(named));
+    const Offers own_offers = has_partitions ? OffersOf(own) : Offers();
+    const std::vector<std::size_t> cluster = AgreeingSiblings(offers);
+    std::vector<Candidate> taken;
+    std::vector<Candidate> left;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const bool agrees = has_partitions ? Agree(own_offers, offers[i]) : std::ranges::binary_search(cluster, i);
+      (forced || agrees ? taken : left).push_back(std::move(names[i]));
+    }
+    if (!forced && !taken.empty()) {
+      own.unit.reasons.push_back(fmt::format("the folders {} hold {}, so they are partitions and not tables",
+                                             NamesOf(taken),
+                                             options_.combine_compatible_schemas ? "one format" : "the same columns"));
+    }
+    for (Candidate& named : taken) Absorb(own, std::move(named));
+    names = std::move(left);
+  }
+
+  Offers OffersOf(const Candidate& candidate) {
+    constexpr std::size_t kMaxOffers = 4;
+    const Kinds kinds(candidate.unit.folders, tree_.column_sets(), options_.combine_compatible_schemas);
+    Offers offers;
+    for (const Kinds::Kind& kind : kinds.all() | std::views::take(kMaxOffers)) {
+      // One odd file may lie in a folder of one; more than that must be a fair share.
+      if (!offers.empty() && IsMost(kinds.all().front().files, kinds.all().front().files + kind.files)) break;
+      if (options_.combine_compatible_schemas) {
+        offers.push_back(tree_.column_sets().OfExactly({&kind.leader->format, 1}));
+      } else {
+        offers.push_back(tree_.column_sets().Of(*kind.leader));
+        if (offers.back() != kind.columns) offers.push_back(kind.columns);
+      }
+    }
+    return offers;
+  }
+
+  // Whether a name below an existing partitioned table holds more of its rows. Files without names get the doubt.
+  bool Fits(const Pin& pin, const Candidate& named) {
+    const ColumnSet columns = tree_.column_sets().Of(pin.columns);
+    return std::ranges::any_of(OffersOf(named), [&](const ColumnSet& offer) {
+      return offer.empty() || IsMost(CountShared(offer, columns), std::max(offer.size(), columns.size() / 2));
+    });
+  }
+
+  static void Absorb(Candidate& own, Candidate named) {
+    own.unit.folders.append_range(named.unit.folders);
+    own.unit.passed_over.merge(named.unit.passed_over);
+    own.has_named_keys = own.has_named_keys || named.has_named_keys;
+  }
+
+  void Keep(Candidate candidate) {
+    Unit& unit = candidate.unit;
+    if (unit.folders.empty()) return;
+    // The names that lead to a table below values are the same on every path, and so no keys of it.
+    for (const Node* node : candidate.namesakes) {
+      for (; node != unit.root; node = node->parent) {
+        if (!node->is_value) unit.passed_over.insert(node);
+      }
+    }
+    if (unit.reasons.empty()) unit.reasons.emplace_back("it is the crawl's target, and holds the files itself");
+    std::ranges::sort(unit.folders, {}, &Node::url);
+    units_.push_back(std::move(unit));
+  }
+
+  void KeepOnlyOwn(const Node& node) {
+    const std::size_t kept = units_.size();
+    Candidate own = Resolve({&node}, &node, false);
+    units_.resize(kept);
+    Keep(std::move(own));
+  }
+
+  void KeepTableFormat(const Node& node) { units_.push_back(TableFormatUnit(node)); }
+
+  [[nodiscard]] const Pin* PinOf(const Node& node) const {
+    const auto pin = pins_.find(node.url);
+    return pin == pins_.end() ? nullptr : &pin->second;
+  }
+
+  const Tree& tree_;
+  const GroupingOptions& options_;
+  const Pins& pins_;
+  std::vector<Unit> units_;
+};
+
+}  // namespace
+
+Unit TableFormatUnit(const Node& node) {
+  const std::string& format = node.summary->root_tables().front().classification.format;
+  return {.root = &node,
+          .named_after = &node,
+          .reasons = {fmt::format("it is the root of a table in the {} format, which claims all below it", format)}};
+}
+
+Grouping GroupAutomatically(const Tree& tree, const GroupingOptions& options, const Pins& pins) {
+  return AutoRules(tree, options, pins).Group();
+}
+
+}  // namespace limno

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "classify/classification.h"
+
+namespace limno {
+
+// Column names as sorted numbers, so that comparing schemas is cheap.
+using ColumnSet = std::vector<std::uint32_t>;
+
+std::size_t CountShared(const ColumnSet& a, const ColumnSet& b);
+ColumnSet Union(const ColumnSet& a, const ColumnSet& b);
+ColumnSet Intersection(const ColumnSet& a, const ColumnSet& b);
+
+// "Over 70%", the threshold of all grouping rules, without rounding.
+constexpr bool IsMost(std::uint64_t part, std::uint64_t whole) { return part * 10 > whole * 7; }
+
+// col0, _col0, _c0: names that no person chose, and that are no evidence of anything.
+bool IsGeneratedName(std::string_view name);
+
+// Whether two lists that are read by position can share a table: one starts the other, generated names aside.
+bool IsPrefixCompatible(std::span<const Field> a, std::span<const Field> b);
+
+class ColumnSets {
+ public:
+  // In any case, and without generated names.
+  const ColumnSet& Of(const Classification& file);
+  ColumnSet Of(std::span<const std::string> names);
+
+  // Of any texts, as they are.
+  ColumnSet OfExactly(std::span<const std::string> texts);
+
+ private:
+  std::unordered_map<std::string, std::uint32_t> numbers_;
+  std::unordered_map<const Classification*, ColumnSet> sets_;
+};
+
+}  // namespace limno

@@ -1,0 +1,109 @@
+#include "crawl/group/folder_names.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace limno {
+namespace {
+
+bool IsMonthName(std::string_view text) {
+  constexpr std::string_view kMonths[] = {"january", "february", "march",     "april",   "may",      "june",
+                                          "july",    "august",   "september", "october", "november", "december"};
+  return std::ranges::any_of(kMonths, [&](std::string_view month) {
+    return EqualsIgnoringCase(text, month) || EqualsIgnoringCase(text, month.substr(0, 3));
+  });
+}
+
+// 17, 1.5, 2024-05-01T09:00Z, 20240501-20240601, 2024-Q1, 2024-May
+bool IsNumberOrDate(std::string_view text) {
+  if (text.size() == 2 && ToLower(text[0]) == 'q' && text[1] >= '1' && text[1] <= '4') return true;
+  if (text.starts_with('-')) text.remove_prefix(1);
+  if (text.empty() || !IsDigit(text.front())) return false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (IsDigit(text[i]) || std::string_view("-_.:+ %").contains(text[i])) continue;
+    const std::string_view word = text.substr(i, text.find_first_of("0123456789-_.:+ %", i) - i);
+    const bool is_mark = word.size() == 1 && std::string_view("TZQWHqwA").contains(word.front()) && i >= 4;
+    if (!is_mark && word != "UTC" && !IsMonthName(word)) return false;
+    i += word.size() - 1;
+  }
+  return true;
+}
+
+// UUIDs, hashes, i-0abc12345678, and generated ids such as ULIDs.
+bool IsId(std::string_view text) {
+  if (const std::size_t dash = text.find('-'); dash <= 6 && text.size() - dash > 8) text.remove_prefix(dash + 1);
+  const auto digits = static_cast<std::size_t>(std::ranges::count_if(text, IsDigit));
+  if (text.size() >= 7 && digits > 0 && std::ranges::all_of(text, [](char c) { return IsHexDigit(c) || c == '-'; })) {
+    return !IsNumberOrDate(text);  // sales-20240501 is a name with a date.
+  }
+  std::size_t changes = 0;  // Between letters and digits, which words rarely have.
+  for (std::size_t i = 1; i < text.size(); ++i) changes += IsDigit(text[i]) != IsDigit(text[i - 1]) ? 1 : 0;
+  return text.size() >= 10 && changes >= 4 &&
+         std::ranges::all_of(text, [](char c) { return IsLetter(c) || IsDigit(c); });
+}
+
+// eu-west-1, us-gov-east-1a, europe-west4
+bool IsRegionCode(std::string_view text) {
+  constexpr std::string_view kDirections[] = {"north", "south", "east", "west", "central"};
+  const std::vector<std::string_view> parts = Split(text, '-');
+  if (parts.size() < 2 || parts.size() > 4 || !std::ranges::any_of(parts.back(), IsDigit)) return false;
+  const std::string_view direction = parts[parts.size() - (IsDigit(parts.back().front()) ? 2 : 1)];
+  return std::ranges::any_of(kDirections, [&](std::string_view known) { return direction.starts_with(known); });
+}
+
+bool IsNumberIn(std::string_view text, int low, int high, std::size_t max_digits) {
+  const int number = AllDigits(text) && text.size() <= max_digits ? *ParseNumber<int>(text) : -1;
+  return number >= low && number <= high;
+}
+
+bool IsYear(std::string_view text) { return IsNumberIn(text, 1900, 2199, 4); }
+
+bool IsDay(std::string_view text) {
+  const bool has_separators = text.size() == 10 && text[4] == text[7] && !IsDigit(text[4]);
+  if (text.size() != 8 && !has_separators) return false;
+  const std::string_view month = text.substr(has_separators ? 5 : 4, 2);
+  return IsYear(text.substr(0, 4)) && IsNumberIn(month, 1, 12, 2) && IsNumberIn(text.substr(text.size() - 2), 1, 31, 2);
+}
+
+}  // namespace
+
+std::optional<KeyValue> SplitKeyValue(std::string_view folder) {
+  const std::size_t equals = folder.find('=');
+  if (equals == 0 || equals == std::string_view::npos) return std::nullopt;
+  return KeyValue{folder.substr(0, equals), folder.substr(equals + 1)};
+}
+
+bool IsValue(std::string_view folder) {
+  return SplitKeyValue(folder) || IsNumberOrDate(folder) || IsMonthName(folder) || IsId(folder) || IsRegionCode(folder);
+}
+
+std::string_view SerialPrefix(std::string_view folder) {
+  const std::size_t digit = folder.find_first_of("0123456789");
+  if (digit == std::string_view::npos) return "";
+  const std::string_view serial = folder.substr(digit);
+  return std::ranges::count_if(serial, IsDigit) >= 5 && IsNumberOrDate(serial) ? folder.substr(0, digit) : "";
+}
+
+bool IsCopy(std::string_view folder) {
+  constexpr std::string_view kWords[] = {"backup", "backups", "bak",     "bkp",      "old",       "copy",
+                                         "tmp",    "temp",    "archive", "archived", "deprecated"};
+  std::string words = ToLower(folder);
+  std::ranges::replace_if(words, [](char c) { return !IsLetter(c); }, ' ');
+  return std::ranges::any_of(Split(words, ' '),
+                             [&](std::string_view word) { return std::ranges::contains(kWords, word); });
+}
+
+std::string_view KeyNameFromShape(std::span<const std::string_view> values, std::string_view previous_key) {
+  const auto all = [&](auto test) { return std::ranges::all_of(values, test); };
+  const auto all_in = [&](int low, int high) {
+    return all([=](std::string_view it) { return IsNumberIn(it, low, high, 2); });
+  };
+  if (all(IsYear)) return "year";
+  if (all(IsDay)) return "dt";
+  if (all(IsMonthName) || (previous_key == "year" && all_in(1, 12))) return "month";
+  if (previous_key == "month" && all_in(1, 31)) return "day";
+  return (previous_key == "day" || previous_key == "dt" || previous_key == "date") && all_in(0, 23) ? "hour" : "";
+}
+
+}  // namespace limno

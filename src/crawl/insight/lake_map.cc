@@ -1,0 +1,119 @@
+#include "crawl/insight/lake_map.h"
+
+#include <algorithm>
+#include <map>
+
+#include "crawl/describe/notes.h"
+#include "crawl/scan/glob.h"
+
+namespace limno {
+namespace {
+
+struct Entry {
+  std::uint64_t files = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t ignored = 0;
+  std::uint64_t odd = 0;
+  std::map<std::size_t, std::uint64_t> bytes_by_table;
+  std::string_view role = "folder";
+  std::string reason;
+};
+
+void Count(const Lake& lake, const FolderSummary& folder, const Verdict& verdict, const Totals& totals,
+           std::string_view file, Entry& entry) {
+  entry.files += totals.files;
+  entry.bytes += totals.bytes;
+  if (const Lake::Place* place = lake.PlaceOf(folder, &verdict, file)) {
+    entry.bytes_by_table[place->table] += totals.bytes;
+    if (!verdict.classification.notes.empty()) entry.odd += totals.files;
+    return;
+  }
+  const bool is_read = totals.bytes > 0 && lake.PlaceOf(folder, nullptr) != nullptr;
+  const auto note = notes::NotData(verdict, is_read);
+  (verdict.status == Status::kData || (note && note->severity != Severity::kInfo) ? entry.odd : entry.ignored) +=
+      totals.files;
+}
+
+void CountFolder(const Lake& lake, const FolderSummary& folder, Entry& entry) {
+  if (!folder.root_tables().empty()) entry.bytes_by_table[lake.PlaceOf(folder, nullptr)->table] += 0;
+  for (const FileGroup& group : folder.groups()) Count(lake, folder, *group.verdict, group.totals, "", entry);
+}
+
+Json ToJson(const Lake& lake, const std::string& folder, const std::string& name, const Entry& entry) {
+  constexpr std::size_t kMaxTables = 8;
+  const std::string url = folder + name;
+  const bool is_folder = url.ends_with('/');
+  std::vector<std::pair<std::size_t, std::uint64_t>> shares(entry.bytes_by_table.begin(), entry.bytes_by_table.end());
+  std::ranges::stable_sort(shares, std::greater(), [](const auto& share) { return share.second; });
+  std::string_view role = entry.role;
+  Json::Array tables;
+  for (const auto& [table, bytes] : shares) {
+    const std::string& location = lake.description().tables[table].location;
+    if (location == url) role = "table";
+    if (role == "folder" && url.starts_with(location)) role = "partition";
+    if (tables.size() < kMaxTables) tables.emplace_back(Json::Object{{"name", lake.NameOf(table)}, {"bytes", bytes}});
+  }
+  // A finding's examples are marked even where the file itself is sound, as with an outlying type.
+  const auto is_named = [&](const Finding& finding) {
+    return std::ranges::any_of(finding.examples, [&](const std::string& it) {
+      return is_folder ? it.starts_with(url) : it == url || it.starts_with(url + " (");
+    });
+  };
+  const bool is_odd = entry.odd == 0 && std::ranges::any_of(lake.findings(), is_named);
+  const std::string path = url.substr(lake.survey().root.size());
+  return Json::Object{{"name", name},
+                      {"url", url},
+                      {"role", role},
+                      {"reason", entry.reason},
+                      {"files", entry.files},
+                      {"bytes", entry.bytes},
+                      {"ignored", entry.ignored},
+                      {"odd", is_odd ? 1 : entry.odd},
+                      {"table_count", shares.size()},
+                      {"tables", std::move(tables)},
+                      {"exclusion", EscapeGlob(path) + (is_folder ? "**" : "")}};
+}
+
+}  // namespace
+
+Json MapFolder(const Lake& lake, const std::string& folder, std::string_view after, std::size_t limit) {
+  // Folders come first, so a position is the name with "0" before a folder's and "1" before a file's.
+  std::map<std::string, Entry> entries;
+  const auto entry_for = [&](std::string_view name) -> Entry* {
+    const std::string position = (name.ends_with('/') ? "0" : "1") + std::string(name);
+    if (position <= after || (entries.size() > limit && position > entries.rbegin()->first)) return nullptr;
+    return &entries[position];
+  };
+  Entry whole;
+  for (const FolderSummary& below : lake.survey().Below(folder)) {
+    CountFolder(lake, below, whole);
+    const std::string_view rest = std::string_view(below.url()).substr(folder.size());
+    if (Entry* entry = rest.empty() ? nullptr : entry_for(rest.substr(0, rest.find('/') + 1)))
+      CountFolder(lake, below, *entry);
+  }
+  if (const FolderSummary* own = lake.survey().Find(folder)) {
+    own->VisitFiles([&](const FileEntry& file) {
+      if (Entry* entry = file.object.name.empty() ? nullptr : entry_for(file.object.name)) {
+        Count(lake, *own, *file.verdict, Totals::Of(file), file.object.name, *entry);
+        entry->role = file.object.name.ends_with('/') ? "not entered" : "file";
+        entry->reason =
+            file.verdict->status == Status::kData ? file.verdict->classification.format : file.verdict->reason;
+      }
+      return true;
+    });
+  }
+  Json map = ToJson(lake, folder, "", whole);
+  map.Set("entries", Json::Array{});
+  std::string_view last;
+  for (const auto& [position, entry] : entries) {
+    if (map["entries"].items().size() == limit) {
+      map.Set("next", last);
+      break;
+    }
+    map.At("entries").Append(ToJson(lake, folder, position.substr(1), entry));
+    last = position;
+  }
+  return map;
+}
+
+}  // namespace limno

@@ -1,0 +1,102 @@
+#include "crawl/plan/clashes.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "crawl/plan/definitions.h"
+#include "schema/conversion.h"
+#include "schema/type_text.h"
+
+namespace limno {
+namespace {
+
+// Whether a SerDe that parses text as `declared` returns every value that was seen.
+bool HoldsText(const Type& declared, const Type& seen) {
+  if (declared.is_nested() && seen.is_nested()) return true;
+  const bool is_text = declared.kind() >= TypeKind::kString && declared.kind() <= TypeKind::kVarchar;
+  if (is_text || seen.kind() == TypeKind::kNull || declared.kind() == seen.kind()) return true;
+  return declared.is_number() && seen.is_number() && (seen.is_integer() || !declared.is_integer());
+}
+
+void DescribeListChanges(const Json& before, const Json& after, std::string_view noun,
+                         std::vector<std::string>& changes) {
+  std::unordered_map<std::string_view, const Json*> old;
+  for (const Json& column : before.items()) old.emplace(column["Name"].text(), &column);
+  for (const Json& column : after.items()) {
+    const std::string& name = column["Name"].text();
+    const auto was = old.extract(name);
+    if (!was) {
+      changes.push_back(fmt::format("added {} {} {}", noun, name, column["Type"].text()));
+    } else if ((*was.mapped())["Type"] != column["Type"]) {
+      changes.push_back(fmt::format("changed {} {} from {} to {}", noun, name, (*was.mapped())["Type"].text(),
+                                    column["Type"].text()));
+    }
+  }
+  for (const Json& column : before.items()) {
+    if (old.contains(column["Name"].text()))
+      changes.push_back(fmt::format("removed {} {}", noun, column["Name"].text()));
+  }
+}
+
+}  // namespace
+
+void ReportClashes(const Json& merged, const Json& inferred, const Sources& sources, InferredTable& table) {
+  const auto report = [&](std::string cause, const char* effect) {
+    table.findings.Add({.code = "edit_conflict",
+                        .cause = std::move(cause),
+                        .effect = effect,
+                        .remedy = "the table's definition was kept; change it, or correct the files"},
+                       table.location, table.totals.files);
+  };
+  const Json& storage = merged["StorageDescriptor"];
+  const Json& serde = inferred["StorageDescriptor"]["SerdeInfo"]["SerializationLibrary"];
+  if (serde && storage["SerdeInfo"]["SerializationLibrary"] != serde) {
+    report(fmt::format("the table is read with {}, but the files suggest {}",
+                       storage["SerdeInfo"]["SerializationLibrary"].text(), serde.text()),
+           "queries may fail or misread values");
+  }
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (!sources[i]) continue;
+    const Field& data = table.columns[*sources[i]];
+    const std::string& name = storage["Columns"].items()[i]["Name"].text();
+    const bool is_mapped = static_cast<bool>(storage["SerdeInfo"]["Parameters"]["mapping." + name]);
+    if (table.binding == Binding::kByName && name != data.name && !is_mapped && !table.is_registered) {
+      report(fmt::format("the column {} is called {} in the files, which are read by name", name, data.name),
+             "queries return NULL for it");
+    }
+    const auto declared = ParseType(storage["Columns"].items()[i]["Type"].text());
+    if (!declared || declared->ToString() == data.type.ToString()) continue;
+    const bool fits =
+        !table.layout->self_describing
+            ? HoldsText(*declared, data.type) ||
+                  HoldsText(*declared, data.inferred.kind() == TypeKind::kNull ? data.type : data.inferred)
+        : table.keys.empty() ? IsReadableAs(data.type, *declared)
+                             : IsCoercible(data.type, *declared);
+    if (!fits) {
+      report(fmt::format("the column {} is declared as {}, but the files hold {}", name, declared->ToString(),
+                         data.type.ToString()),
+             "queries fail, or return NULL or cut values where they do not fit");
+    }
+  }
+}
+
+std::vector<std::string> DescribeChanges(const Json& before, const Json& after) {
+  std::vector<std::string> changes;
+  DescribeListChanges(before["StorageDescriptor"]["Columns"], after["StorageDescriptor"]["Columns"], "column", changes);
+  DescribeListChanges(before["PartitionKeys"], after["PartitionKeys"], "partition key", changes);
+  const auto without_counts = [](Json table) {
+    for (Json* holder : {&table, table.Find("StorageDescriptor")}) {
+      if (holder != nullptr)
+        std::erase_if(holder->At("Parameters").MutableMembers(),
+                      [](const auto& entry) { return IsCount(entry.first); });
+    }
+    return table;
+  };
+  if (before["Parameters"][kDeprecatedByCrawler] && !after["Parameters"][kDeprecatedByCrawler])
+    changes.emplace_back("its data is back");
+  if (changes.empty() && without_counts(before) != without_counts(after))
+    changes.emplace_back("changed its format or properties");
+  return changes;
+}
+
+}  // namespace limno

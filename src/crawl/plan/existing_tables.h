@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/client.h"
+#include "crawl/describe/inferred_table.h"
+#include "crawl/group/group.h"
+
+namespace limno {
+
+// What grouping and naming need to know of a table in the catalog.
+struct ExistingTable {
+  std::string name;
+  std::string location;  // As ComparableLocation gives it; empty for a view or a link.
+  std::vector<std::string> columns;
+  bool is_partitioned = false;
+  bool is_at_files = false;
+  bool is_deprecated = false;
+  std::string crawler;  // That last wrote it, if any.
+  std::string grouping;
+  std::string source_name;
+
+  static ExistingTable Of(const Json& table);
+};
+
+// One spelling for s3a://b/t, file:/t/ and the like, always with a trailing slash.
+std::string ComparableLocation(std::string_view location);
+
+// None if the database does not exist.
+Result<std::vector<ExistingTable>> ListExistingTables(Client& client, const std::string& database);
+
+// The value of the parameter limno.grouping.
+std::string GroupingMark(const GroupingOptions& options);
+
+// Tables keep their roots, unless a crawl made them under other grouping settings: those are changed to regroup.
+Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& options);
+
+}  // namespace limno

@@ -1,0 +1,138 @@
+#include "crawl/plan/naming.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "crawl/group/folder_names.h"
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t kMaxNameLength = 128;
+
+// Lower-cased, with _ for each character that is no letter or digit.
+std::string Identifier(std::string_view text) {
+  std::string name;
+  for (const char c : text) {
+    if ((static_cast<unsigned char>(c) & 0xC0) != 0x80) name += IsLetter(c) || IsDigit(c) ? ToLower(c) : '_';
+  }
+  return name;
+}
+
+// The name, with `ancestors` of the folders above it in front.
+std::string NameOf(const InferredTable& table, std::string_view prefix, int ancestors) {
+  std::string name = table.name.empty() ? "root" : table.name;
+  std::string_view folder = table.is_at_files ? table.named_after : ParentFolder(table.named_after);
+  for (; ancestors > 0 && !folder.empty(); folder = ParentFolder(folder)) {
+    if (IsValue(BaseName(folder)) && folder.size() > table.location.size()) continue;  // One of its own partitions.
+    name.insert(0, std::string(BaseName(folder)) + '_');
+    --ancestors;
+  }
+  return (ToLower(prefix) + Identifier(name)).substr(0, kMaxNameLength - table.name_suffix.size()) + table.name_suffix;
+}
+
+// How well an existing table at the same location stands for an inferred one; 0 for not at all.
+double Likeness(const InferredTable& table, const ExistingTable& existing) {
+  if (!existing.source_name.empty() && existing.source_name == table.name && table.name_suffix.empty()) return 4;
+  const std::unordered_set<std::string_view> names(existing.columns.begin(), existing.columns.end());
+  const auto shared =
+      std::ranges::count_if(table.columns, [&](const Field& column) { return names.contains(column.name); });
+  const auto same_place =
+      std::ranges::mismatch(table.columns, existing.columns, {}, &Field::name).in1 - table.columns.begin();
+  const auto most = static_cast<double>(std::max({table.columns.size(), names.size(), std::size_t{1}}));
+  const bool has_suffix = !table.name_suffix.empty() && existing.name.ends_with(table.name_suffix);
+  const double columns =
+      static_cast<double>(shared + (table.binding == Binding::kByPosition ? same_place : shared)) / most;
+  // Without a column in common, a table continues only one that was itself made of the whole location.
+  const bool is_whole = existing.source_name.empty() && table.name_suffix.empty() &&
+                        (table.named_after == table.location || table.keys.empty());
+  if (shared == 0 && !is_whole && !has_suffix && !(existing.crawler.empty() && table.name_suffix.empty())) return 0;
+  return columns + (has_suffix ? 0.03 : 0) + (is_whole ? 0.02 : 0.001) + (existing.crawler.empty() ? 0 : 0.005);
+}
+
+void FindExisting(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
+                  std::string_view prefix, std::span<TableName> names) {
+  std::unordered_map<std::string_view, std::vector<const ExistingTable*>> by_location;
+  std::unordered_map<std::string_view, const ExistingTable*> by_name;
+  for (const ExistingTable& table : existing) {
+    by_location[table.location].push_back(&table);
+    by_name[table.name] = &table;
+  }
+  struct Match {
+    double likeness;
+    std::size_t table;
+    const ExistingTable* existing;
+  };
+  constexpr std::size_t kMaxCompared =
+      256;  // Past this many at one location, only the table of the same name is tried.
+  std::vector<Match> matches;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const auto here = by_location.find(ComparableLocation(tables[i]->location));
+    if (here == by_location.end()) continue;
+    const auto named = by_name.find(NameOf(*tables[i], prefix, 0));
+    const ExistingTable* namesake = named == by_name.end() ? nullptr : named->second;
+    const bool is_crowded =
+        here->second.size() > kMaxCompared && namesake != nullptr && namesake->location == here->first;
+    for (const ExistingTable* candidate : is_crowded ? std::span(&namesake, 1) : std::span(here->second)) {
+      if (const double likeness = Likeness(*tables[i], *candidate); likeness > 0)
+        matches.push_back({likeness, i, candidate});
+    }
+  }
+  std::ranges::stable_sort(matches, std::greater(), &Match::likeness);
+  std::unordered_set<const ExistingTable*> taken;
+  for (const Match& match : matches) {
+    if (names[match.table].existing == nullptr && taken.insert(match.existing).second)
+      names[match.table] = {match.existing->name, match.existing};
+  }
+}
+
+// New tables whose names collide all take their parent folders' names, as far up as it takes.
+void TellApart(std::span<const InferredTable* const> tables, std::span<TableName> names, std::string_view prefix,
+               const std::unordered_set<std::string>& taken) {
+  constexpr int kMaxAncestors = 4;
+  for (int ancestors = 1; ancestors <= kMaxAncestors; ++ancestors) {
+    std::unordered_map<std::string, std::vector<std::size_t>> claims;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (names[i].existing == nullptr) claims[names[i].name].push_back(i);
+    }
+    for (const auto& [name, claimants] : claims) {
+      // Siblings have the same ancestors, so those cannot tell them apart.
+      const auto has_other_parent = [&](std::size_t i) {
+        return NameOf(*tables[i], prefix, kMaxAncestors) != NameOf(*tables[claimants[0]], prefix, kMaxAncestors);
+      };
+      if (!taken.contains(name) && std::ranges::none_of(claimants, has_other_parent)) continue;
+      for (const std::size_t i : claimants) names[i].name = NameOf(*tables[i], prefix, ancestors);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<TableName> NameTables(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
+                                  std::string_view prefix, Rules rules) {
+  std::vector<TableName> names;
+  for (const InferredTable* table : tables) names.push_back({NameOf(*table, prefix, 0)});
+  FindExisting(tables, existing, prefix, names);
+  std::unordered_set<std::string> taken;
+  for (const ExistingTable& table : existing) taken.insert(table.name);
+  if (rules == Rules::kAuto) TellApart(tables, names, prefix, taken);
+
+  std::unordered_map<std::string, int> numbers;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i].existing != nullptr) continue;
+    const std::string wanted = names[i].name;
+    while (!taken.insert(names[i].name).second) {
+      const bool takes_hash = rules == Rules::kGlue && names[i].name == wanted;
+      const std::string suffix =
+          '_' + (takes_hash ? Hex(Md5(tables[i]->location)) : std::to_string(++numbers[wanted] + 1));
+      names[i].name = wanted.substr(0, kMaxNameLength - suffix.size()) + suffix;
+    }
+  }
+  return names;
+}
+
+}  // namespace limno

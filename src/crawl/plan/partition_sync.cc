@@ -1,0 +1,334 @@
+#include "crawl/plan/partition_sync.h"
+
+#include <algorithm>
+#include <array>
+#include <deque>
+
+#include "base/text.h"
+#include "catalog/tables.h"
+#include "crawl/describe/notes.h"
+#include "crawl/plan/definitions.h"
+#include "crawl/plan/existing_tables.h"
+#include "crawl/plan/partition_memory.h"
+#include "crawl/scan/absence.h"
+
+namespace limno {
+namespace {
+
+using Values = std::vector<std::string>;
+
+constexpr std::array kReadingMembers = {"InputFormat", "OutputFormat", "SerdeInfo"};
+
+std::string Joined(const Values& values) { return Join(values, {"\0", 1}); }
+
+struct ExistingPartition {
+  Values values;
+  std::string location;
+  bool is_crawled = false;  // A crawl wrote it.
+  bool is_claimed = false;
+};
+
+// What partitions with one layout share.
+struct Descriptor {
+  Json storage;  // Its unchanging members are raw text, which is cheap to copy and to store.
+  std::string text;
+};
+
+// An existing partition that may need another definition.
+struct Revision {
+  const ExistingPartition* existing = nullptr;
+  Values values;
+  const InferredPartition* inferred = nullptr;  // Null if only its values change.
+};
+
+class PartitionSync {
+ public:
+  PartitionSync(const SyncContext& context, InferredTable& table, const TableState& state, TableReport& report)
+      : context_(context),
+        table_(table),
+        state_(state),
+        report_(report),
+        address_(Json::Object{{"DatabaseName", context.database}, {"TableName", report.name}}),
+        creations_(context.client, Batcher::kCreatePartitions, address_),
+        updates_(context.client, Batcher::kUpdatePartitions, address_),
+        deletions_(context.client, Batcher::kDeletePartitions, address_) {
+    for (const Json& key : state.after["PartitionKeys"].items())
+      keys_.emplace_back(key["Name"].text(), key["Type"].text());
+  }
+
+  Result<> Run() {
+    const bool had_keys = !state_.before["PartitionKeys"].items().empty();
+    if (table_.is_registered && table_.partitions.empty() && table_.layout->format != "hudi") return {};
+    if (!had_keys && keys_.empty() && table_.keys.empty()) return {};
+    const std::string key = InferredTableKey(context_.database, report_.name) + "partitions";
+    const auto noted = state_.before ? TRY(context_.notes.Get(kInferredTables, key)) : std::nullopt;
+    const PartitionMemory memory(noted ? *noted : std::string_view());
+    if (had_keys) TRY(ListExisting());
+
+    PartitionMemory::Writer remembered;
+    std::vector<Revision> revisions;
+    std::vector<std::pair<const InferredPartition*, Values>> unplaced;
+    const auto settle = [&](const InferredPartition& partition, ExistingPartition& existing, Values values) {
+      existing.is_claimed = true;
+      const PartitionMemory::Entry* before = memory.Find(Relative(partition.location));
+      const PartitionMemory::Entry now = EntryOf(partition);
+      const bool moves =
+          existing.values.size() != keys_.size() || existing.location != ComparableLocation(partition.location);
+      const bool follows = Updates() && (before == nullptr || *before != now || context_.policy.inherit_from_table);
+      if (moves || follows) revisions.push_back({&existing, moves ? std::move(values) : existing.values, &partition});
+      if (before != nullptr || Updates()) remembered.Add(Relative(partition.location), Updates() ? now : *before);
+    };
+    // Locations decide first, since the values of a partition that someone added may be spelled differently.
+    for (const InferredPartition& partition : table_.partitions) {
+      std::optional<Values> values = ValuesOf(partition);
+      if (!values) continue;
+      const auto here = by_location_.find(ComparableLocation(partition.location));
+      if (here != by_location_.end()) {
+        settle(partition, *here->second, *std::move(values));
+      } else {
+        unplaced.emplace_back(&partition, *std::move(values));
+      }
+    }
+    for (auto& [partition, values] : unplaced) {
+      const auto same = by_values_.empty() ? by_values_.end() : by_values_.find(Joined(values));
+      if (same == by_values_.end()) {
+        report_.added.Add(values);
+        TRY(creations_.Add(Definition(DescriptorOf(*partition).storage, *partition, partition->totals, values)));
+        remembered.Add(Relative(partition->location), EntryOf(*partition));
+      } else if (!same->second->is_claimed && same->second->is_crawled && IsGone(*same->second)) {
+        settle(*partition, *same->second, std::move(values));
+      } else {
+        same->second->is_claimed = true;
+        Report(notes::PartitionElsewhere(), *partition);
+      }
+    }
+    TRY(RetireUnclaimed(revisions));
+    for (std::size_t i = 0; i < revisions.size(); i += kRevisionsAtOnce) {
+      TRY(Revise(std::span(revisions).subspan(i, std::min(kRevisionsAtOnce, revisions.size() - i)), memory));
+    }
+    for (Batcher* batcher : {&creations_, &updates_, &deletions_}) TRY(batcher->Flush());
+    return context_.Note(key, noted, remembered.bytes());
+  }
+
+ private:
+  static constexpr std::size_t kRevisionsAtOnce = 100;
+
+  [[nodiscard]] bool Updates() const {
+    return context_.policy.updates || context_.policy.merge_new_columns || context_.policy.inherit_from_table;
+  }
+
+  [[nodiscard]] std::string_view Relative(std::string_view location) const {
+    return location.substr(table_.location.size());
+  }
+
+  PartitionMemory::Entry EntryOf(const InferredPartition& partition) {
+    return {DescriptorOf(partition).text, partition.totals};
+  }
+
+  Result<> ListExisting() {
+    Json request = address_;
+    request.Set("ExcludeColumnSchema", true);
+    request.Set("MaxResults", 1000);
+    return ForEachItem(
+        context_.client, "GetPartitions", std::move(request), "Partitions", [&](Json& listed) -> Result<> {
+          const Json& storage = listed["StorageDescriptor"];
+          ExistingPartition& partition =
+              existing_.emplace_back(listed["Values"].texts(), ComparableLocation(storage["Location"].text()),
+                                     storage["Parameters"]["typeOfData"].is_string());
+          // An interrupted change of keys leaves a location under both its old and its new values.
+          const auto [here, is_first] = by_location_.emplace(partition.location, &partition);
+          if (!is_first && here->second->values.size() != keys_.size()) here->second = &partition;
+          by_values_.emplace(Joined(partition.values), &partition);
+          return {};
+        });
+  }
+
+  void Report(const Note& note, const InferredPartition& partition) {
+    for (const Part& part : partition.parts) table_.findings.Add(note, *partition.folder, *part.group);
+  }
+
+  // The values under the table's own keys; nothing, and a finding, if the folder does not fit them.
+  std::optional<Values> ValuesOf(const InferredPartition& partition) {
+    if (keys_.empty() && table_.keys.empty()) return std::nullopt;
+    const auto is_value = [](const std::string& value) { return value != kDefaultPartition; };
+    Values values;
+    bool fits = !keys_.empty() && !table_.keys.empty();
+    std::ptrdiff_t placed = 0;
+    for (std::size_t i = 0; fits && i < keys_.size(); ++i) {
+      const auto& source = state_.key_sources[i];
+      const std::string& value = values.emplace_back(source ? partition.values[*source] : kDefaultPartition);
+      placed += is_value(value) ? 1 : 0;
+      fits = value.size() <= kMaxValueLength &&
+             (keys_[i].order == KeyOrder::kText || !EncodeSegment(keys_[i].order, value).starts_with(kIllTypedTag));
+    }
+    if (fits && placed == std::ranges::count_if(partition.values, is_value)) return values;
+    Report(table_.keys.empty() ? notes::LooseFiles() : notes::PartitionDoesNotFitKeys(), partition);
+    return std::nullopt;
+  }
+
+  // Partitions are read as their own files need, with the edits that were made to how the table is read.
+  const Descriptor& DescriptorOf(const InferredPartition& partition) {
+    const auto [entry, is_new] = descriptors_.try_emplace(partition.layout);
+    if (!is_new) return entry->second;
+    const Json& of_table = state_.after["StorageDescriptor"];
+    const bool inherits = context_.policy.inherit_from_table;
+    Json storage = StorageOf(*partition.layout, table_);
+    for (const char* member : kReadingMembers) {
+      if (inherits) {
+        storage.Set(member, of_table[member]);
+      } else if (partition.layout->storage.serde == table_.layout->storage.serde) {
+        storage.Set(member, MergeValue(state_.base["StorageDescriptor"][member], of_table[member], storage[member]));
+      }
+    }
+    for (const char* member : {"NumberOfBuckets", "BucketColumns", "SortColumns"}) {
+      if (of_table[member]) storage.Set(member, of_table[member]);
+    }
+    if (inherits) storage.At("Parameters").Set("classification", state_.after["Parameters"]["classification"]);
+    storage.Set("Columns", inherits ? of_table["Columns"] : PartitionColumns(of_table["Columns"], *partition.layout));
+    entry->second.text = storage.Dump();
+    for (auto& [name, value] : storage.MutableMembers()) {
+      if (name == "Columns" || name == "SerdeInfo") value = Json::Raw(value.Dump());
+    }
+    entry->second.storage = std::move(storage);
+    return entry->second;
+  }
+
+  static Json Definition(Json storage, const InferredPartition& partition, const Totals& totals, const Values& values) {
+    storage.Set("Location", partition.location);
+    SetCounts(storage.At("Parameters"), totals);
+    Json definition = Reply("Values", values);
+    definition.Set("StorageDescriptor", std::move(storage));
+    definition.Set("Parameters", Json::Object{});
+    return definition;
+  }
+
+  [[nodiscard]] bool IsGone(const ExistingPartition& partition) const {
+    return partition.location.starts_with(ComparableLocation(table_.location)) &&
+           IsKnownToBeGone(*context_.survey, partition.location);
+  }
+
+  // A partition that a crawl added goes with its data: all of it can be inferred again. One that a person added goes
+  // only under DELETE_FROM_DATABASE, and only if no file lies there.
+  Result<> RetireUnclaimed(std::vector<Revision>& revisions) {
+    const OnDelete on_delete = context_.policy.on_delete;
+    for (const ExistingPartition& partition : existing_) {
+      if (partition.is_claimed) continue;
+      const bool is_outdated = partition.values.size() != keys_.size();
+      const bool is_superseded = is_outdated && (keys_.empty() || by_location_[partition.location] != &partition);
+      const bool is_gone =
+          IsGone(partition) && (partition.is_crawled || context_.survey->Below(partition.location).empty());
+      if (is_superseded ||
+          (is_gone && on_delete != OnDelete::kLog && (partition.is_crawled || on_delete == OnDelete::kDelete))) {
+        report_.deleted.Add(partition.values);
+        TRY(deletions_.Add(Reply("Values", partition.values)));
+        continue;
+      }
+      if (is_gone) report_.missing.Add(partition.values);
+      if (partition.values.size() < keys_.size()) {
+        revisions.push_back({&partition, partition.values});
+        revisions.back().values.resize(keys_.size(), std::string(kDefaultPartition));
+      }
+    }
+    return {};
+  }
+
+  Result<std::unordered_map<std::string, Json>> Fetch(std::span<const Revision> revisions) {
+    std::unordered_map<std::string, Json> fetched;
+    Json request = address_;
+    for (const Revision& revision : revisions)
+      request.At("PartitionsToGet").Append(Reply("Values", revision.existing->values));
+    while (!request["PartitionsToGet"].items().empty()) {
+      Json reply = TRY(context_.client.Call("BatchGetPartition", request));
+      if (reply["Partitions"].items().empty() && !reply["UnprocessedKeys"].items().empty()) {
+        return Fail(ErrorKind::kUnavailable, "the catalog returns none of the partitions asked for").Fix("crawl again");
+      }
+      for (Json& partition : reply.At("Partitions").MutableItems()) {
+        std::string values = Joined(partition["Values"].texts());
+        fetched.emplace(std::move(values), std::move(partition));
+      }
+      request.Set("PartitionsToGet", reply.Take("UnprocessedKeys"));
+    }
+    return fetched;
+  }
+
+  Json Revised(const Json& current, const Revision& revision, const PartitionMemory& memory) {
+    if (revision.inferred == nullptr) return current;
+    const InferredPartition& partition = *revision.inferred;
+    const auto definition = [&](const PartitionMemory::Entry& entry) {
+      Json& storage = parsed_[entry.descriptor.begin()];
+      if (!storage) storage = Json::Parse(entry.descriptor).value_or(Json());
+      return Definition(storage, partition, entry.totals, revision.existing->values);
+    };
+    const PartitionMemory::Entry* before = memory.Find(Relative(partition.location));
+    const Json inferred = definition(EntryOf(partition));
+    // One that a crawl wrote but that is not remembered has no edits that could be known.
+    const Json base = before != nullptr               ? definition(*before)
+                      : revision.existing->is_crawled ? Reply("StorageDescriptor", current["StorageDescriptor"])
+                                                      : Json();
+    Json merged = MergeDefinition(
+        base, current, inferred,
+        {partition.layout->binding, context_.policy.merge_new_columns && partition.layout->self_describing});
+    Json& storage = merged.At("StorageDescriptor");
+    if (context_.policy.inherit_from_table) {
+      for (const char* member : kReadingMembers) storage.Set(member, inferred["StorageDescriptor"][member]);
+      storage.Set("Columns", inferred["StorageDescriptor"]["Columns"]);
+    }
+    if (revision.existing->location != ComparableLocation(partition.location))
+      storage.Set("Location", partition.location);
+    // It stays known as a person's.
+    if (!revision.existing->is_crawled) storage.At("Parameters").Take("typeOfData");
+    return merged;
+  }
+
+  Result<> Revise(std::span<const Revision> revisions, const PartitionMemory& memory) {
+    auto fetched = TRY(Fetch(revisions));
+    for (const Revision& revision : revisions) {
+      const Json& current = fetched[Joined(revision.existing->values)];
+      if (!current) continue;
+      Json revised = Revised(current, revision, memory);
+      revised.Set("Values", revision.values);
+      if (revised == current) continue;
+      report_.updated.Add(revision.values);
+      if (revision.values == revision.existing->values) {
+        Json entry = Reply("PartitionInput", std::move(revised));
+        entry.Set("PartitionValueList", revision.values);
+        TRY(updates_.Add(std::move(entry)));
+      } else {
+        // Glue does not let an update change the values. The new one is written before the old one goes.
+        TRY(creations_.Add(std::move(revised)));
+        superseded_.push_back(revision.existing);
+      }
+    }
+    TRY(creations_.Flush());
+    for (const ExistingPartition* old : std::exchange(superseded_, {}))
+      TRY(deletions_.Add(Reply("Values", old->values)));
+    return {};
+  }
+
+  static constexpr std::size_t kMaxValueLength = 1024;
+
+  const SyncContext& context_;
+  InferredTable& table_;
+  const TableState& state_;
+  TableReport& report_;
+  Json address_;
+  Batcher creations_;
+  Batcher updates_;
+  Batcher deletions_;
+  std::vector<PartitionKey> keys_;
+  std::deque<ExistingPartition> existing_;
+  std::unordered_map<std::string_view, ExistingPartition*> by_location_;
+  std::unordered_map<std::string, ExistingPartition*> by_values_;
+  std::vector<const ExistingPartition*> superseded_;
+  std::unordered_map<const Classification*, Descriptor> descriptors_;
+  std::unordered_map<const char*, Json> parsed_;
+};
+
+}  // namespace
+
+Result<> SyncPartitions(const SyncContext& context, InferredTable& table, const TableState& state,
+                        TableReport& report) {
+  return PartitionSync(context, table, state, report).Run();
+}
+
+}  // namespace limno

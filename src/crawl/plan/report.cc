@@ -1,0 +1,69 @@
+#include "crawl/plan/report.h"
+
+#include <algorithm>
+
+namespace limno {
+namespace {
+
+Json ToJson(const TableReport& table) {
+  Json json = Json::Object{{"database", table.database},
+                           {"name", table.name},
+                           {"action", ActionName(table.action)},
+                           {"location", table.location},
+                           {"classification", table.format},
+                           {"columns", table.columns},
+                           {"partition_keys", table.keys},
+                           {"partitions", table.partitions},
+                           {"files", table.totals.files},
+                           {"bytes", table.totals.bytes},
+                           {"records", table.totals.records},
+                           {"changes", table.changes},
+                           {"partitions_added", table.added.count},
+                           {"partitions_updated", table.updated.count},
+                           {"partitions_deleted", table.deleted.count}};
+  json.Set("definition", table.definition);
+  return json;
+}
+
+}  // namespace
+
+std::string_view ActionName(TableAction action) {
+  constexpr std::string_view kNames[] = {"created", "updated", "unchanged", "deprecated", "deleted", "missing"};
+  return kNames[static_cast<int>(action)];
+}
+
+void PartitionChanges::Add(const std::vector<std::string>& values) {
+  if (++count <= kMaxExamples) examples.push_back(values);
+}
+
+std::uint64_t CrawlReport::Count(TableAction action) const {
+  return static_cast<std::uint64_t>(std::ranges::count(tables, action, &TableReport::action));
+}
+
+std::uint64_t CrawlReport::Count(PartitionChanges TableReport::* changes) const {
+  std::uint64_t count = 0;
+  for (const TableReport& table : tables) count += (table.*changes).count;
+  return count;
+}
+
+Json ToJson(const Error& error) {
+  return Json::Object{{"subject", error.subject}, {"cause", error.cause}, {"remedy", error.remedy}};
+}
+
+Json ToJson(const CrawlReport& report) {
+  Json json = Json::Object{{"dry_run", report.is_dry_run}, {"tables", Json::Array{}}, {"findings", Json::Array{}}};
+  for (const TableReport& table : report.tables) json.At("tables").Append(ToJson(table));
+  for (const Finding& finding : report.findings) json.At("findings").Append(ToJson(finding));
+  Json::Array ignored;
+  for (const auto& [reason, count] : report.ignored)
+    ignored.emplace_back(Json::Object{{"reason", reason}, {"count", count}});
+  json.Set(
+      "objects",
+      Json::Object{{"listed", report.files}, {"bytes", report.bytes}, {"opened", report.opened}, {"ignored", ignored}});
+  json.Set("remarks", report.remarks);
+  json.Set("seconds", report.seconds);
+  if (report.failure) json.Set("error", ToJson(*report.failure));
+  return json;
+}
+
+}  // namespace limno

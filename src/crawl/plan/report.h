@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "crawl/scan/folder_summary.h"
+
+namespace limno {
+
+enum class TableAction : std::uint8_t { kCreated, kUpdated, kUnchanged, kDeprecated, kDeleted, kMissing };
+
+std::string_view ActionName(TableAction action);
+
+struct PartitionChanges {
+  static constexpr std::size_t kMaxExamples = 20;
+
+  std::uint64_t count = 0;
+  std::vector<std::vector<std::string>> examples;
+
+  void Add(const std::vector<std::string>& values);
+};
+
+// What a crawl did to one table, or would do.
+struct TableReport {
+  std::string database;
+  std::string name;
+  TableAction action = TableAction::kUnchanged;
+  std::string location;
+  std::string format;
+  std::size_t columns = 0;
+  std::vector<std::string> keys;
+  std::uint64_t partitions = 0;
+  Totals totals;
+  std::vector<std::string> changes;
+  PartitionChanges added;
+  PartitionChanges updated;
+  PartitionChanges deleted;
+  PartitionChanges missing;  // Their data is gone, and the policy keeps them.
+  Json definition;           // Only if asked for.
+};
+
+struct CrawlReport {
+  bool is_dry_run = false;
+  std::vector<TableReport> tables;
+  std::vector<Finding> findings;
+  std::uint64_t files = 0;  // Listed, whatever became of them.
+  std::uint64_t bytes = 0;
+  std::uint64_t opened = 0;
+  std::map<std::string, std::uint64_t> ignored;  // Counts by reason.
+  std::vector<std::string> remarks;
+  double seconds = 0;
+  // Set when the crawl failed for a reason that its findings explain. Nothing was written.
+  std::optional<Error> failure;
+
+  [[nodiscard]] std::uint64_t Count(TableAction action) const;
+  [[nodiscard]] std::uint64_t Count(PartitionChanges TableReport::* changes) const;
+};
+
+Json ToJson(const CrawlReport& report);
+Json ToJson(const Error& error);
+
+}  // namespace limno

@@ -1,0 +1,85 @@
+#include "crawl/scan/file_reader.h"
+
+#include <mutex>
+
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+// Engines choose a text file's codec by its extension, whatever the table says.
+Note ExtensionNote(Compression actual) {
+  const std::string_view extension = EngineExtension(actual);
+  Note note{
+      .code = "compression_extension", .severity = Severity::kError, .effect = "queries fail or return garbage rows"};
+  if (actual == Compression::kNone) {
+    note.cause = "the file is not compressed, but its extension says that it is";
+    note.remedy = "remove the extension";
+  } else if (extension.empty()) {
+    note.code = "compression_unreadable";
+    note.cause = fmt::format("engines do not read {} in the framing that this file has", CompressionName(actual));
+    note.remedy = "compress it with gzip or zstd instead, or write a clean copy with `limno repair`";
+  } else {
+    note.cause = fmt::format("the file is compressed with {}, but its name does not end in {}", CompressionName(actual),
+                             extension);
+    note.remedy = fmt::format("rename it to end in {}", extension);
+  }
+  return note;
+}
+
+}  // namespace
+
+Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
+  auto reader = objects_.Open(folder, file.object);
+  if (!reader) return Reject(folder, file, reader.error());
+  Content content(file.object.name, file.object.size, *std::move(reader));
+  auto sample = classifier_.Classify(content, limits_);
+  if (!sample) return Reject(folder, file, sample.error());
+  if (!*sample) {
+    const bool is_empty = content.compression() != Compression::kNone && content.EstimatedSize() == 0;
+    file.verdict = is_empty ? verdicts_.Intern(Status::kEmpty, "it is empty once unpacked")
+                            : verdicts_.Intern(Status::kUnknown, "its format is UNKNOWN: no classifier recognises it");
+    return {};
+  }
+  file.verdict = VerdictOf((*sample)->classification, file.object.name);
+  file.records = (*sample)->records;
+  file.record_size = (*sample)->record_size;
+  file.details = std::move((*sample)->details);
+  return {};
+}
+
+Result<> FileReader::Reject(const std::string& folder, FileEntry& file, const Error& error) {
+  using enum ErrorKind;
+  const bool has_changed = error.kind == kConflict || error.kind == kNotFound;
+  if (has_changed || (error.kind == kUnavailable && folder.starts_with(kS3Scheme))) {
+    Error fatal = error;
+    fatal.kind = has_changed ? kConflict : kUnavailable;
+    fatal.subject = folder + file.object.name;
+    return std::unexpected(std::move(fatal));
+  }
+  const bool is_about_content = error.kind != kAccessDenied && error.kind != kUnavailable;
+  file.verdict = verdicts_.Intern(is_about_content ? Status::kDamaged : Status::kUnreadable, error.cause, error.remedy);
+  return {};
+}
+
+const Verdict* FileReader::VerdictOf(const std::shared_ptr<const Classification>& classification,
+                                     std::string_view name) {
+  const Compression compression = classification->compression;
+  if (!classification->self_describing && CompressionAssumedFor(name) != compression) {
+    Verdict misnamed{.classification = *classification};
+    misnamed.classification.notes.push_back(ExtensionNote(compression));
+    return verdicts_.Intern(std::move(misnamed));
+  }
+  if (classification.use_count() == 1) return verdicts_.Intern({.classification = *classification});
+  {
+    const std::shared_lock lock(mutex_);
+    if (const auto known = shared_.find(classification); known != shared_.end()) return known->second;
+  }
+  const Verdict* verdict = verdicts_.Intern({.classification = *classification});
+  const std::unique_lock lock(mutex_);
+  constexpr std::size_t kMaxShared = 1024;
+  if (shared_.size() >= kMaxShared) shared_.clear();
+  return shared_[classification] = verdict;
+}
+
+}  // namespace limno

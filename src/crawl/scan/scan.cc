@@ -1,0 +1,293 @@
+#include "crawl/scan/scan.h"
+
+#include <algorithm>
+#include <mutex>
+#include <ranges>
+
+#include "base/digest.h"
+#include "base/work_queue.h"
+#include "classify/table_formats/table_formats.h"
+#include "crawl/scan/file_reader.h"
+#include "crawl/scan/glob.h"
+#include "crawl/scan/not_data.h"
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+// A folder whose files change under the reader is listed again, up to this often.
+constexpr int kMaxAttempts = 4;
+
+bool HasData(const FolderSummary& folder) {
+  return std::ranges::any_of(folder.groups(),
+                             [](const FileGroup& group) { return group.verdict->status == Status::kData; });
+}
+
+// A folder whose files are being read.
+struct OpenFolder {
+  std::string url;
+  std::vector<FileEntry> files;
+  std::vector<FileEntry*> unread;
+  int attempt = 1;
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> readers = 0;
+  std::atomic<bool> has_changed = false;
+};
+
+class Scanner {
+ public:
+  Scanner(ObjectStore& objects, const Target& target, const ScanOptions& options, Exclusions exclusions)
+      : objects_(objects),
+        target_(target),
+        options_(options),
+        exclusions_(std::move(exclusions)),
+        survey_{.root = AsFolder(target.url),
+                .verdicts = options.previous != nullptr ? options.previous->verdicts : std::make_shared<Verdicts>()},
+        reader_(objects, options.classifier, options.limits, *survey_.verdicts),
+        threads_(objects.Concurrency(target.url)),
+        queue_(threads_) {}
+
+  Result<Survey> Run() {
+    const std::string start = options_.start.empty() ? survey_.root : options_.start;
+    if (!exclusions_.may_match_folders() && !target_.table_format && options_.subfolders == nullptr)
+      objects_.ExpectWalk(start);
+    queue_.Add([&] { return options_.start.empty() ? VisitTarget() : VisitFolder(start); });
+    TRY(queue_.Finish());
+    survey_.Sort();
+    return std::move(survey_);
+  }
+
+ private:
+  // The target is a folder or, failing that, a file in its parent.
+  Result<> VisitTarget() {
+    Result<Listing> listing = objects_.List(survey_.root);
+    const bool is_nothing =
+        listing ? listing->files.empty() && listing->folders.empty() : listing.error().kind == ErrorKind::kNotFound;
+    if (const std::string parent(ParentFolder(target_.url));
+        is_nothing && !target_.url.ends_with('/') && !parent.empty()) {
+      Result<Listing> beside = objects_.List(parent);
+      if (beside && std::ranges::contains(beside->files, BaseName(target_.url), &ObjectInfo::name)) {
+        survey_.root = parent;
+        survey_.is_of_one_file = true;
+        only_file_ = BaseName(target_.url);
+        return Enter(parent, *std::move(beside), nullptr);
+      }
+    }
+    return Enter(survey_.root, TRY(std::move(listing)), nullptr);
+  }
+
+  Result<> VisitFolder(const std::string& url, const OpenFolder* again = nullptr) {
+    TRY(options_.progress.Check());
+    Result<Listing> listing = objects_.List(url);
+    if (listing) return Enter(url, *std::move(listing), again);
+    if (listing.error().kind == ErrorKind::kNotFound && url.starts_with(kFileScheme)) return {};  // Deleted meanwhile.
+    // Going on without a folder whose data was seen before would take it for gone.
+    const bool was_seen = options_.previous != nullptr && std::ranges::any_of(options_.previous->Below(url), HasData);
+    if (listing.error().kind != ErrorKind::kAccessDenied || was_seen) return std::unexpected(listing.error());
+    return KeepUnread(url, listing.error());
+  }
+
+  // A folder of which nothing could be learned stands for itself, as an entry without a name.
+  Result<> KeepUnread(const std::string& url, const Error& error) {
+    FileEntry whole;
+    TRY(reader_.Reject(url, whole, error));
+    return Keep(FolderSummary(url, {&whole, 1}));
+  }
+
+  Result<> Enter(const std::string& url, Listing listing, const OpenFolder* again) {
+    const FolderSummary* before = options_.previous != nullptr ? options_.previous->Find(url) : nullptr;
+    if (again == nullptr) {
+      ++options_.progress.folders;
+      options_.progress.files += listing.files.size();
+      const auto root = only_file_.empty() ? FindTableRoot(objects_, url, listing) : std::nullopt;
+      if (!root) return KeepUnread(url, root.error());
+      if (*root) return KeepTableRoot(**root, before);
+    }
+    const auto folder = std::make_shared<OpenFolder>(url);
+    for (const auto& [name, reason] : listing.skipped)
+      folder->files.push_back({{name}, Judged(Status::kSkipped, reason)});
+    for (const std::string& name : listing.folders | std::views::reverse) {
+      if (const auto* verdict = JudgeSubfolder(url, name)) {
+        folder->files.push_back({{name + '/'}, verdict});
+      } else if (again == nullptr) {
+        Descend(url + name + '/');
+      }
+    }
+    if (options_.new_folders_only && before != nullptr && HasData(*before)) return Keep(*before);
+    const bool is_sorted = folder->files.empty();
+    folder->files.reserve(folder->files.size() + listing.files.size());
+    for (ObjectInfo& object : listing.files) {
+      const auto* verdict = JudgeUnopened(url, object);
+      folder->files.push_back({std::move(object), verdict});
+    }
+    if (!is_sorted)
+      std::ranges::sort(folder->files, {}, [](const FileEntry& file) -> const auto& { return file.object.name; });
+    listing = {};
+    LeaveOutUnsampled(folder->files);
+    if (again != nullptr) {
+      folder->attempt = again->attempt + 1;
+      Recall(*folder, FolderSummary(url, again->files));
+    }
+    if (before != nullptr) Recall(*folder, *before);
+    return StartReading(folder, before);
+  }
+
+  void Descend(std::string url) {
+    if (options_.subfolders != nullptr) return options_.subfolders->push_back(std::move(url));
+    queue_.Add([this, url = std::move(url)] { return VisitFolder(url); });
+  }
+
+  Result<> KeepTableRoot(const TableRoot& root, const FolderSummary* before) {
+    if (target_.table_format && target_.table_format != root.format) {
+      const FileEntry whole{.verdict = Judged(Status::kElsewhere, "it is a table of another format than the target's")};
+      return Keep(FolderSummary(root.folder, {&whole, 1}));
+    }
+    if (before != nullptr && !before->root_tables().empty() && before->root_stamp() == root.stamp) return Keep(*before);
+    ++options_.progress.opened;
+    auto tables = ReadTableRoot(objects_, root);
+    return tables ? Keep(FolderSummary(root.folder, root.stamp, *std::move(tables)))
+                  : KeepUnread(root.folder, tables.error());
+  }
+
+  const Verdict* Judged(Status status, std::string_view reason) { return survey_.verdicts->Intern(status, reason); }
+
+  const Verdict* Excluded(const std::string& glob) {
+    return Judged(Status::kExcluded, fmt::format("it matches the exclusion pattern {}", glob));
+  }
+
+  [[nodiscard]] std::string Relative(const std::string& folder, std::string_view name) const {
+    return folder.substr(survey_.root.size()).append(name);
+  }
+
+  // Null if the subfolder is to be entered.
+  const Verdict* JudgeSubfolder(const std::string& folder, const std::string& name) {
+    if (const auto judged = JudgeFolder(name)) return Judged(judged->status, judged->reason);
+    if (!only_file_.empty()) return Judged(Status::kElsewhere, "it is not the target");
+    const std::string path = Relative(folder, name);
+    if (const std::string* glob = exclusions_.MatchFolder(path)) return Excluded(*glob);
+    if (!target_.other_targets.empty() && std::ranges::contains(target_.other_targets, folder + name + '/')) {
+      return Judged(Status::kElsewhere, "it is a target of its own");
+    }
+    const bool too_deep = target_.table_format && std::ranges::count(path, '/') >= target_.max_depth;
+    return too_deep ? Judged(Status::kElsewhere, "it lies deeper than MaximumTraversalDepth") : nullptr;
+  }
+
+  // Null if the file is to be classified.
+  const Verdict* JudgeUnopened(const std::string& folder, const ObjectInfo& file) {
+    const auto judged = JudgeFile(file);
+    if (file.name == only_file_ && file.size > 0) return nullptr;
+    if (judged && judged->status == Status::kHidden) return Judged(judged->status, judged->reason);
+    if (!target_.exclusions.empty()) {
+      if (const std::string* glob = exclusions_.MatchFile(Relative(folder, file.name))) return Excluded(*glob);
+    }
+    if (judged) return Judged(judged->status, judged->reason);
+    if (!only_file_.empty()) return Judged(Status::kElsewhere, "it is not the target");
+    return target_.table_format ? Judged(Status::kElsewhere, "it lies in no table of the target's format") : nullptr;
+  }
+
+  // The sample is as good as random, yet the same in every crawl.
+  void LeaveOutUnsampled(std::vector<FileEntry>& files) {
+    if (target_.sample_size == 0 || files.size() <= target_.sample_size) return;
+    std::vector<std::pair<std::uint64_t, FileEntry*>> candidates;
+    for (FileEntry& file : files) {
+      if (file.verdict == nullptr) candidates.emplace_back(Hash(file.object.name), &file);
+    }
+    std::ranges::sort(candidates);
+    const auto* verdict =
+        Judged(Status::kNotSampled, "it is beyond the sample size, and taken to be like its neighbours");
+    for (const auto& [hash, file] : candidates | std::views::drop(target_.sample_size)) file->verdict = verdict;
+  }
+
+  // Calls `use` for each file that `known` classified under the same name.
+  static void MatchByName(std::span<FileEntry> files, const FolderSummary& known,
+                          const std::function<void(FileEntry&, const FileEntry&)>& use) {
+    auto file = files.begin();
+    known.VisitFiles([&](const FileEntry& old) {
+      while (file != files.end() && file->object.name < old.object.name) ++file;
+      if (file != files.end() && file->object.name == old.object.name && old.verdict->is_from_content())
+        use(*file, old);
+      return file != files.end();
+    });
+  }
+
+  static void Recall(OpenFolder& folder, const FolderSummary& known) {
+    MatchByName(folder.files, known, [](FileEntry& file, const FileEntry& old) {
+      if (file.verdict == nullptr && file.object.size == old.object.size && file.object.stamp == old.object.stamp)
+        file = old;
+    });
+  }
+
+  Result<> StartReading(const std::shared_ptr<OpenFolder>& folder, const FolderSummary* before) {
+    for (FileEntry& file : folder->files) {
+      if (file.verdict == nullptr) folder->unread.push_back(&file);
+    }
+    // Handing over a task costs as much as reading a cached local file, and nothing beside a request.
+    const std::size_t files_a_reader = folder->url.starts_with(kFileScheme) ? 8 : 1;
+    const std::size_t readers = std::clamp<std::size_t>(folder->unread.size() / files_a_reader, 1, threads_);
+    folder->readers = readers;
+    for (std::size_t i = 1; i < readers; ++i) queue_.Add([this, folder, before] { return ReadFiles(*folder, before); });
+    return ReadFiles(*folder, before);
+  }
+
+  // The last reader to finish closes the folder.
+  Result<> ReadFiles(OpenFolder& folder, const FolderSummary* before) {
+    for (std::size_t i = 0; (i = folder.next++) < folder.unread.size();) {
+      TRY(options_.progress.Check());
+      ++options_.progress.opened;
+      const Result<> read = reader_.Read(folder.url, *folder.unread[i]);
+      if (read) continue;
+      if (read.error().kind != ErrorKind::kConflict || folder.attempt == kMaxAttempts) return read;
+      folder.unread[i]->verdict = Judged(Status::kUnreadable, read.error().cause);
+      folder.has_changed = true;
+    }
+    if (--folder.readers > 0) return {};
+    if (folder.has_changed) return VisitFolder(folder.url, &folder);
+    if (before != nullptr && !folder.unread.empty()) {
+      // What could not be read now may have been before; its columns must not vanish on that account.
+      MatchByName(folder.files, *before, [&](FileEntry& file, const FileEntry& old) {
+        if (file.verdict->status == Status::kUnreadable && old.verdict->status == Status::kData)
+          file = Stale(old, *file.verdict);
+      });
+    }
+    return folder.files.empty() ? Result<>() : Keep(FolderSummary(folder.url, folder.files));
+  }
+
+  // Without a stamp it is tried again next time.
+  FileEntry Stale(FileEntry old, const Verdict& failure) {
+    Verdict stale = *old.verdict;
+    const Note note{.code = "unreadable_file",
+                    .severity = Severity::kError,
+                    .cause = failure.reason,
+                    .effect = "the table describes the file as it was when it was last read",
+                    .remedy = failure.remedy};
+    if (!std::ranges::contains(stale.classification.notes, note)) stale.classification.notes.push_back(note);
+    old.verdict = survey_.verdicts->Intern(std::move(stale));
+    old.object.stamp = 0;
+    return old;
+  }
+
+  Result<> Keep(FolderSummary summary) {
+    const std::scoped_lock lock(mutex_);
+    survey_.folders.push_back(std::move(summary));
+    return {};
+  }
+
+  ObjectStore& objects_;
+  const Target& target_;
+  const ScanOptions& options_;
+  Exclusions exclusions_;
+  std::string only_file_;
+  std::mutex mutex_;
+  Survey survey_;
+  FileReader reader_;
+  unsigned threads_;
+  WorkQueue queue_;
+};
+
+}  // namespace
+
+Result<Survey> Scan(ObjectStore& objects, const Target& target, const ScanOptions& options) {
+  return Scanner(objects, target, options, TRY(Exclusions::Compile(target.exclusions))).Run();
+}
+
+}  // namespace limno

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "classify/classifier.h"
+#include "crawl/scan/folder_summary.h"
+
+namespace limno {
+
+struct Target {
+  std::string url;  // Canonical, of a folder or a file.
+  std::vector<std::string> exclusions;
+  std::size_t sample_size = 0;              // Files to open in each folder; 0 for all.
+  std::optional<TableFormat> table_format;  // If only tables of this format are looked for,
+  int max_depth = 0;                        // and only this many folders down.
+  std::vector<std::string> other_targets;   // Folders below this one that are crawled on their own.
+};
+
+// Written by a crawl and read, or cancelled, by any other thread.
+struct Progress {
+  std::atomic<std::uint64_t> folders = 0;
+  std::atomic<std::uint64_t> files = 0;
+  std::atomic<std::uint64_t> opened = 0;
+  std::atomic<bool> writing = false;
+  std::atomic<bool> cancelled = false;
+  const std::atomic<bool>* shutdown = nullptr;  // Cancels too.
+
+  [[nodiscard]] Result<> Check() const;
+};
+
+// What a scan found below one target.
+struct Survey {
+  std::string root;  // The target; for a file, its folder.
+  bool is_of_one_file = false;
+  std::string revision;  // Of a remembered survey: it changes whenever that does.
+  std::shared_ptr<Verdicts> verdicts = std::make_shared<Verdicts>();
+  std::vector<FolderSummary> folders;  // Those that hold something, sorted by URL.
+
+  [[nodiscard]] const FolderSummary* Find(std::string_view url) const;
+  // The summaries of a folder and of all below it.
+  [[nodiscard]] std::span<const FolderSummary> Below(std::string_view url) const;
+  // Restores the order after summaries were added.
+  void Sort();
+};
+
+struct ScanOptions {
+  const Classifier& classifier;
+  SampleLimits limits;
+  Progress& progress;
+  // An earlier survey of the target with the same classifiers: only files that differ from it are opened.
+  const Survey* previous = nullptr;
+  bool new_folders_only = false;  // A folder in which `previous` found data is taken from it as it was.
+  // For sharing a crawl: the folder to start at, instead of the target; and, if given, where to put its subfolders
+  // instead of entering them.
+  std::string start;
+  std::vector<std::string>* subfolders = nullptr;
+};
+
+// Lists and classifies, with both overlapping on all the threads that the store asks for.
+// Fails, rather than return a part, if a listing does; a file that cannot be read only gets a verdict that says so.
+Result<Survey> Scan(ObjectStore& objects, const Target& target, const ScanOptions& options);
+
+}  // namespace limno

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+#include <unordered_map>
+
+#include "classify/classification.h"
+
+namespace limno {
+
+// What became of a listed object, or of a folder that was not entered. These numbers are stored.
+enum class Status : std::uint8_t {
+  kData,
+  kEmpty,       // Compressed, but of no bytes.
+  kUnknown,     // In no format that a classifier knows.
+  kDamaged,     // In a known format, but broken or past a limit.
+  kUnreadable,  // Nothing is known, and so nothing may be concluded.
+  kNotSampled,  // Taken to be like the files beside it.
+  kHidden,      // Engines pass over it too.
+  kSideFile,    // No data, yet engines would read it.
+  kExcluded,
+  kSkipped,    // It cannot be followed or named.
+  kElsewhere,  // It belongs to another target, or to none.
+};
+
+// Shared by all files of which the same was found.
+struct Verdict {
+  Status status = Status::kData;
+  std::string reason;  // Why it is not data.
+  std::string remedy;
+  Classification classification;
+  std::uint64_t id = 0;  // A hash of the rest, set by Verdicts.
+
+  // Whether it came from the file's bytes, and so holds until they change.
+  [[nodiscard]] bool is_from_content() const { return status <= Status::kDamaged; }
+};
+
+std::string Encode(const Verdict& verdict);
+
+// Holds each distinct verdict once, at a fixed address. Safe for many threads.
+class Verdicts {
+ public:
+  const Verdict* Intern(Verdict verdict);
+  const Verdict* Intern(Status status, std::string_view reason, std::string_view remedy = "");
+  // Null if the bytes are not an encoded verdict.
+  const Verdict* InternEncoded(std::string_view bytes);
+
+  [[nodiscard]] const Verdict* Find(std::uint64_t id) const;
+
+ private:
+  mutable std::shared_mutex mutex_;
+  std::unordered_map<std::uint64_t, Verdict> by_id_;
+};
+
+}  // namespace limno

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "crawl/group/group.h"
+#include "crawl/plan/policy.h"
+#include "crawl/scan/scan.h"
+
+namespace limno {
+
+// The name under which crawls from the command line write.
+constexpr std::string_view kCommandLineCrawler = "limno";
+
+struct CatalogTarget {
+  std::string database;
+  std::string table;
+};
+
+struct CrawlSettings {
+  Json definition;  // What the rest was read from.
+  std::string database;
+  std::string table_prefix;
+  std::vector<Target> targets;
+  std::vector<CatalogTarget> catalog_targets;
+  Json::Array jdbc_targets;
+  std::vector<std::string> classifier_names;
+  Json::Array classifiers;  // Definitions that are not in the catalog. They are tried first.
+  GroupingOptions grouping;
+  std::int64_t table_threshold = 0;
+  ChangePolicy policy;
+  bool new_folders_only = false;
+  bool full_scan = false;
+  std::vector<std::string> remarks;  // On settings that are accepted but work differently here.
+};
+
+// Reads and checks Glue's definition of a crawler. The command line builds one too, so both run the same crawl.
+Result<CrawlSettings> ReadCrawler(const Json& crawler);
+
+}  // namespace limno

@@ -1,0 +1,150 @@
+#include "crawl/sources.h"
+
+#include <algorithm>
+
+#include "base/digest.h"
+#include "base/version.h"
+#include "classify/registry/classifiers.h"
+#include "crawl/group/folder_names.h"
+#include "crawl/plan/existing_tables.h"
+#include "crawl/scan/glob.h"
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+Result<Source> SourceOfTable(Client& catalog, const CatalogTarget& target) {
+  const std::string name = target.database + '.' + target.table;
+  const Json table =
+      TRY(CallIfExists(catalog, "GetTable", Json::Object{{"DatabaseName", target.database}, {"Name", target.table}}))
+          .Take("Table");
+  if (!table)
+    return Fail(ErrorKind::kNotFound, "there is no such table").About(name).Fix("create it, or crawl its location");
+  const std::string location = ExistingTable::Of(table).location;
+  if (!location.contains("://")) {
+    return Fail(ErrorKind::kInvalidInput, "it has no location to crawl")
+        .About(name)
+        .Fix("name a table of files, not a view or a link");
+  }
+  // Without the slash, it may be a file.
+  std::string url = TRY(CanonicalUrl(location));
+  if (!ParentFolder(url).empty()) url.pop_back();
+  return Source{.target = {.url = url}, .scope = {.database = target.database}, .only_table = target.table};
+}
+
+// A target that is a partition of an existing table stands for that table: on its own it would become a twin.
+void WidenToTable(Target& target, std::span<const ExistingTable> existing, CrawlReport& report) {
+  const auto is_root = [&](std::string_view folder) {
+    return std::ranges::find(existing, folder, &ExistingTable::location);
+  };
+  const std::string own = AsFolder(target.url);
+  if (target.table_format || !target.exclusions.empty() || is_root(own) != existing.end()) return;
+  for (std::string_view folder = own; IsValue(BaseName(folder)) && !(folder = ParentFolder(folder)).empty();) {
+    if (const auto table = is_root(folder); table != existing.end() && table->is_partitioned && !table->is_deprecated) {
+      report.remarks.push_back(
+          fmt::format("{} is a partition of the table {}, so all of {} was crawled", own, table->name, folder));
+      target.url = folder;
+      return;
+    }
+  }
+}
+
+Result<std::deque<Source>> FileSources(Client& catalog, const CrawlSettings& settings, CrawlReport& report) {
+  std::deque<Source> sources;
+  for (const CatalogTarget& target : settings.catalog_targets) sources.push_back(TRY(SourceOfTable(catalog, target)));
+  const bool may_widen =
+      settings.grouping.rules == Rules::kAuto &&
+      std::ranges::any_of(settings.targets, [](const Target& target) { return IsValue(BaseName(target.url)); });
+  const auto existing = may_widen ? TRY(ListExistingTables(catalog, settings.database)) : std::vector<ExistingTable>();
+  for (Target target : settings.targets) {
+    WidenToTable(target, existing, report);
+    const auto is_same = [&](const Source& other) {
+      return other.target.url == target.url && other.target.table_format == target.table_format;
+    };
+    if (!may_widen || std::ranges::none_of(sources, is_same))
+      sources.push_back({.target = std::move(target), .scope = {.database = settings.database}});
+  }
+  return sources;
+}
+
+std::uint64_t Fingerprint(Json::Array classifiers, bool full_scan) {
+  for (Json& definition : classifiers) {
+    for (auto& [kind, members] : definition.MutableMembers()) {
+      for (const char* name : {"CreationTime", "LastUpdated", "Version"}) members.Take(name);
+    }
+  }
+  return Hash(Json(Json::Array{kVersion, kClassifierRevision, full_scan, std::move(classifiers)}).Dump());
+}
+
+void Count(const Survey& survey, CrawlReport& report) {
+  for (const FolderSummary& folder : survey.folders) {
+    for (const auto& [verdict, totals] : folder.groups()) {
+      report.files += totals.files;
+      report.bytes += totals.bytes;
+      const bool is_ignored = verdict->status == Status::kEmpty || verdict->status > Status::kNotSampled;
+      if (is_ignored) report.ignored[verdict->reason] += totals.files;
+    }
+  }
+}
+
+}  // namespace
+
+Result<Json::Array> ClassifierDefinitions(Client& catalog, const CrawlSettings& settings) {
+  Json::Array definitions = settings.classifiers;
+  for (const std::string& name : settings.classifier_names) {
+    definitions.push_back(TRY(catalog.Call("GetClassifier", Json::Object{{"Name", name}})).Take("Classifier"));
+  }
+  return definitions;
+}
+
+Result<std::deque<Source>> ReadSources(Client& catalog, ObjectStore& objects, const CrawlSettings& settings,
+                                       const CrawlOptions& options, CrawlReport& report) {
+  const Json::Array definitions = TRY(ClassifierDefinitions(catalog, settings));
+  const auto classifier = TRY(MakeClassifiers(definitions));
+  std::deque<Source> sources = TRY(FileSources(catalog, settings, report));
+  for (Source& source : sources) {
+    const Target& target = source.target;
+    source.scope = {.crawler = settings.policy.crawler_name,
+                    .database = source.scope.database,
+                    .target = AsFolder(target.url),
+                    .table_format = target.table_format,
+                    .fingerprint = Fingerprint(definitions, settings.full_scan),
+                    .grouping = source.only_table.empty() ? settings.grouping : GroupingOptions(),
+                    .table_prefix = settings.table_prefix};
+    TRY(catalog.Transact(Access::kRead, [&](Client&, Transaction& notes) -> Result<> {
+      source.recalled = TRY(Recall(notes, source.scope));
+      return {};
+    }));
+    Result<Survey> survey = options.surveyed ? options.surveyed(target)
+                                             : Scan(objects, target,
+                                                    {.classifier = *classifier,
+                                                     .limits = {.full_scan = settings.full_scan},
+                                                     .progress = options.progress,
+                                                     .previous = source.recalled ? &*source.recalled : nullptr,
+                                                     .new_folders_only = settings.new_folders_only});
+    // A table may well be created before its folder is.
+    const bool is_yet_to_come = !survey && survey.error().kind == ErrorKind::kNotFound && !source.only_table.empty();
+    source.survey = is_yet_to_come ? Survey{.root = AsFolder(target.url)} : TRY(std::move(survey));
+    source.is_empty = source.survey.folders.empty();
+    if (source.is_empty && options.fail_on_empty_prefix && target.url.starts_with(kS3Scheme) && !source.recalled &&
+        source.only_table.empty() && !ParentFolder(target.url).empty()) {
+      return Fail(ErrorKind::kNotFound, "there are no objects under this prefix")
+          .About(target.url)
+          .Fix("check the path");
+    }
+    Count(source.survey, report);
+  }
+  for (const Json& target : settings.jdbc_targets) {
+    TRY(options.progress.Check());
+    const Json connection =
+        TRY(catalog.Call("GetConnection", Json::Object{{"Name", target["ConnectionName"]}})).Take("Connection");
+    const Exclusions exclusions = TRY(Exclusions::Compile(target["Exclusions"].texts()));
+    const auto is_excluded = [&](std::string_view path) { return exclusions.MatchFile(path) != nullptr; };
+    sources.push_back(
+        {.scope = {.database = settings.database}, .jdbc = TRY(ReadJdbcTarget(connection, target, is_excluded))});
+  }
+  report.opened = options.progress.opened;
+  return sources;
+}
+
+}  // namespace limno

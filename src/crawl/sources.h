@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "crawl/crawl.h"
+#include "crawl/memory.h"
+#include "databases/jdbc.h"
+
+namespace limno {
+
+// What was read from one target, before anything is written.
+struct Source {
+  Target target;
+  Scope scope;
+  std::string only_table;  // For a catalog target.
+  std::optional<Survey> recalled;
+  Survey survey;
+  bool is_empty = false;
+
+  std::optional<JdbcSource> jdbc;  // Instead of a survey.
+};
+
+// Lists and classifies all of a crawl's targets. Of the catalog it only reads.
+Result<std::deque<Source>> ReadSources(Client& catalog, ObjectStore& objects, const CrawlSettings& settings,
+                                       const CrawlOptions& options, CrawlReport& report);
+
+}  // namespace limno

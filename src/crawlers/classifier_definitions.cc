@@ -1,0 +1,61 @@
+#include "crawlers/classifier_definitions.h"
+
+#include "catalog/definitions.h"
+#include "classify/registry/classifiers.h"
+
+namespace limno {
+namespace {
+
+Definitions Classifiers(Session& session) { return {session.store, DefinitionKind::kClassifier}; }
+
+// A bad definition is refused when it is given, not when a crawl meets it.
+Result<> Check(const Json& definition) {
+  const auto made = MakeCustomClassifier(definition);
+  if (made) return {};
+  Error error = made.error();
+  error.kind = ErrorKind::kInvalidInput;
+  return std::unexpected(std::move(error));
+}
+
+}  // namespace
+
+Result<Json> CreateClassifier(Session& session, Json& request) {
+  TRY(Check(request));
+  Json& classifier = request.MutableMembers().front().second;
+  classifier.Set("CreationTime", session.seconds());
+  classifier.Set("LastUpdated", session.seconds());
+  classifier.Set("Version", 1);
+  TRY(Classifiers(session).Create(classifier["Name"].text(), request));
+  return Done();
+}
+
+Result<Json> GetClassifier(Session& session, Json& request) {
+  return Reply("Classifier", TRY(Classifiers(session).Get(request["Name"].text())));
+}
+
+Result<Json> GetClassifiers(Session& session, Json& request) {
+  return Classifiers(session).List(request, "Classifiers", [](Json definition) { return definition; });
+}
+
+// Members that the request leaves out keep their values.
+Result<Json> UpdateClassifier(Session& session, Json& request) {
+  if (request.members().size() != 1) TRY(Check(request));
+  const auto& [kind, changes] = request.members().front();
+  const std::string& name = changes["Name"].text();
+  Json definition = TRY(Classifiers(session).Get(name));
+  Json* classifier = definition.Find(kind);
+  if (classifier == nullptr) return Fail(ErrorKind::kInvalidInput, "The classifier {} is not a {}", name, kind);
+  for (const auto& [member, value] : changes.members()) classifier->Set(member, value);
+  classifier->Set("LastUpdated", session.seconds());
+  classifier->Set("Version", (*classifier)["Version"].integer() + 1);
+  TRY(Check(definition));
+  TRY(Classifiers(session).Put(name, definition));
+  return Done();
+}
+
+Result<Json> DeleteClassifier(Session& session, Json& request) {
+  TRY(Classifiers(session).Delete(request["Name"].text()));
+  return Done();
+}
+
+}  // namespace limno

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "catalog/session.h"
+
+namespace limno {
+
+Result<Json> ListCrawls(Session& session, Json& request);
+Result<Json> GetCrawlerMetrics(Session& session, Json& request);
+
+// Limno's own: the progress of the active run, and the report of the run with CrawlId or else of the last.
+Result<Json> GetCrawlReport(Session& session, Json& request);
+
+// Erases the runs and log lines that are older than they are kept for.
+Result<> ExpireHistory(Transaction& store, Millis now, Millis log_retention);
+
+}  // namespace limno

@@ -1,0 +1,109 @@
+#include "crawlers/log.h"
+
+#include <array>
+
+#include "base/bytes.h"
+#include "base/text.h"
+#include "crawlers/records.h"
+
+namespace limno {
+namespace {
+
+std::string ValuesText(const PartitionChanges& changes) {
+  std::vector<std::string> lists;
+  for (const auto& values : changes.examples) lists.push_back('[' + Join(values, ", ") + ']');
+  const std::uint64_t more = changes.count - lists.size();
+  return fmt::format("[{}]{}", Join(lists, ", "), more > 0 ? fmt::format(" and {} more", WithThousands(more)) : "");
+}
+
+void AddTableLines(const TableReport& table, std::vector<LogLine>& lines) {
+  const std::string where = fmt::format("{} in database {}", table.name, table.database);
+  const auto add = [&](std::string text) { lines.push_back({"INFO", std::move(text)}); };
+  if (table.action == TableAction::kCreated) add("Created table " + where);
+  if (table.action == TableAction::kDeleted) add(fmt::format("Deleted table {}: its data is gone", where));
+  if (table.action == TableAction::kDeprecated)
+    add(fmt::format("Table {} is marked deprecated: no matching data was found at {}", table.name, table.location));
+  if (table.action == TableAction::kMissing)
+    add(fmt::format("Found table {} with no matching data at {}", where, table.location));
+  if (!table.changes.empty())
+    add(fmt::format("Table {} has been updated with new schema: {}", where, Truncate(Join(table.changes, "; "), 2000)));
+  for (const auto& [verb, changes] :
+       {std::pair("Created", &table.added), {"Updated", &table.updated}, {"Deleted", &table.deleted}}) {
+    if (changes->count > 0)
+      add(fmt::format("{} partitions with values {} for table {}", verb, ValuesText(*changes), where));
+  }
+  for (const auto& values : table.missing.examples) {
+    add(fmt::format("Found partition of table {} with partition values [{}] and no matching data", table.name,
+                    Join(values, ", ")));
+  }
+}
+
+LogLine FindingLine(const Finding& finding) {
+  const Note& note = finding.note;
+  return {note.severity == Severity::kError     ? "ERROR"
+          : note.severity == Severity::kWarning ? "WARN"
+                                                : "INFO",
+          fmt::format("Finding {}{}{}: {}. Effect: {}. Fix: {}. {}: {}", note.code,
+                      finding.table.empty() ? "" : " in table ", finding.table, note.cause, note.effect, note.remedy,
+                      Counted(finding.file_count, "file"), Join(finding.examples, ", "))};
+}
+
+void AddSummary(std::string_view subject, std::array<std::uint64_t, 3> counts, std::vector<LogLine>& lines) {
+  if (counts == std::array<std::uint64_t, 3>{}) return;
+  lines.push_back({"INFO", fmt::format("Run Summary For {}:", subject)});
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0)
+      lines.push_back({"INFO", fmt::format("{}: {}", std::array{"ADD", "UPDATE", "DELETE"}[i], counts[i])});
+  }
+}
+
+}  // namespace
+
+Result<> AppendLog(Transaction& store, const Json& stored_crawler, const Json& run, Millis now,
+                   const std::vector<LogLine>& lines) {
+  auto time = static_cast<std::uint64_t>(now);
+  std::uint64_t number = 0;
+  TRY(store.Scan(LogOf(stored_crawler), {}, Order::kDescending, [&](std::string_view key, auto) -> Result<bool> {
+    time = std::max(time, BigEndian<std::uint64_t>(key));
+    number = BigEndian<std::uint64_t>(key.substr(sizeof time));
+    return false;
+  }));
+  for (const LogLine& line : lines) {
+    TRY(store.Put(LogOf(stored_crawler), SortableBytes(time) + SortableBytes(++number),
+                  fmt::format("[{}] {} : {}", run["CrawlId"].text(), line.level, Printable(line.text))));
+  }
+  return {};
+}
+
+std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<CrawlReport>& outcome) {
+  if (!outcome) return {{outcome.error().kind == ErrorKind::kCancelled ? "INFO" : "ERROR", outcome.error().ToString()}};
+  const CrawlReport& report = *outcome;
+  std::vector<LogLine> lines;
+  for (const std::string& remark : report.remarks) lines.push_back({"INFO", remark});
+  lines.push_back(
+      {"INFO", fmt::format("Listed {} and opened {}", Counted(report.files, "object"), WithThousands(report.opened))});
+  const std::string& database = report.tables.empty() ? crawler["DatabaseName"].text() : report.tables.front().database;
+  lines.push_back({"BENCHMARK", "Classification complete, writing results to database " + database});
+  const std::string& configuration = crawler["Configuration"].text();
+  lines.push_back({"INFO", fmt::format("Crawler configured with {}SchemaChangePolicy {}.",
+                                       configuration.empty() ? "" : "Configuration " + configuration + " and ",
+                                       crawler["SchemaChangePolicy"].Dump())});
+  for (const TableReport& table : report.tables) AddTableLines(table, lines);
+  for (const Finding& finding : report.findings) lines.push_back(FindingLine(finding));
+  if (report.failure) {
+    lines.push_back({"ERROR", report.failure->ToString()});
+    return lines;
+  }
+  lines.push_back({"BENCHMARK", "Finished writing to Catalog"});
+  using enum TableAction;
+  AddSummary(
+      "PARTITION",
+      {report.Count(&TableReport::added), report.Count(&TableReport::updated), report.Count(&TableReport::deleted)},
+      lines);
+  AddSummary("TABLE",
+             {report.Count(kCreated), report.Count(kUpdated) + report.Count(kDeprecated), report.Count(kDeleted)},
+             lines);
+  return lines;
+}
+
+}  // namespace limno

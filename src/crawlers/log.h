@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalog/session.h"
+#include "crawl/plan/report.h"
+
+namespace limno {
+
+struct LogLine {
+  std::string_view level;
+  std::string text;
+};
+
+// Each line becomes `[run id] LEVEL : text`, under a key of its time and a number, which never goes backwards.
+Result<> AppendLog(Transaction& store, const Json& stored_crawler, const Json& run, Millis now,
+                   const std::vector<LogLine>& lines);
+
+// How a run ended, in Glue's wording, with the findings among the lines.
+std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<CrawlReport>& outcome);
+
+}  // namespace limno

@@ -1,0 +1,194 @@
+#include "crawlers/runner.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "catalog/trash.h"
+#include "crawl/crawl.h"
+#include "crawlers/crawler_definitions.h"
+#include "crawlers/history.h"
+#include "crawlers/records.h"
+#include "crawlers/runs.h"
+#include "objects/stores.h"
+
+namespace limno {
+namespace {
+
+constexpr Millis kTick = 500;
+// A run whose server has not beaten for this many looks, about ten seconds, is taken for dead. Counting looks rather
+// than time needs no common clock, and a long write, which holds up the beats, holds up the looks too.
+constexpr int kMaxSilentLooks = 20;
+// Glue's runs pass through STOPPING, and some workflows wait to see that.
+constexpr Millis kStoppingPause = 250;
+
+// Processes with the same "Host" can see each other's ids.
+Json Identity() {
+  std::error_code unknown;
+  const std::string host = ReadFile("/proc/sys/kernel/random/boot_id").value_or(RandomUuid()) +
+                           std::filesystem::read_symlink("/proc/self/ns/pid", unknown).native();
+  return Json::Object{{"Host", Hex(Md5(host))}, {"Process", getpid()}, {"Runner", RandomUuid()}};
+}
+
+Result<> EndRun(Transaction& store, const std::string& name, const Json& run, Error why, Millis now) {
+  if (!run["Finished"]) TRY(RecordOutcome(store, name, std::unexpected(std::move(why)), now));
+  return CloseRun(store, name, now);
+}
+
+}  // namespace
+
+CrawlerRunner::CrawlerRunner(Store& store, Client& catalog, Options options)
+    : store_(store),
+      catalog_(catalog),
+      options_(std::move(options)),
+      identity_(Identity()),
+      loop_([this](const std::stop_token& stop) { Loop(stop); }) {}
+
+CrawlerRunner::~CrawlerRunner() {
+  loop_.request_stop();
+  loop_.join();
+  for (Run& run : runs_) run.progress.cancelled = true;
+  runs_.clear();
+}
+
+void CrawlerRunner::Wake() {
+  const std::scoped_lock lock(mutex_);
+  is_woken_ = true;
+  woken_.notify_one();
+}
+
+void CrawlerRunner::Loop(const std::stop_token& stop) {
+  std::string last_error;
+  while (!stop.stop_requested()) {
+    const Result<bool> has_trash = Tick().and_then([this] { return ReclaimTrash(store_); });
+    const std::string error = has_trash ? "" : has_trash.error().ToString();
+    if (!error.empty() && error != last_error) options_.log("crawlers cannot be run: " + error);
+    last_error = error;
+    std::unique_lock lock(mutex_);
+    woken_.wait_for(lock, stop, std::chrono::milliseconds(has_trash.value_or(false) ? 20 : kTick),
+                    [this] { return std::exchange(is_woken_, false); });
+  }
+}
+
+bool CrawlerRunner::HasWork(const Json::Object& active, const Json::Object& schedules, Millis now) const {
+  const auto is_due = [&](const Json::Member& schedule) { return schedule.second["Next"].integer() <= now; };
+  return !active.empty() || std::ranges::any_of(schedules, is_due) || now - last_expiry_ > kHour;
+}
+
+Result<> CrawlerRunner::Tick() {
+  runs_.remove_if([](const Run& run) { return run.is_over.load(); });
+  // An idle server only reads.
+  bool has_work = false;
+  TRY(store_.Transact(Access::kRead, [&](Transaction& store) -> Result<> {
+    const Json::Object active = TRY(ActiveRuns(store).All());
+    has_work = HasWork(active, TRY(Schedules(store).All()), options_.clock());
+    for (Run& run : runs_) {
+      const auto stored = std::ranges::find(active, run.crawler, &Json::Member::first);
+      if (stored == active.end() || stored->second["Owner"] != identity_ || stored->second["State"] == "STOPPING")
+        run.progress.cancelled = true;
+    }
+    if (active.empty()) silences_.clear();
+    return {};
+  }));
+  if (!has_work) return {};
+
+  std::vector<Json> claimed;
+  TRY(store_.Transact(Access::kWrite, [&](Transaction& store) -> Result<> {
+    const Millis now = options_.clock();
+    for (auto& [name, run] : TRY(ActiveRuns(store).All())) TRY(Tend(store, name, std::move(run), now, claimed));
+    TRY(FireSchedules(store, now));
+    if (now - last_expiry_ <= kHour) return {};
+    last_expiry_ = now;
+    return ExpireHistory(store, now, options_.log_retention);
+  }));
+  for (Json& claim : claimed) {
+    Run& run = runs_.emplace_back(claim["Crawler"]["Name"].text());
+    run.thread = std::jthread(
+        [this, &run, claim = std::move(claim)] { Execute(run, claim["Crawler"], claim["CrawlId"].text()); });
+  }
+  return {};
+}
+
+// Firings that were missed while no server ran become one. A firing during a run is skipped.
+Result<> CrawlerRunner::FireSchedules(Transaction& store, Millis now) {
+  for (const auto& [name, schedule] : TRY(Schedules(store).All())) {
+    if (schedule["Next"].integer() > now) continue;
+    TRY(PlanNextFiring(store, TRY(Crawlers(store).Get(name))["Crawler"], now));
+    if (!TRY(ActiveRuns(store).Find(name))) TRY(BeginRun(store, name, now));
+    Wake();
+  }
+  return {};
+}
+
+Result<> CrawlerRunner::Tend(Transaction& store, const std::string& name, Json run, Millis now,
+                             std::vector<Json>& claimed) {
+  const auto own = std::ranges::find(runs_, name, &Run::crawler);
+  if (!run["Owner"]) {
+    if (run["State"] == "STOPPING")
+      return EndRun(store, name, run, {.kind = ErrorKind::kCancelled, .cause = "the crawl was stopped"}, now);
+    if (own != runs_.end() || runs_.size() + claimed.size() >= options_.max_running) return {};
+    claimed.emplace_back(
+        Json::Object{{"Crawler", TRY(Crawlers(store).Get(name))["Crawler"]}, {"CrawlId", run["CrawlId"]}});
+    run.Set("Owner", identity_);
+  } else if (run["Owner"] == identity_ ? own == runs_.end() : HasDied(run, now)) {
+    options_.log(fmt::format("crawler {}: its run was cut off", name));
+    return EndRun(store, name, run,
+                  {.kind = ErrorKind::kUnavailable,
+                   .cause = "the run was cut off: its server stopped, or lost the catalog",
+                   .remedy = "start the crawler again"},
+                  now);
+  } else if (run["Owner"] == identity_) {
+    const Progress& progress = own->progress;
+    run.Set("Beat", run["Beat"].integer() + 1);
+    run.Set("Progress", Json::Object{{"folders", progress.folders.load()},
+                                     {"files", progress.files.load()},
+                                     {"opened", progress.opened.load()},
+                                     {"writing", progress.writing.load()}});
+  } else {
+    return {};
+  }
+  return ActiveRuns(store).Put(name, run);
+}
+
+bool CrawlerRunner::HasDied(const Json& run, Millis now) {
+  const Json& owner = run["Owner"];
+  if (owner["Host"] == identity_["Host"] && kill(static_cast<pid_t>(owner["Process"].integer()), 0) != 0 &&
+      errno == ESRCH)
+    return true;
+  Silence& silence = silences_[run["CrawlId"].text()];
+  if (silence.beat != run["Beat"].integer()) silence = {.beat = run["Beat"].integer()};
+  if (now - silence.last_look < kTick * 9 / 10) return false;
+  silence.last_look = now;
+  return ++silence.looks > kMaxSilentLooks;
+}
+
+void CrawlerRunner::Execute(Run& run, const Json& crawler, const std::string& crawl_id) {
+  options_.log(fmt::format("crawler {}: started", run.crawler));
+  // The targets are checked again, since links and the server's options may have changed.
+  const Result<CrawlReport> outcome =
+      CheckCrawler(crawler, options_.policy).and_then([&](const CrawlSettings& settings) {
+        return Crawl(catalog_, *MakeObjectStore(options_.policy), settings, {.progress = run.progress});
+      });
+  const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
+  options_.log(fmt::format("crawler {}: {}", run.crawler, error ? error->ToString() : "succeeded"));
+
+  // If this fails, the run is still ours but has no thread, and the loop ends it as cut off.
+  const auto while_ours = [&](const std::function<Result<>(Transaction&)>& step) {
+    return store_.Transact(Access::kWrite, [&](Transaction& store) -> Result<> {
+      const Json stored = TRY(ActiveRuns(store).Find(run.crawler));
+      return stored["CrawlId"] == crawl_id ? step(store) : Result<>();
+    });
+  };
+  if (while_ours([&](Transaction& store) { return RecordOutcome(store, run.crawler, outcome, options_.clock()); })) {
+    Sleep(kStoppingPause);
+    static_cast<void>(while_ours([&](Transaction& store) { return CloseRun(store, run.crawler, options_.clock()); }));
+  }
+  run.is_over = true;
+  Wake();
+}
+
+}  // namespace limno

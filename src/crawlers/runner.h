@@ -1,0 +1,72 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "base/clock.h"
+#include "catalog/client.h"
+#include "crawl/scan/scan.h"
+#include "objects/access_policy.h"
+
+namespace limno {
+
+// A server's background work: it fires schedules, takes up queued runs, ends those whose server has died, and
+// reclaims what was dropped or has expired. Several servers may do this on one store; its transactions decide who.
+class CrawlerRunner {
+ public:
+  struct Options {
+    AccessPolicy policy;
+    std::size_t max_running = 4;
+    Millis log_retention = 30 * kDay;
+    std::function<void(std::string_view)> log = [](std::string_view) {};
+    std::function<Millis()> clock = Now;
+  };
+
+  // `catalog` is a local client on `store`. Both must outlive this.
+  CrawlerRunner(Store& store, Client& catalog, Options options);
+  // Cancels this server's runs, and waits until that is recorded.
+  ~CrawlerRunner();
+
+  // Says that there may be work, so that it need not wait for the next look.
+  void Wake();
+
+ private:
+  struct Run {
+    std::string crawler;
+    Progress progress;
+    std::atomic<bool> is_over = false;
+    std::jthread thread;
+  };
+
+  void Loop(const std::stop_token& stop);
+  Result<> Tick();
+  [[nodiscard]] bool HasWork(const Json::Object& active, const Json::Object& schedules, Millis now) const;
+  Result<> FireSchedules(Transaction& store, Millis now);
+  Result<> Tend(Transaction& store, const std::string& name, Json run, Millis now, std::vector<Json>& claimed);
+  bool HasDied(const Json& run, Millis now);
+  void Execute(Run& run, const Json& crawler, const std::string& crawl_id);
+
+  Store& store_;
+  Client& catalog_;
+  Options options_;
+  Json identity_;
+  std::list<Run> runs_;  // Only the loop's thread changes the list.
+  struct Silence {
+    std::int64_t beat = 0;
+    Millis last_look = 0;
+    int looks = 0;
+  };
+  std::map<std::string, Silence> silences_;  // By crawl id, for other servers' runs.
+  Millis last_expiry_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable_any woken_;
+  bool is_woken_ = false;
+  std::jthread loop_;
+};
+
+}  // namespace limno

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "classify/classification.h"
+
+namespace limno {
+
+struct JdbcTable {
+  std::string name;      // database_schema_table
+  std::string location;  // database.schema.table
+  Classification definition;
+};
+
+struct JdbcSource {
+  std::vector<JdbcTable> tables;
+  // Whether a table at this location would have been found, had it existed.
+  std::function<bool(std::string_view location)> covers;
+};
+
+// Reads the tables and views that Glue's JdbcTarget names, through a Glue Connection to PostgreSQL or MySQL.
+// `is_excluded` is asked about paths below the target's.
+Result<JdbcSource> ReadJdbcTarget(const Json& connection, const Json& target,
+                                  const std::function<bool(std::string_view path)>& is_excluded);
+
+}  // namespace limno

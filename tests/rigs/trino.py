@@ -1,0 +1,89 @@
+import json
+import os
+import urllib.request
+from pathlib import Path
+
+from rigs.process import KEY, SECRET, Daemon, free_port
+
+
+class QueryError(Exception):
+    pass
+
+
+class Trino(Daemon):
+    """Trino with one catalog for each connector, named after it (hive, iceberg, delta_lake, hudi)."""
+
+    def __init__(self, folder, glue_url, s3_url, connectors=("hive",), settings=None):
+        prefix = Path(os.environ["CONDA_PREFIX"])
+        home = prefix / "opt" / "trino-server"
+        self.url = f"http://127.0.0.1:{free_port()}"
+        (folder / "etc" / "catalog").mkdir(parents=True)
+        (folder / "plugin").mkdir()
+        self.write(
+            folder / "etc" / "config.properties",
+            {
+                "coordinator": "true",
+                "node.environment": "test",
+                "node.bind-ip": "127.0.0.1",
+                "node.internal-address": "127.0.0.1",
+                "http-server.http.port": self.url.rpartition(":")[2],
+                "http-server.log.enabled": "false",
+                "discovery.uri": self.url,
+                "plugin.dir": "plugin",
+                "query.max-run-time": "5m",
+            },
+        )
+        for connector in connectors:
+            plugin = connector.replace("_", "-")
+            (folder / "plugin" / plugin).symlink_to(home / "plugin" / plugin)
+            own = {"iceberg.catalog.type" if connector == "iceberg" else "hive.metastore": "glue"}
+            own |= {"hive.security": "allow-all"} if connector == "hive" else {}
+            self.write(
+                folder / "etc" / "catalog" / f"{connector}.properties",
+                {
+                    "connector.name": connector,
+                    "hive.metastore.glue.region": "us-east-1",
+                    "hive.metastore.glue.endpoint-url": glue_url,
+                    "hive.metastore.glue.aws-access-key": KEY,
+                    "hive.metastore.glue.aws-secret-key": SECRET,
+                    "hive.s3.endpoint": s3_url,
+                    "hive.s3.region": "us-east-1",
+                    "hive.s3.path-style-access": "true",
+                    "hive.s3.aws-access-key": KEY,
+                    "hive.s3.aws-secret-key": SECRET,
+                    **own,
+                    **(settings or {}).get(connector, {}),
+                },
+            )
+        java = [prefix / "bin" / "java", "-Xmx2G", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC"]
+        java += ["-Djdk.attach.allowAttachSelf=true", "-Dconfig=etc/config.properties", "-cp", f"{home}/lib/*"]
+        super().__init__([*java, "io.trino.server.TrinoServer"], folder / "trino.log", cwd=folder)
+        self.wait_until(lambda: "SERVER STARTED" in self.output(), 600)
+        self.wait_until(self.has_worker)
+
+    @staticmethod
+    def write(path, properties):
+        path.write_text("".join(f"{name}={value}\n" for name, value in properties.items()))
+
+    def has_worker(self):
+        try:
+            return self.query("SELECT count(*) FROM system.runtime.nodes") == [[1]]
+        except QueryError:
+            return False
+
+    def query(self, sql, catalog="hive"):
+        """The rows, as lists. Raises QueryError with Trino's message."""
+        headers = {"X-Trino-User": "test", "X-Trino-Catalog": catalog}
+        request = urllib.request.Request(f"{self.url}/v1/statement", sql.encode(), headers)
+        rows = []
+        while request:
+            with urllib.request.urlopen(request, timeout=300) as response:
+                page = json.load(response)
+            if "error" in page:
+                raise QueryError(f"{page['error']['errorName']}: {page['error']['message']}")
+            rows += page.get("data", [])
+            request = page.get("nextUri") and urllib.request.Request(page["nextUri"], headers=headers)
+        return rows
+
+    def stop(self):
+        self.kill()  # It holds nothing worth a slow shutdown.
