@@ -30,7 +30,9 @@ def trimmed(shape: dict[str, Any]) -> dict[str, Any]:
     if shape.get("document"):
         return {"type": "document"}
     if (pattern := shape.get("pattern", "")).startswith(r"[\u0020-"):
-        kept["controls"] = "".join(c for c, spelled in (("\t", r"\t"), ("\r", r"\r"), ("\n", r"\n")) if spelled in pattern)
+        kept["controls"] = "".join(
+            c for c, spelled in (("\t", r"\t"), ("\r", r"\r"), ("\n", r"\n")) if spelled in pattern
+        )
     return kept
 
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <thread>
+#include <utility>
 
 #include "base/clock.h"
 #include "base/text.h"

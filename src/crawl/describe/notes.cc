@@ -120,7 +120,7 @@ Note MixedColumnOrder() {
 }
 
 Note MixedTypes(std::string_view column) {
-  return Make("mixed_types", kError,
+  return Make("folder_type_conflict", kError,
               fmt::format("they store {} as another type than other files in their folder", column),
               "queries that read this column fail", OrRepair("move them to a partition folder of their own"));
 }
