@@ -11,7 +11,7 @@ RETYPED = {"t/part1/a.csv": csv(ITEM), "t/part2/a.csv": csv("id:float name extra
 
 
 def file_tables(names):
-    return "\n".join(f"{name}_json @t/{name}.json json *" for name in sorted(names))
+    return "\n".join(sorted(f"{name}_json @t/{name}.json json *" for name in names))
 
 
 def glue(name, objects, tables, findings="", options=GLUE):

@@ -285,7 +285,7 @@ CASES = [
     Case(
         "nightly_csv_that_is_sometimes_quoted",
         {"ev/d={1,2}/a.csv": csv("id:int at:date street"), "ev/d=3/a.csv": csv("id:int at:date street:comma")},
-        "ev @ev/ csv (id:bigint at:string street:string) d: 1 2 3",
+        "ev @ev/ csv (id:bigint at:string(date) street:string) d: 1 2 3",
     ),
     Case(
         "rds_snapshot_export",

@@ -1,0 +1,17 @@
+// Exclusion patterns, folder names, and the stored form of a survey.
+
+#include "crawl/group/folder_names.h"
+#include "crawl/memory.h"
+#include "crawl/scan/glob.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace limno;
+  const std::string text(data, size);
+  if (const auto exclusions = Exclusions::Compile({&text, 1})) static_cast<void>(exclusions->MatchFolder("a/b"));
+  if (!text.empty() && !IsValue(text)) SerialPrefix(text);
+  Survey survey;
+  if (AbsorbSurvey(text, survey)) {
+    for (const FolderSummary& folder : survey.folders) folder.VisitFiles([](const FileEntry&) { return true; });
+  }
+  return 0;
+}
