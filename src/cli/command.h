@@ -50,6 +50,7 @@ Command TablesCommand();
 Command ShowCommand();
 Command PartitionsCommand();
 Command LogsCommand();
+Command ImportCommand();
 Command ServeCommand();
 Command KeysCommand();
 Command CompletionCommand(const Command& program);

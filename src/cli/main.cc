@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
            ServeCommand,
            KeysCommand,
            LogsCommand,
+           ImportCommand,
        }) {
     program.subcommands.push_back(make());
   }
