@@ -15,10 +15,11 @@ namespace {
 
 Definitions Connections(Session& session) { return {session.store, DefinitionKind::kConnection}; }
 
+// By a member's or a property's name. SECRET_ID, SecretArn and TokenUrl only say where a secret is.
 bool IsSecret(std::string_view name) {
-  const std::string lower = ToLower(name);
-  return lower.contains("password") || lower.ends_with("secret") || lower.ends_with("token") ||
-         lower.ends_with("credentials") || lower == "authorizationcode";
+  static const RE2 kSecret(
+      "(?i)password|passphrase|(pwd|secret|token|credentials|authorizationcode|(secret|api|private).*key)$");
+  return RE2::PartialMatch(name, kSecret);
 }
 
 Json WithoutSecrets(const Json& value) {
@@ -55,11 +56,13 @@ Result<> Delete(Session& session, const std::string& name) {
 }  // namespace
 
 std::string WithoutPassword(std::string_view url) {
-  static const RE2 kInUserPart(R"((://[^/:@]*):[^/]*@)");
-  static const RE2 kInParameters(R"((?i)((?:password|pwd)\s*=)[^&;]*)");
+  static const RE2 kInParameters(R"((?i)((?:password|pwd)\s*=)(?:\{(?:[^}]|\}\})*\}|[^&;]*))");
+  // With a parameter before it, an @ is that parameter's, and the colon is a port's.
+  static const RE2 kInUserPart(R"((://[^/:@]*):(?:[^/;?]*|[^/=]*)@)");
+  static const RE2 kInOracleLogin(R"((^jdbc:oracle:\w+:[^/:@]+)/[^/]*@)");
   std::string shown(url);
-  RE2::GlobalReplace(&shown, kInUserPart, "\\1@");
   RE2::GlobalReplace(&shown, kInParameters, "\\1");
+  for (const RE2* login : {&kInUserPart, &kInOracleLogin}) RE2::GlobalReplace(&shown, *login, "\\1@");
   return shown;
 }
 
@@ -78,7 +81,9 @@ Result<Json> GetConnections(Session& session, Json& request) {
   const Json& filter = request["Filter"];
   return Connections(session).List(request, "ConnectionList", [&](Json stored) -> Result<Json> {
     const Json& shown = stored["Public"];
-    const auto is_met = [&](const Json& wanted) { return std::ranges::contains(shown["MatchCriteria"].items(), wanted); };
+    const auto is_met = [&](const Json& wanted) {
+      return std::ranges::contains(shown["MatchCriteria"].items(), wanted);
+    };
     if (filter["ConnectionType"] && filter["ConnectionType"] != shown["ConnectionType"]) return Json();
     if (!std::ranges::all_of(filter["MatchCriteria"].items(), is_met)) return Json();
     return Render(session, std::move(stored), request);
@@ -88,7 +93,8 @@ Result<Json> GetConnections(Session& session, Json& request) {
 Result<Json> UpdateConnection(Session& session, Json& request) {
   const std::string name = request["Name"].text();
   const Json previous = TRY(Connections(session).Get(name));
-  if (request["ConnectionInput"]["Name"].text() != name) return Fail(ErrorKind::kInvalidInput, "Connection cannot be renamed");
+  if (request["ConnectionInput"]["Name"].text() != name)
+    return Fail(ErrorKind::kInvalidInput, "Connection cannot be renamed");
   const Json stored = TRY(Stored(session, request.Take("ConnectionInput"), previous["Public"]["CreationTime"]));
   TRY(Connections(session).Put(name, stored));
   return Done();
