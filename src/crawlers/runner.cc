@@ -99,7 +99,10 @@ Result<> CrawlerRunner::Tick() {
   std::vector<Json> claimed;
   TRY(store_.Transact(Access::kWrite, [&](Transaction& store) -> Result<> {
     const Millis now = options_.clock();
-    for (auto& [name, run] : TRY(ActiveRuns(store).All())) TRY(Tend(store, name, std::move(run), now, claimed));
+    Json::Object active = TRY(ActiveRuns(store).All());
+    // First come, first served: in order of name, a busy server would never reach the last.
+    std::ranges::stable_sort(active, {}, [](const Json::Member& run) { return run.second["StartTime"].integer(); });
+    for (auto& [name, run] : active) TRY(Tend(store, name, std::move(run), now, claimed));
     TRY(FireSchedules(store, now));
     if (now - last_expiry_ <= kHour) return {};
     last_expiry_ = now;
