@@ -35,12 +35,25 @@ Result<Json> WithPolicy(Context& context, Json& request) {
   return kOperation(context, request, context.services.policy);
 }
 
+// Nothing here is shared from another account or federated.
+auto ListsOwnOnly(Result<Json> (*list)(Session&, Json&), std::string_view list_name) {
+  return [=](Context& context, Json& request) -> Result<Json> {
+    const std::string& share = request["ResourceShareType"].text();
+    return share == "FOREIGN" || share == "FEDERATED" ? Reply(list_name, Json::Array{}) : list(context, request);
+  };
+}
+
 Result<> Admit(const Caller& caller, const Operation& operation, Json& request) {
   if (caller.read_only && operation.access == kWrite) {
     return Fail(ErrorKind::kAccessDenied, "User: {} is not authorized to perform: glue:{} with a read-only key",
                 caller.arn, operation.name);
   }
-  return Conform(operation.name, request);
+  TRY(Conform(operation.name, request));
+  // Any account's id means this catalog, so that scripts need no edit. A catalog nested in one is another catalog.
+  if (const std::string& catalog = request["CatalogId"].text(); catalog.contains(':')) {
+    return Fail(ErrorKind::kNotFound, "Catalog {} not found: Limno has no nested catalogs.", catalog);
+  }
+  return {};
 }
 
 }  // namespace
@@ -49,17 +62,17 @@ std::span<const Operation> Operations() {
   static const Operation kOperations[] = {
       {"CreateDatabase", kWrite, CreateDatabase},
       {"GetDatabase", kRead, GetDatabase},
-      {"GetDatabases", kRead, GetDatabases},
+      {"GetDatabases", kRead, ListsOwnOnly(GetDatabases, "DatabaseList")},
       {"UpdateDatabase", kWrite, UpdateDatabase},
       {"DeleteDatabase", kWrite, DeleteDatabase},
 
       {"CreateTable", kWrite, CreateTableOfAnyFormat},
       {"GetTable", kRead, GetTable},
-      {"GetTables", kRead, GetTables},
+      {"GetTables", kRead, ListsOwnOnly(GetTables, "TableList")},
       {"UpdateTable", kWrite, UpdateTableOfAnyFormat},
       {"DeleteTable", kWrite, DeleteTable},
       {"BatchDeleteTable", kWrite, BatchDeleteTable},
-      {"SearchTables", kRead, SearchTables},
+      {"SearchTables", kRead, ListsOwnOnly(SearchTables, "TableList")},
 
       {"GetTableVersion", kRead, GetTableVersion},
       {"GetTableVersions", kRead, GetTableVersions},

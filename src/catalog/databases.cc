@@ -61,8 +61,8 @@ Result<Database> ResolveDatabase(Session& session, std::string_view name) {
 }
 
 Result<Json> ListAcrossDatabases(Session& session, const Json& request, std::string_view only,
-                                 Shelf (Database::*shelf)() const, std::string_view list_name, std::int64_t default_size,
-                                 const RowRenderer& render) {
+                                 Shelf (Database::*shelf)() const, std::string_view list_name,
+                                 std::int64_t default_size, const RowRenderer& render) {
   // Names hold no control characters, so a zero byte can separate the two parts of a position.
   const std::string position = TRY(PagePosition(request)).value_or("");
   const std::string last_database = position.substr(0, position.find('\0'));
@@ -110,8 +110,6 @@ Result<Json> GetDatabases(Session& session, Json& request) {
   if (request["AttributesToGet"] && !std::ranges::contains(attributes, "NAME")) {
     return Fail(ErrorKind::kInvalidInput, "AttributesToGet must include NAME");
   }
-  const std::string& share = request["ResourceShareType"].text();
-  if (share == "FOREIGN" || share == "FEDERATED") return Reply("DatabaseList", Json::Array{});
   return ListPage(session.store, kDatabases, request, "DatabaseList", 100,
                   [&](std::string_view name, std::string_view row) -> Result<Json> {
                     Record record = TRY(Record::Decode(row));
@@ -127,10 +125,12 @@ Result<Json> GetDatabases(Session& session, Json& request) {
 Result<Json> UpdateDatabase(Session& session, Json& request) {
   Database database = TRY(Load(session, request["Name"].text()));
   Json input = request.Take("DatabaseInput");
-  if (ToLower(input["Name"].text()) != database.name) return Fail(ErrorKind::kInvalidInput, "Database cannot be renamed");
+  if (ToLower(input["Name"].text()) != database.name)
+    return Fail(ErrorKind::kInvalidInput, "Database cannot be renamed");
   const Json link = input.Take("TargetDatabase");
   if (link && !EqualsIgnoringCase(link["DatabaseName"].text(), database.record.facts["Target"].text())) {
-    return Fail(ErrorKind::kInvalidInput, "A link's target cannot be changed").Fix("delete the database and create it again");
+    return Fail(ErrorKind::kInvalidInput, "A link's target cannot be changed")
+        .Fix("delete the database and create it again");
   }
   if (database.record.facts["Target"]) {
     if (link && input.members().size() == 1) return Done();  // The bare link again must not blank its target.

@@ -8,6 +8,18 @@
 namespace limno {
 namespace {
 
+std::string Resource(const Database& database, const Json& function) {
+  return fmt::format("userDefinedFunction/{}/{}", database.name, ToLower(function["FunctionName"].text()));
+}
+
+// Returns the tags that it had.
+Result<Json> Remove(Session& session, const Database& database, const Json& function) {
+  Json tags = TRY(TagsOf(session, Resource(database, function)));
+  TRY(session.store.Erase(database.functions(), function["FunctionName"].text()));
+  TRY(ReplaceTags(session, Resource(database, function), {}));
+  return tags;
+}
+
 Result<> Insert(Session& session, const Database& database, Json function, Json create_time) {
   const std::string name = ToLower(function["FunctionName"].text());
   if (name.empty()) return Fail(ErrorKind::kInvalidInput, "FunctionName is required");
@@ -59,16 +71,15 @@ Result<Json> UpdateUserDefinedFunction(Session& session, Json& request) {
   const Json previous = TRY(Load(session, database, request));
   Json function = request.Take("FunctionInput");
   function.SetDefault("FunctionName", previous["FunctionName"]);
-  TRY(session.store.Erase(database.functions(), previous["FunctionName"].text()));
+  const Json tags = TRY(Remove(session, database, previous));
+  TRY(ReplaceTags(session, Resource(database, function), tags));
   TRY(Insert(session, database, std::move(function), previous["CreateTime"]));
   return Done();
 }
 
 Result<Json> DeleteUserDefinedFunction(Session& session, Json& request) {
   const Database database = TRY(ResolveDatabase(session, request["DatabaseName"].text()));
-  const std::string name = TRY(Load(session, database, request))["FunctionName"].text();
-  TRY(session.store.Erase(database.functions(), name));
-  TRY(ReplaceTags(session, fmt::format("userDefinedFunction/{}/{}", database.name, name), {}));
+  TRY(Remove(session, database, TRY(Load(session, database, request))));
   return Done();
 }
 

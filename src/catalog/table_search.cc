@@ -14,7 +14,17 @@ namespace {
 
 constexpr std::int64_t kDefaultPageSize = 1000;
 
-bool IsTimeField(std::string_view key) { return key.ends_with("Time"); }
+bool IsOnTime(const Json& filter) {
+  constexpr std::string_view kTimes[] = {"createtime", "updatetime", "lastaccesstime", "lastanalyzedtime"};
+  return filter["Value"] && std::ranges::contains(kTimes, ToLower(filter["Key"].text()));
+}
+
+std::optional<double> SecondsOf(std::string_view text) {
+  // A large number is milliseconds: no table is from the year 5000.
+  if (const auto number = ParseNumber<double>(text)) return *number > 1e11 ? *number / kSecond : *number;
+  const auto time = ParseTime(text.substr(0, 19), text.size() > 10 ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d");
+  return time.transform([](Millis it) { return static_cast<double>(it) / kSecond; });
+}
 
 // Lower-cased words between single blanks, with one at each end, so that whole words are found as substrings.
 std::string Words(std::string_view text) {
@@ -41,10 +51,8 @@ bool PassesFilter(const Json& table, const Json& filter) {
   const Json& field = Field(table, filter["Key"].text());
   const std::string& value = filter["Value"].text();
   if (!field || !filter["Value"]) return static_cast<bool>(field);
-  if (!IsTimeField(filter["Key"].text())) return Words(field.is_string() ? field.text() : field.Dump()).contains(Words(value));
-  double seconds = ParseNumber<double>(value).value_or(
-      static_cast<double>(ParseTime(value.substr(0, 19), value.size() > 10 ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d").value_or(0)));
-  if (seconds > 1e11) seconds /= 1000;  // Milliseconds: no table is from the year 5000.
+  if (!IsOnTime(filter)) return Words(field.is_string() ? field.text() : field.Dump()).contains(Words(value));
+  const double seconds = SecondsOf(value).value_or(0);
   const std::string& comparator = filter["Comparator"].text();
   if (field.number() == seconds) return comparator.empty() || comparator.ends_with("EQUALS");
   return comparator.starts_with(field.number() < seconds ? "LESS" : "GREATER");
@@ -52,7 +60,8 @@ bool PassesFilter(const Json& table, const Json& filter) {
 
 class Search {
  public:
-  explicit Search(const Json& request) : filters_(request["Filters"].items()), text_(ToLower(request["SearchText"].text())) {
+  explicit Search(const Json& request)
+      : filters_(request["Filters"].items()), text_(ToLower(request["SearchText"].text())) {
     exact_ = text_.size() > 2 && text_.starts_with('"') && text_.ends_with('"');
     if (exact_) text_ = text_.substr(1, text_.size() - 2);
     AppendJsonEscaped(escaped_text_, text_);
@@ -99,9 +108,8 @@ class Search {
 // Sorting looks at every match, but keeps only those that may be on this page.
 Result<Json> SortedPage(Session& session, const Json& request, Search& search) {
   const Json& criterion = request["SortCriteria"].items().front();
-  const auto comes_first = [descending = criterion["Sort"].text() == "DESC"](const std::string& a, const std::string& b) {
-    return descending ? b < a : a < b;
-  };
+  const auto comes_first = [descending = criterion["Sort"].text() == "DESC"](
+                               const std::string& a, const std::string& b) { return descending ? b < a : a < b; };
   const auto after = TRY(PagePosition(request));
   const auto wanted = static_cast<std::size_t>(request["MaxResults"].integer(kDefaultPageSize)) + 1;
   std::map<std::string, Json, decltype(comes_first)> best(comes_first);
@@ -109,7 +117,8 @@ Result<Json> SortedPage(Session& session, const Json& request, Search& search) {
     Json table = TRY(search.Match(row));
     if (!table) return table;
     const Json& field = Field(table, criterion["FieldName"].text());
-    std::string position = field.is_number() ? SortableBytes(static_cast<std::uint64_t>(field.integer())) : field.text();
+    std::string position =
+        field.is_number() ? SortableBytes(static_cast<std::uint64_t>(field.integer())) : field.text();
     position += '\0' + table["DatabaseName"].text() + '\0' + table["Name"].text();
     if (!after || comes_first(*after, position)) best.emplace(std::move(position), std::move(table));
     if (best.size() > wanted) best.erase(std::prev(best.end()));
@@ -123,8 +132,12 @@ Result<Json> SortedPage(Session& session, const Json& request, Search& search) {
 }  // namespace
 
 Result<Json> SearchTables(Session& session, Json& request) {
-  const std::string& share = request["ResourceShareType"].text();
-  if (share == "FOREIGN" || share == "FEDERATED") return Reply("TableList", Json::Array{});
+  for (const Json& filter : request["Filters"].items()) {
+    if (IsOnTime(filter) && !SecondsOf(filter["Value"].text())) {
+      return Fail(ErrorKind::kInvalidInput, "The filter value '{}' is not a time", filter["Value"].text())
+          .Fix("write seconds since 1970, yyyy-mm-dd or yyyy-mm-ddThh:mm:ss");
+    }
+  }
   Search search(request);
   if (!request["SortCriteria"].items().empty()) return SortedPage(session, request, search);
   return ListAcrossDatabases(session, request, "", &Database::tables, "TableList", kDefaultPageSize,

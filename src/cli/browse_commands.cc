@@ -158,7 +158,7 @@ Result<Exit> ListPartitions(const Arguments& arguments) {
   });
   const Json request = Json::Object{{"DatabaseName", table["DatabaseName"]},
                                     {"TableName", table["Name"]},
-                                    {"Expression", arguments.where},
+                                    {"Expression", arguments.where.empty() ? Json() : arguments.where},
                                     {"ExcludeColumnSchema", !arguments.json}};
   TRY(ForEachItem(*catalog, "GetPartitions", request, "Partitions",
                   [&](Json& partition) { return printer.Add(partition); }));

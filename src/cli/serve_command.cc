@@ -75,6 +75,7 @@ Result<std::unique_ptr<KeyRing>> OpenKeys(const Arguments& arguments) {
 Result<Exit> Run(const Arguments& arguments) {
   HttpOptions http = TRY(Listening(arguments));
   if (arguments.max_crawls == 0) return WrongUsage("--max-crawls must be at least 1");
+  if (arguments.log_days == 0 || arguments.log_days > 36'500) return WrongUsage("--keep-logs takes 1 to 36500 days");
   const AccessPolicy policy = TRY(AccessPolicy::Only(arguments.local_folders, arguments.buckets));
   const LocalCatalog catalog = TRY(arguments.catalog.OpenLocal(IfMissing::kCreate));
   const auto keys = TRY(OpenKeys(arguments));

@@ -21,7 +21,8 @@ Failure NoSuch(std::string_view what) {
 Result<> CheckGroup(const Json& request) {
   const std::string& group =
       request["logGroupName"] ? request["logGroupName"].text() : request["logGroupIdentifier"].text();
-  return group.ends_with(kLogGroup) ? Result<>() : NoSuch("group");
+  const bool is_its_arn = group.ends_with(fmt::format(":log-group:{}", kLogGroup));
+  return group == kLogGroup || is_its_arn ? Result<>() : NoSuch("group");
 }
 
 Result<std::optional<std::string>> Position(std::string_view token) {

@@ -16,11 +16,13 @@ constexpr Millis kRunRetention = 365 * kDay;
 
 Result<Json> FactsOf(std::string_view row) { return Record::ParseStored(ByteReader(row).Sized()); }
 
+bool IsNumeric(const Json& filter) { return filter["FieldName"] != "STATE" && filter["FieldName"] != "CRAWL_ID"; }
+
 bool PassesFilter(const Json& crawl, const Json& filter) {
   const std::string& field = filter["FieldName"].text();
   const std::string& wanted = filter["FieldValue"].text();
   std::partial_ordering order = crawl[field == "STATE" ? "State" : "CrawlId"].text() <=> wanted;
-  if (field != "STATE" && field != "CRAWL_ID") {
+  if (IsNumeric(filter)) {
     const Json& value = crawl[field == "START_TIME" ? "StartTime" : field == "END_TIME" ? "EndTime" : "DPUHour"];
     const double scale = field == "DPU_HOUR" ? 1 : kSecond;
     order = value ? std::round(value.number() * scale) <=> ParseNumber<double>(wanted).value_or(NAN)
@@ -61,6 +63,12 @@ Result<Json> MetricsOf(Session& session, const Json& stored) {
 
 Result<Json> ListCrawls(Session& session, Json& request) {
   const Json stored = TRY(Crawlers(session.store).Get(request["CrawlerName"].text()));
+  for (const Json& filter : request["Filters"].items()) {
+    if (const std::string& value = filter["FieldValue"].text(); IsNumeric(filter) && !ParseNumber<double>(value)) {
+      return Fail(ErrorKind::kInvalidInput, "The filter value '{}' is not a number", Truncate(value, 100))
+          .Fix("write a time as milliseconds since 1970");
+    }
+  }
   const auto render = [&](std::string_view, std::string_view row) -> Result<Json> {
     Json crawl = TRY(FactsOf(row)).Take("Crawl");
     return std::ranges::all_of(request["Filters"].items(),
