@@ -25,7 +25,7 @@ Description DescribeSource(const Source& source, std::span<const ExistingTable> 
   Pins pins = PinsOf(existing, source.scope.grouping);
   if (const auto table = std::ranges::find(existing, source.only_table, &ExistingTable::name);
       table != existing.end()) {
-    pins.insert_or_assign(table->location, Pin{table->is_partitioned, table->columns});
+    pins.insert_or_assign(table->location, Pin{!table->keys.empty(), table->columns});
   }
   Description description = Describe(source.survey, source.scope.grouping, pins);
   if (source.is_empty) description.findings.Add(notes::EmptyTarget(), source.survey.root, 0);

@@ -40,7 +40,7 @@ void WidenToTable(Target& target, std::span<const ExistingTable> existing, Crawl
   const std::string own = AsFolder(target.url);
   if (target.table_format || !target.exclusions.empty() || is_root(own) != existing.end()) return;
   for (std::string_view folder = own; IsValue(BaseName(folder)) && !(folder = ParentFolder(folder)).empty();) {
-    if (const auto table = is_root(folder); table != existing.end() && table->is_partitioned && !table->is_deprecated) {
+    if (const auto table = is_root(folder); table != existing.end() && !table->keys.empty() && !table->is_deprecated) {
       report.remarks.push_back(
           fmt::format("{} is a partition of the table {}, so all of {} was crawled", own, table->name, folder));
       target.url = folder;

@@ -53,7 +53,7 @@ bool IsCoercible(const Type& stored, const Type& declared) {
   return AllScalars(stored, declared, [](const Type& from, const Type& to) {
     if (OnlyWidens(from, to)) return true;
     if (to.kind() == kString) return from.kind() != kDate && from.kind() != kBinary && from.kind() != kFloat;
-    return (from.is_number() && (to.kind() == kDouble || to.kind() == kDecimal)) || (IsText(from) && to.is_number());
+    return (from.is_number() && to.kind() == kDouble) || (IsText(from) && to.is_number());
   });
 }
 

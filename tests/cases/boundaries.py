@@ -113,7 +113,7 @@ CASES = [
     ),
     Case(
         "engines_still_read_an_excluded_file",
-        {"t/a.csv": csv(ITEM), "t/notes.json": '{"note": "not data"}\n'},
+        {"t/a.csv": csv(ITEM), "t/notes.json": '{"note": "not data"}\n' * 2},
         f"t @t/ csv {ITEM_TYPES}",
         "excluded_but_read",
         "--exclude **.json",

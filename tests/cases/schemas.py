@@ -148,7 +148,7 @@ CASES = [
     Case(
         "parquet_integers_and_decimals",
         {"t/run=1/a.parquet": parquet("cost:money"), "t/run=2/a.parquet": parquet("cost:int32")},
-        "t @t/ parquet (cost:decimal(12,2)) run: 1 2",
+        "t @t/ parquet (cost:double) run: 1 2",
     ),
     Case(
         "parquet_numbers_among_strings",

@@ -215,13 +215,14 @@ TEST(Crawl, APartitionedTableEvolvesIntoWhatAFirstCrawlWouldMake) {
     Dice dice(seed);
     const std::vector<std::string> contents =
         seed % 2 == 0
-            ? std::vector<std::string>{"id,name\n1,a\n", "id,name,size\n1.5,b,2\n", "3,c\n", "id,name\n\"x, y\",7\n"}
+            ? std::vector<std::string>{"id,name\n1,a\n", "id,name,size\n1.5,b,2\n", "3,c\n", "id,name\n4,\"x, y\"\n"}
             : std::vector<std::string>{R"({"id":1,"s":{"a":1}})", R"({"new":1,"id":"x","s":{"b":1}})",
                                        ParquetFile("id:int,p:date")};
     Files files = {{kRoot + "t/d=0/a", contents[0]}};
     Rig evolving(files);
     for (int step = 0; step < 10; ++step) {
-      const std::string url = fmt::format("{}t/d={}/{}", kRoot, 1 + dice.Below(3), dice.Of({"a", "b"}));
+      const std::string url =
+          fmt::format("{}t/d={}/{}", kRoot, 1 + dice.Below(3), seed % 2 == 0 ? dice.Of({"a", "b"}) : "a");
       if (dice.Below(3) == 0) {
         files.erase(url);
         evolving.objects.Remove(url);

@@ -47,6 +47,7 @@ std::optional<std::string> ColumnUnion::Misfit(const Classification& layout) {
     for (const Field* known : {by_position_.Find(name), by_name_.Find(name)}) {
       if (known != nullptr) merged = Merge(known->type, merged);
     }
+    if (merged.kind() == TypeKind::kDecimal) continue;  // Columns() gives way where it must.
     const Field* fixed = fixed_.Find(name);
     if ((layout.self_describing && !IsCoercible(column.type, merged)) ||
         (fixed != nullptr && !IsCoercible(fixed->type, merged))) {
@@ -59,6 +60,11 @@ std::optional<std::string> ColumnUnion::Misfit(const Classification& layout) {
 
 void ColumnUnion::Add(const Classification& layout) {
   if (layout.self_describing) fixed_.Add(layout.columns);
+  for (const Field& column : layout.columns) {
+    if (!layout.self_describing || !column.type.is_integer()) continue;
+    bool& is_wide = stored_integers_[ToLower(column.name)];
+    is_wide = is_wide || column.type.kind() == TypeKind::kBigint;
+  }
   if (layout.binding == Binding::kByPosition && FitsOrder(layout)) {
     for (std::size_t i = 0; i < layout.columns.size(); ++i) {
       by_position_.AddAt(i, layout.columns[i]);
@@ -76,10 +82,17 @@ void ColumnUnion::Add(const Classification& layout) {
 }
 
 Schema ColumnUnion::Columns() const {
-  if (positional_count() == 0) return by_name_.fields();
   SchemaUnion all = by_position_;
-  all.Add(by_name_.fields());
-  return std::move(all).fields();
+  if (positional_count() > 0) all.Add(by_name_.fields());
+  Schema columns = positional_count() > 0 ? std::move(all).fields() : by_name_.fields();
+  // Engines do not convert stored integers to decimals, but both to double and to string.
+  for (Field& column : columns) {
+    const auto stored =
+        column.type.kind() == TypeKind::kDecimal ? stored_integers_.find(ToLower(column.name)) : stored_integers_.end();
+    if (stored != stored_integers_.end())
+      column.type = Merge(column.type, stored->second ? TypeKind::kString : TypeKind::kDouble);
+  }
+  return columns;
 }
 
 }  // namespace limno

@@ -24,7 +24,8 @@ class ColumnUnion {
  private:
   SchemaUnion by_position_;
   SchemaUnion by_name_;
-  SchemaUnion fixed_;  // Of the files that fix their own types.
+  SchemaUnion fixed_;                                      // Of the files that fix their own types.
+  std::unordered_map<std::string, bool> stored_integers_;  // Their integer columns, and whether any has 64 bits.
 };
 
 }  // namespace limno

@@ -21,6 +21,7 @@ struct InferredPartition {
 struct InferredTable {
   std::string name;  // As the folder or file spells it.
   std::string name_suffix;
+  std::string source_name;  // Where tables share a location: the names that lead from there to its files.
   std::string location;
   std::string_view named_after;  // The folder whose ancestors tell it from others of its name.
   std::vector<std::string> reasons;

@@ -175,6 +175,7 @@ class UnitTables {
              pieces.front().keys->empty() ? pieces.front().partition.location : std::string(unit_.root->url));
     for (InferredTable& table : std::span(tables_).subspan(first)) {
       table.is_at_files = true;
+      if (!table.keys.empty()) table.source_name += name;
       table.reasons.push_back(note.cause);
       for (const InferredPartition& partition : table.partitions) table.findings.Add(note, partition.location);
     }
@@ -205,6 +206,9 @@ class UnitTables {
     for (Draft& draft : drafts) {
       InferredTable& table = tables_.emplace_back(InferredTable{
           .name = name, .location = location, .named_after = unit_.named_after->url, .reasons = unit_.reasons});
+      for (const Node* node = unit_.named_after; node != unit_.root; node = node->parent) {
+        if (!node->is_value) table.source_name.insert(0, std::string(node->name) + '/');
+      }
       if (&draft != drafts.data()) table.name_suffix = fmt::format("_{}", &draft - drafts.data() + 1);
       Finish(table, draft);
     }

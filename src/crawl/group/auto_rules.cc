@@ -114,7 +114,7 @@ class AutoRules {
       own.unit.passed_over.insert(names[0].namesakes.begin(), names[0].namesakes.end());
       return Absorb(own, std::move(names[0]));
     }
-    TakeAgreeing(own, names, forced, run.has_partitions);
+    TakeAgreeing(own, names, forced, run.has_partitions, true);
     for (Candidate& named : names) {
       named.unit.reasons.insert(named.unit.reasons.begin(),
                                 fmt::format("{} recurs below the values in {}, beside names with other columns",
@@ -146,7 +146,7 @@ class AutoRules {
         Keep(std::move(named));
       }
     }
-    if (forced || !own.has_named_keys) TakeAgreeing(own, names, forced, run.has_partitions);
+    TakeAgreeing(own, names, forced, run.has_partitions, !own.has_named_keys);
     for (Candidate& named : names) {
       named.unit.reasons.emplace_back(
           names.size() > 1 ? "it is a name, and too few of its siblings have the same columns to make them partitions"
@@ -155,19 +155,22 @@ class AutoRules {
     }
   }
 
-  // Takes those names out of `names` that are values of one more key. Where the table has partitions already, a name
-  // must agree with them; otherwise the names must agree among themselves.
-  void TakeAgreeing(Candidate& own, std::vector<Candidate>& names, bool forced, bool has_partitions) {
+  // Takes those names out of `names` that are values of one more key: those that agree among themselves, unless the
+  // table's partitions so far outweigh them, and those that agree with these partitions, if names `may_join` them.
+  void TakeAgreeing(Candidate& own, std::vector<Candidate>& names, bool forced, bool has_partitions, bool may_join) {
     if (names.empty() || (names.size() == 1 && !forced && !has_partitions)) return;
     std::vector<Offers> offers;
     for (const Candidate& named : names)
       offers.push_back(IsCopy(named.unit.named_after->name) ? Offers() : OffersOf(named));
-    const Offers own_offers = has_partitions ? OffersOf(own) : Offers();
-    const std::vector<std::size_t> cluster = AgreeingSiblings(offers);
+    const Offers own_offers = has_partitions && may_join ? OffersOf(own) : Offers();
+    std::vector<std::size_t> cluster = AgreeingSiblings(offers);
+    std::uint64_t files_in_cluster = 0;
+    for (const std::size_t i : cluster) files_in_cluster += FilesIn(names[i].unit.folders);
+    if (has_partitions && files_in_cluster <= FilesIn(own.unit.folders)) cluster.clear();
     std::vector<Candidate> taken;
     std::vector<Candidate> left;
     for (std::size_t i = 0; i < names.size(); ++i) {
-      const bool agrees = has_partitions ? Agree(own_offers, offers[i]) : std::ranges::binary_search(cluster, i);
+      const bool agrees = std::ranges::binary_search(cluster, i) || Agree(own_offers, offers[i]);
       (forced || agrees ? taken : left).push_back(std::move(names[i]));
     }
     if (!forced && !taken.empty()) {

@@ -101,9 +101,7 @@ Json TableDefinition(const InferredTable& table, const std::string& name, const 
   texts.emplace("CrawlerSchemaSerializerVersion", "1.0");
   texts.emplace("CrawlerSchemaDeserializerVersion", "1.0");
   if (table.is_at_files) texts.emplace(kAtFilesParameter, "true");
-  if (!table.keys.empty() && (table.is_at_files || (!table.is_registered && table.named_after != table.location))) {
-    texts.emplace(kSourceNameParameter, table.name);
-  }
+  if (!table.source_name.empty()) texts.emplace(kSourceNameParameter, table.source_name);
   if (policy.create_partition_index && !table.keys.empty() && !table.partitions.empty())
     texts.emplace("partition_filtering.enabled", "true");
   Json parameters = ToJson(texts);

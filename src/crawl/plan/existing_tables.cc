@@ -24,13 +24,14 @@ ExistingTable ExistingTable::Of(const Json& table) {
   const bool has_data = !table["TargetTable"] && !table["TableType"].text().ends_with("VIEW");
   ExistingTable existing{.name = table["Name"].text(),
                          .location = has_data ? ComparableLocation(location.text()) : "",
-                         .is_partitioned = !table["PartitionKeys"].items().empty(),
+
                          .is_at_files = parameters[kAtFilesParameter].is_string(),
                          .is_deprecated = parameters[kDeprecatedByCrawler].is_string(),
                          .crawler = parameters[kUpdatedByCrawler].text(),
                          .grouping = parameters[kGroupingParameter].text(),
                          .source_name = parameters[kSourceNameParameter].text()};
   for (const Json& column : storage["Columns"].items()) existing.columns.push_back(column["Name"].text());
+  for (const Json& key : table["PartitionKeys"].items()) existing.keys.push_back(key["Name"].text());
   return existing;
 }
 
@@ -57,10 +58,9 @@ Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& opti
   const std::string mark = GroupingMark(options);
   Pins pins;
   for (const ExistingTable& table : existing) {
-    if (table.location.empty() || table.is_at_files || table.is_deprecated ||
-        (!table.crawler.empty() && table.grouping != mark))
-      continue;
-    pins.try_emplace(table.location, table.is_partitioned, table.columns);
+    const bool has_folder = !table.location.empty() && !table.is_at_files && table.source_name.empty();
+    if (!has_folder || table.is_deprecated || (!table.crawler.empty() && table.grouping != mark)) continue;
+    pins.try_emplace(table.location, !table.keys.empty(), table.columns);
   }
   return pins;
 }

@@ -15,7 +15,7 @@ struct ExistingTable {
   std::string name;
   std::string location;  // As ComparableLocation gives it; empty for a view or a link.
   std::vector<std::string> columns;
-  bool is_partitioned = false;
+  std::vector<std::string> keys;
   bool is_at_files = false;
   bool is_deprecated = false;
   std::string crawler;  // That last wrote it, if any.

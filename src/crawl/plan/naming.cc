@@ -37,21 +37,25 @@ std::string NameOf(const InferredTable& table, std::string_view prefix, int ance
 
 // How well an existing table at the same location stands for an inferred one; 0 for not at all.
 double Likeness(const InferredTable& table, const ExistingTable& existing) {
-  if (!existing.source_name.empty() && existing.source_name == table.name && table.name_suffix.empty()) return 4;
   const std::unordered_set<std::string_view> names(existing.columns.begin(), existing.columns.end());
   const auto shared =
       std::ranges::count_if(table.columns, [&](const Field& column) { return names.contains(column.name); });
-  const auto same_place =
+  const auto in_place =
       std::ranges::mismatch(table.columns, existing.columns, {}, &Field::name).in1 - table.columns.begin();
   const auto most = static_cast<double>(std::max({table.columns.size(), names.size(), std::size_t{1}}));
-  const bool has_suffix = !table.name_suffix.empty() && existing.name.ends_with(table.name_suffix);
   const double columns =
-      static_cast<double>(shared + (table.binding == Binding::kByPosition ? same_place : shared)) / most;
-  // Without a column in common, a table continues only one that was itself made of the whole location.
-  const bool is_whole = existing.source_name.empty() && table.name_suffix.empty() &&
-                        (table.named_after == table.location || table.keys.empty());
-  if (shared == 0 && !is_whole && !has_suffix && !(existing.crawler.empty() && table.name_suffix.empty())) return 0;
-  return columns + (has_suffix ? 0.03 : 0) + (is_whole ? 0.02 : 0.001) + (existing.crawler.empty() ? 0 : 0.005);
+      static_cast<double>(shared + (table.binding == Binding::kByPosition ? in_place : shared)) / most;
+
+  // In falling order of weight: where the files lie, their columns, their keys, and whether it is a second table.
+  const bool has_same_source = existing.source_name == table.source_name;
+  const bool has_same_keys = std::ranges::equal(table.keys, existing.keys, {}, &Field::name);
+  const bool has_same_suffix = !table.name_suffix.empty() && existing.name.ends_with(table.name_suffix);
+  // Without a column in common, only the first table of the same files continues it, or any first one a person's.
+  if (shared == 0 && !has_same_suffix && !(table.name_suffix.empty() && (has_same_source || existing.crawler.empty())))
+    return 0;
+  const double tie_breaks =
+      (has_same_suffix ? 4 : 0) + (table.name_suffix.empty() ? 2 : 0) + (existing.crawler.empty() ? 0.5 : 1);
+  return (has_same_source ? 4 : 0) + columns + (has_same_keys ? 0.5 : 0) + tie_breaks / 1e6;
 }
 
 void FindExisting(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,

@@ -114,8 +114,10 @@ class TableSync {
     report.totals = table_.totals;
     report.partitions = table_.keys.empty() ? 0 : table_.partitions.size();
     if (report.action == TableAction::kUpdated) report.changes = DescribeChanges(current, merged);
-    const TableState state{
-        .before = current, .after = merged, .base = base_ ? base_ : inferred_, .key_sources = KeySources(merged)};
+    const TableState state{.before = current,
+                           .after = merged,
+                           .base = base_ && !Updates() ? base_ : inferred_,
+                           .key_sources = KeySources(merged)};
     // A table that loses its keys must lose its partitions first.
     const bool partitions_first = current && merged["PartitionKeys"].items().empty();
     if (partitions_first) TRY(SyncPartitions(context_, table_, state, report));
