@@ -6,6 +6,7 @@
 #include "api/iceberg.h"
 #include "api/local_client.h"
 #include "api/model/model.h"
+#include "api/table_ddl.h"
 #include "base/text.h"
 #include "catalog/connections.h"
 #include "catalog/functions.h"
@@ -145,6 +146,7 @@ std::span<const Operation> Operations() {
 
       {"GetCrawlReport", kRead, GetCrawlReport, kLimnoService},
       {"DescribeSchedule", kRead, DescribeSchedule, kLimnoService},
+      {"GetTableDdl", kRead, {}, kLimnoService, GetTableDdl},
       {"PreviewCrawl", kRead, {}, kLimnoService, PreviewCrawl},
       {"CheckRequest", kWrite, {}, kLimnoService, CheckRequest},
       {"ListLakes", kRead, {}, kLimnoService, ListLakes},

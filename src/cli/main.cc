@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
            ServeCommand,
            KeysCommand,
            LogsCommand,
+           DdlCommand,
            ImportCommand,
        }) {
     program.subcommands.push_back(make());

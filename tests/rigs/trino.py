@@ -37,7 +37,8 @@ class Trino(Daemon):
             plugin = connector.replace("_", "-")
             (folder / "plugin" / plugin).symlink_to(home / "plugin" / plugin)
             own = {"iceberg.catalog.type" if connector == "iceberg" else "hive.metastore": "glue"}
-            own |= {"hive.security": "allow-all"} if connector == "hive" else {}
+            if connector == "hive":
+                own |= {"hive.security": "allow-all", "hive.allow-register-partition-procedure": "true"}
             self.write(
                 folder / "etc" / "catalog" / f"{connector}.properties",
                 {

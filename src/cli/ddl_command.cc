@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "cli/catalog_option.h"
+#include "cli/terminal.h"
+#include "ddl/ddl.h"
+
+namespace limno {
+namespace {
+
+struct Arguments {
+  std::string name;
+  std::string dialect = "athena";
+  CatalogOption catalog;
+};
+
+// A database's tables, with the views last since they read the others, or the one table of this name.
+Result<Json::Array> ChosenTables(Client& catalog, const std::string& name) {
+  if (!TRY(CallIfExists(catalog, "GetDatabase", Json::Object{{"Name", name}}))) {
+    return Json::Array(1, TRY(FindTable(catalog, name)));
+  }
+  Json::Array tables;
+  TRY(ForEachItem(catalog, "GetTables", Json::Object{{"DatabaseName", name}}, "TableList", [&](Json& table) {
+    tables.push_back(std::move(table));
+    return Result<>();
+  }));
+  std::ranges::stable_sort(tables, {}, [](const Json& table) {
+    return KindOfTable(table) == TableKind::kView ? table["CreateTime"].number() : -1;
+  });
+  return tables;
+}
+
+Result<Exit> Run(const Arguments& arguments) {
+  const SqlDialect dialect = TRY(ParseSqlDialect(arguments.dialect));
+  Exit exit = Exit::kDone;
+  TRY(TRY(arguments.catalog.Open(IfMissing::kFail))->Transact(Access::kRead, [&](Client& catalog, auto&) -> Result<> {
+    const Json::Array tables = TRY(ChosenTables(catalog, arguments.name));
+    PrintRaw(DatabaseDdl(dialect, tables.empty() ? arguments.name : tables.front()["DatabaseName"].text()) + '\n');
+    for (const Json& table : tables) {
+      Result<Script> script = TableDdl(catalog, dialect, table);
+      if (!script && script.error().kind == ErrorKind::kUnsupported) {
+        PrintError(script.error());
+        script = Script{SqlComment("Left out " + script.error().ToString())};
+        exit = Exit::kFailed;
+      }
+      PrintRaw("\n");
+      for (const std::string& statement : TRY(std::move(script))) PrintRaw(statement + '\n');
+    }
+    return {};
+  }));
+  return exit;
+}
+
+}  // namespace
+
+Command DdlCommand() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "ddl",
+          .summary = "Print SQL that recreates a table or a database in Athena, Trino, Spark or DuckDB",
+          .example = "limno ddl raw.orders --dialect duckdb | duckdb lake.duckdb",
+          .options = {{.name = "NAME",
+                       .value = &arguments->name,
+                       .help = "A database, or a table as DATABASE.TABLE",
+                       .is_required = true},
+                      {.name = "--dialect",
+                       .value = &arguments->dialect,
+                       .help = "The engine that will run it (default: athena)",
+                       .value_name = "DIALECT",
+                       .choices = SqlDialectNames()},
+                      arguments->catalog.Declare()},
+          .run = [arguments] { return Run(*arguments); }};
+}
+
+}  // namespace limno

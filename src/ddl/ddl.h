@@ -1,0 +1,23 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "catalog/client.h"
+#include "ddl/dialects.h"
+
+namespace limno {
+
+// In the order of SqlDialect.
+std::vector<std::string> SqlDialectNames();
+Result<SqlDialect> ParseSqlDialect(std::string_view name);
+
+std::string DatabaseDdl(SqlDialect dialect, std::string_view database);
+
+// Statements that recreate a table, as GetTable gives it, with its partitions.
+// Fails with kUnsupported where the dialect has none that would give the table's rows.
+Result<Script> TableDdl(Client& catalog, SqlDialect dialect, const Json& table,
+                        std::size_t max_partitions = std::numeric_limits<std::size_t>::max());
+
+}  // namespace limno

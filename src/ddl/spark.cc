@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "ddl/conversion.h"
+#include "ddl/dialects.h"
+
+namespace limno {
+namespace {
+
+using enum FileFormat;
+
+constexpr Sql kSql{SqlDialect::kSpark};
+constexpr std::string_view kLine = "limno_line";
+
+// A table that Spark reads rightly, and how its columns become the wanted ones.
+struct Source {
+  std::string provider;  // Empty for a Hive table.
+  Parameters options;
+  Schema columns;
+  std::vector<std::string> selected;  // One for each wanted column.
+  std::string bindings;               // Follows the table's name in a query.
+};
+
+Parameters CsvOptions(const FileLayout& layout) {
+  // Spark undoes backslashes in the separator once more.
+  Parameters options = {{"sep", ReplaceAll(layout.delimiter(), "\\", "\\\\")},
+                        {"header", layout.header_lines() == 1 ? "true" : "false"}};
+  if (layout.format == kDelimited) {
+    options.insert({{"quote", ""}, {"nullValue", layout.Setting("serialization.null.format", "\\N")}});
+  } else {
+    const std::string quote = layout.Setting("quoteChar", "\"");
+    const std::string escape = layout.Setting("escapeChar", "\\");
+    options.insert({{"quote", quote}, {"escape", escape == std::string(1, '\0') ? quote : escape}});
+  }
+  return options;
+}
+
+Result<Source> LineSource(const Schema& wanted, const FileLayout& layout) {
+  const Conversion conversion(kSql, layout);
+  Source source{.provider = "text", .columns = {{.name = std::string(kLine), .type = TypeKind::kString}}};
+  source.bindings = fmt::format("\nLATERAL VIEW explode(array({})) AS limno_members",
+                                conversion.Members(fmt::format("regexp_replace({}, ', *$', '')", kLine)));
+  // The lines to skip are the brackets around the records.
+  if (layout.header_lines() + layout.footer_lines() > 0) {
+    source.bindings += fmt::format("\nWHERE {} RLIKE '^\\\\s*[{{]'", kLine);
+  }
+  for (const Field& column : wanted) source.selected.push_back(TRY(conversion.Member("limno_members", column)));
+  return source;
+}
+
+Result<Source> SourceOf(const Schema& wanted, const FileLayout& layout) {
+  if (layout.format == kJson) return LineSource(wanted, layout);
+  const bool has_nested = std::ranges::any_of(wanted, &Type::is_nested, &Field::type);
+  const bool is_csv = layout.format == kQuotedCsv ||
+                      (layout.format == kDelimited && !has_nested && !layout.settings.contains("escape.delim"));
+  // Spark ignores skip.header.line.count in Hive tables, and its CSV reader skips one line at most.
+  if (layout.footer_lines() > 0 || layout.header_lines() > (is_csv ? 1 : 0)) {
+    return Fail(ErrorKind::kUnsupported, "Spark cannot skip {} and {} in these files",
+                Counted(static_cast<std::uint64_t>(layout.header_lines()), "header line"),
+                Counted(static_cast<std::uint64_t>(layout.footer_lines()), "footer line"))
+        .Fix("make a copy without them with `limno repair`");
+  }
+  Source source{.provider = is_csv                      ? "csv"
+                            : layout.format == kParquet ? "parquet"
+                                                        : "",
+                .options = is_csv ? CsvOptions(layout) : Parameters(),
+                .columns = layout.stored_columns.empty() ? wanted : layout.stored_columns};
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    Field& column = source.columns[i];
+    std::string& selected = source.selected.emplace_back(kSql.Name(column.name));
+    if (is_csv && column.type.kind() == TypeKind::kTimestamp && layout.settings.contains("timestamp.formats")) {
+      column.type = TypeKind::kString;
+      selected = TRY(Conversion(kSql, layout).FromText(selected, wanted[i].type));
+    } else if (column.type != wanted[i].type) {
+      selected = fmt::format("CAST({} AS {})", selected, kSql.TypeName(wanted[i].type));
+    }
+  }
+  return source;
+}
+
+std::string Create(const HiveTable& table, const std::string& name, const Source& source, const FileLayout& layout) {
+  if (source.provider.empty()) return HiveCreateTable(kSql, table, name, source.columns, layout);
+  Schema columns = source.columns;
+  columns.append_range(table.keys);
+  std::string text = fmt::format("CREATE TABLE {} {}\nUSING {}", name, kSql.Columns(columns), source.provider);
+  if (!source.options.empty()) text += "\nOPTIONS " + kSql.Properties(source.options);
+  std::vector<std::string> keys;
+  for (const Field& key : table.keys) keys.push_back(kSql.Name(key.name));
+  if (!keys.empty()) text += fmt::format("\nPARTITIONED BY ({})", Join(keys, ", "));
+  if (const Json& comment = table.definition["Description"]) text += "\nCOMMENT " + kSql.Text(comment.text());
+  return fmt::format("{}\nLOCATION {};", text, kSql.Text(table.location));
+}
+
+std::string Select(const HiveTable& table, const std::string& name, const Source& source) {
+  std::vector<std::string> items;
+  for (const Field& column : table.columns) {
+    items.push_back(fmt::format("{} AS {}", source.selected[items.size()], kSql.Name(column.name)));
+  }
+  for (const Field& key : table.keys) items.push_back(kSql.Name(key.name));
+  return fmt::format("SELECT\n  {}\nFROM {}{}", Join(items, ",\n  "), name, source.bindings);
+}
+
+Script Registration(const HiveTable& table, const std::string& name) {
+  if (table.kind == TableKind::kIceberg) {
+    return {SqlComment("Needs Iceberg's runtime and SQL extensions."),
+            fmt::format("CALL system.register_table({});", kSql.Texts({name, table.Parameter("metadata_location")}))};
+  }
+  const std::string_view provider = table.kind == TableKind::kDelta ? "delta" : "hudi";
+  return {SqlComment(fmt::format("Needs the {} connector.", provider)),
+          fmt::format("CREATE TABLE {} USING {} LOCATION {};", name, provider, kSql.Text(table.location))};
+}
+
+Result<Script> FilesScript(const HiveTable& table, const std::string& name) {
+  if (table.keys.empty() && table.location.find_first_of("*?[]{}\\") != std::string::npos) {
+    return Fail(ErrorKind::kUnsupported, "Spark would take its location for a pattern");
+  }
+  Script script;
+  std::vector<std::string> selects;
+  for (const FileGroup& group : table.groups) {
+    const Source source = TRY(SourceOf(table.columns, group.layout));
+    const bool is_direct = table.groups.size() == 1 && source.columns == table.columns;
+    const std::string own =
+        is_direct ? name : kSql.Name(table.database, fmt::format("{}__files{}", table.name, selects.size() + 1));
+    if (source.provider.empty()) script.push_back(SqlComment("Needs Hive support, with " + group.layout.serde + '.'));
+    script.push_back(Create(table, own, source, group.layout));
+    script.append_range(HiveAddPartitions(kSql, table, own, group));
+    if (!is_direct) selects.push_back(Select(table, own, source));
+  }
+  if (!selects.empty()) script.push_back(fmt::format("CREATE VIEW {} AS\n{};", name, Join(selects, "\nUNION ALL\n")));
+  return script;
+}
+
+}  // namespace
+
+Result<Script> SparkScript(const HiveTable& table) {
+  const std::string name = kSql.Name(table.database, table.name);
+  Script script = table.kind == TableKind::kFiles ? TRY(FilesScript(table, name)) : Registration(table, name);
+  // Texts have it escaped. Names cannot.
+  if (std::ranges::any_of(script, [](const std::string& statement) { return statement.contains("${"); })) {
+    return Fail(ErrorKind::kUnsupported, "Spark would take the ${{ in one of its names for a variable");
+  }
+  return script;
+}
+
+}  // namespace limno
