@@ -37,6 +37,7 @@ set_source_files_properties(src/cli/command_line.cc PROPERTIES COMPILE_OPTIONS -
 add_executable(limno src/cli/main.cc)
 target_link_libraries(limno PRIVATE cli)
 if(NOT LIMNO_SANITIZE)
+  target_sources(limno PRIVATE src/cli/allocator.cc)
   target_link_libraries(limno PRIVATE lib::mimalloc)
 endif()
 

@@ -15,6 +15,8 @@
 namespace limno {
 namespace {
 
+double SecondsSince(Millis start) { return static_cast<double>(Now() - start) / kSecond; }
+
 Description DescribeSource(const Source& source, std::span<const ExistingTable> existing) {
   if (source.jdbc) {
     Description description;
@@ -62,11 +64,13 @@ class DatabaseCrawl {
 
   Result<> Run() {
     existing_ = TRY(ListExistingTables(catalog_, database_));
+    const Millis start = Now();
     std::vector<const InferredTable*> tables;
     for (const Source* source : sources_) {
       for (const InferredTable& table : descriptions_.emplace_back(DescribeSource(*source, existing_)).tables)
         tables.push_back(&table);
     }
+    report_.grouping_seconds += SecondsSince(start);
     const bool has_catalog_targets = !settings_.catalog_targets.empty();
     if (NothingWasReadable(sources_)) {
       report_.failure = {.kind = ErrorKind::kAccessDenied,
@@ -105,6 +109,12 @@ class DatabaseCrawl {
   Result<> Sync(const SyncContext& context, InferredTable& table, const TableName& name) {
     TRY(options_.progress.Check());
     Result<TableReport> synced = SyncTable(context, table, name.name, name.existing != nullptr);
+    // A definition that is past one of Glue's limits spoils its own table only.
+    if (!synced && synced.error().code == "ValidationException") {
+      report_.findings.push_back(
+          {notes::TableRefused(synced.error().cause), name.name, table.totals.files, {table.location}});
+      return {};
+    }
     if (!synced && synced.error().subject.empty()) synced.error().subject = database_ + '.' + name.name;
     report_.tables.push_back(TRY(std::move(synced)));
     table.findings.AppendTo(report_.findings, name.name);
@@ -237,7 +247,7 @@ Result<CrawlReport> Crawl(Client& catalog, ObjectStore& objects, const CrawlSett
   std::ranges::stable_sort(report.tables, {},
                            [](const TableReport& table) { return std::tie(table.database, table.name); });
   report.findings = FoldFindings(std::move(report.findings));
-  report.seconds = static_cast<double>(Now() - start) / kSecond;
+  report.seconds = SecondsSince(start);
   return report;
 }
 

@@ -81,7 +81,8 @@ void Count(const Survey& survey, CrawlReport& report) {
     for (const auto& [verdict, totals] : folder.groups()) {
       report.files += totals.files;
       report.bytes += totals.bytes;
-      const bool is_ignored = verdict->status == Status::kEmpty || verdict->status > Status::kNotSampled;
+      const bool is_ignored = verdict->status == Status::kEmpty || verdict->status == Status::kNoColumns ||
+                              verdict->status > Status::kNotSampled;
       if (is_ignored) report.ignored[verdict->reason] += totals.files;
     }
   }

@@ -290,6 +290,14 @@ CASES = [
         "second_table",
     ),
     Case(
+        "a_format_that_trino_lacks_does_not_spoil_the_other_partitions",
+        {"t/d={1,2}/a.csv": csv("id:int"), "t/d=3/a.xml": "<r><x><id>1</id></x><x><id>2</id></x></r>"},
+        """t @t/ csv * d: 1 2
+           t_2 @t/ xml * d: 3""",
+        "second_table format_engine",
+        not_for_trino="it has no reader for XML",
+    ),
+    Case(
         "gzip_under_another_extension",
         {"t/d=1/a.csv.gz": csv(ITEM), "t/d=2/a.csv.gzip": csv(ITEM)},
         "t @t/ csv * d: 1 2",

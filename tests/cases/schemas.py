@@ -83,10 +83,16 @@ CASES = [
            zips @zips/ csv (zip:string)""",
     ),
     Case(
-        "one_column_with_commas_in_it",
-        {"t/{a,b}.csv": Text("name\nAsh\nCy\n", [{"name": "Ash"}, {"name": "Cy"}])},
+        "one_column_with_a_comma_beyond_the_sample",
+        {"t/{a,b}.csv.gz": Text("name\n" + "Ash\n" * 2000 + "Cy, D\n", [{"name": "Ash"}] * 2000 + [{"name": "Cy, D"}])},
         "t @t/ csv (name:string)",
     ),
+    Case(
+        "a_null_spelling_does_not_erase_namibia",
+        {"t/a.csv": Text("n,country\nNA,NA\n5,NO\n", [{"country": "NA"}, {"n": 5, "country": "NO"}])},
+        "t @t/ csv (n:bigint country:string)",
+    ),
+    Case("files_without_columns_make_no_table", {"t/a.csv": csv("id:int"), "u/{a,b}.json": "[]"}, "t @t/ csv *"),
     Case(
         "timestamps_in_several_spellings",
         {

@@ -28,11 +28,12 @@ bool IsInDoubt(const Table& table) {
                              [&](Oddity oddity) { return table.body.oddities.contains(oddity); });
 }
 
-// The SerDe's null spelling holds for text columns too, so it must be one that is no ordinary value there.
+// The SerDe's null spelling holds for text columns too, so it must be one that is no ordinary value there:
+// NA is a country. In a typed column any spelling reads as NULL anyway.
 std::optional<std::string> NullSpelling(std::span<const ValueType> columns) {
   for (const ValueType& column : columns) {
     const std::string lower = ToLower(column.null_spelling());
-    if (lower.contains("null") || lower.contains("n/a") || lower == "\\n" || column.null_spelling().ends_with("NA")) {
+    if (lower.contains("null") || lower.contains("n/a") || lower == "\\n") {
       return std::string(column.null_spelling());
     }
   }
@@ -93,8 +94,9 @@ class CsvClassifier final : public Classifier {
   [[nodiscard]] Dialect DialectOf(const Table& table) const {
     const auto& [syntax, layout, body, encoding] = table;
     const bool doubtful = layout.header == Header::kLikely || layout.header == Header::kUnlikely;
-    // A single column leaves the delimiter open, unless the usual one would cut its values.
-    return {.delimiter = syntax.delimiter.empty() && body.has_bare_comma ? "\x01" : syntax.delimiter,
+    // A single column leaves the delimiter open, unless the usual one would cut its values, or might beyond the sample.
+    const bool may_hold_commas = body.has_bare_comma || body.records >= SampleLimits().records;
+    return {.delimiter = syntax.delimiter.empty() && may_hold_commas ? "\x01" : syntax.delimiter,
             .quote = syntax.quote == '\0' ? '"' : syntax.quote,
             .escape = syntax.escape,
             .quoted = body.quoted,

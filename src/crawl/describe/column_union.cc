@@ -30,6 +30,11 @@ Type AsMapIfKeysVary(const Type& merged, const Type& in_one_file) {
   return merged.WithChildren(std::move(children));
 }
 
+// Empty for the formats that Hadoop's own classes read.
+std::string_view SpecialFormat(const Classification& layout) {
+  return layout.storage.input_format.starts_with("org.apache.hadoop.") ? std::string_view() : layout.format;
+}
+
 }  // namespace
 
 bool ColumnUnion::FitsOrder(const Classification& layout) const {
@@ -37,6 +42,8 @@ bool ColumnUnion::FitsOrder(const Classification& layout) const {
 }
 
 std::optional<std::string> ColumnUnion::Misfit(const Classification& layout) {
+  // One partition that an engine has no reader for would fail every query of the table.
+  if (special_format_ != SpecialFormat(layout)) return "not every engine reads both their format and the other files'";
   if (!FitsOrder(layout)) return "their columns differ in name or order, and their format is read by position";
   if (!layout.self_describing && fixed_.fields().empty()) return std::nullopt;
   for (std::size_t i = 0; i < layout.columns.size(); ++i) {
@@ -59,6 +66,7 @@ std::optional<std::string> ColumnUnion::Misfit(const Classification& layout) {
 }
 
 void ColumnUnion::Add(const Classification& layout) {
+  special_format_ = SpecialFormat(layout);
   if (layout.self_describing) fixed_.Add(layout.columns);
   for (const Field& column : layout.columns) {
     if (!layout.self_describing || !column.type.is_integer()) continue;

@@ -22,6 +22,7 @@ class ColumnUnion {
   [[nodiscard]] std::size_t positional_count() const { return by_position_.fields().size(); }
 
  private:
+  std::string special_format_;
   SchemaUnion by_position_;
   SchemaUnion by_name_;
   SchemaUnion fixed_;                                      // Of the files that fix their own types.

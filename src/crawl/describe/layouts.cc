@@ -25,6 +25,11 @@ std::pair<std::uint32_t, std::uint32_t> SkippedLines(const Classification& file)
   return {setting(kSkipHeaderLines), setting(kSkipFooterLines)};
 }
 
+// Logs of two names may yet be read with one expression.
+bool IsSameFormat(const Classification& a, const Classification& b) {
+  return a.format == b.format || (a.storage.serde == kRegexSerde && a.storage == b.storage);
+}
+
 // Whether one SerDe with one set of settings splits both files' records alike.
 bool SplitsAlike(const Classification& a, const Classification& b) {
   if (a.dialect && b.dialect) {
@@ -54,8 +59,8 @@ void MergeDialect(Dialect& into, const Dialect& other) {
 Storage DelimitedStorage(const Dialect& dialect) {
   const bool is_open_csv = dialect.forced_serde.empty() ? dialect.quoted : dialect.forced_serde == "OpenCSVSerDe";
   Storage storage = TextStorage(is_open_csv ? kOpenCsvSerde : kLazySerde);
-  // A single column must not be split at all.
-  const std::string delimiter = dialect.delimiter.empty() ? "\x01" : dialect.delimiter;
+
+  const std::string delimiter = dialect.delimiter.empty() ? "," : dialect.delimiter;
   if (is_open_csv) {
     // The default escape is a backslash, which would eat those in the data.
     storage.serde_parameters = {
@@ -106,8 +111,7 @@ std::size_t Leader(std::span<const Part> parts) {
     for (const Part& part : parts) {
       const bool in_order =
           candidate.binding == Binding::kByName || IsPrefixCompatible(candidate.columns, part.file->columns);
-      if (part.file->format == candidate.format && in_order && SplitsAlike(candidate, *part.file))
-        served += part.files();
+      if (IsSameFormat(candidate, *part.file) && in_order && SplitsAlike(candidate, *part.file)) served += part.files();
     }
     if (served > most) std::tie(leader, most) = std::pair(i, served);
   }
@@ -151,7 +155,7 @@ Layouts::Merged Layouts::Merge(std::span<const Classification* const> files, std
   std::vector<std::size_t> fitting;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const Classification& file = *files[i];
-    const auto misread = file.format != layout.format ? std::optional(notes::MixedFormats(layout.format, file.format))
+    const auto misread = !IsSameFormat(layout, file)  ? std::optional(notes::MixedFormats(layout.format, file.format))
                          : !SplitsAlike(layout, file) ? std::optional(notes::MixedDialects())
                          : !columns.FitsOrder(file)   ? std::optional(notes::MixedColumnOrder())
                                                       : std::nullopt;

@@ -88,6 +88,12 @@ Note NotInTable() {
               "queries of the table do not return their rows", "crawl their folder as a target of its own");
 }
 
+Note TableRefused(std::string_view why) {
+  return Make("table_refused", kError, fmt::format("the catalog does not take this table's definition: {}", why),
+              "the table, or some of its partitions, are missing or out of date",
+              "shorten the path or the schema, or exclude the files");
+}
+
 Note EmptyTarget() {
   return Make("empty_target", kWarning,
               "the target holds no objects, which may be a disk that is not mounted, so nothing was taken as deleted",
@@ -164,6 +170,7 @@ std::optional<Note> NotData(const Verdict& verdict, bool in_table) {
     case Status::kUnreadable:
       return Make("unreadable_file", kError, verdict.reason,
                   "nothing is known of it, so no table is made or dropped on its account", verdict.remedy);
+    case Status::kNoColumns:
     case Status::kSideFile:
       return in_table ? std::optional(Make("side_file", kError, "it is no data: " + verdict.reason, effect, move_it))
                       : std::nullopt;

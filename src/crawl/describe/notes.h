@@ -21,6 +21,7 @@ Note UnreadablePartition(std::string_view why);
 Note PartitionDoesNotFitKeys();
 Note PartitionElsewhere();
 Note NotInTable();
+Note TableRefused(std::string_view why);
 Note EmptyTarget();
 
 Note MixedFormats(std::string_view chosen, std::string_view other);

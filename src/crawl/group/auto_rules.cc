@@ -63,7 +63,10 @@ class AutoRules {
     const Node* first = namesakes.front();
     Candidate own{.unit = {.root = root, .named_after = first, .pin = root == first ? PinOf(*root) : nullptr},
                   .namesakes = namesakes};
-    if (own.unit.pin != nullptr) own.unit.reasons.emplace_back("a table exists at this location, and keeps its root");
+    if (own.unit.pin != nullptr) {
+      own.unit.reasons.push_back(fmt::format("{}a table that exists keeps its root",
+                                             root->is_value ? "" : "it is a name, names are tables, and "));
+    }
     if (!forced && options_.table_level > 0 && first->level >= options_.table_level) {
       forced = true;
       own.unit.reasons.push_back(fmt::format("the table level is set to {}", options_.table_level));
@@ -131,13 +134,14 @@ class AutoRules {
   void TakeNamesBesideValues(Candidate& own, const Run& run, bool forced) {
     const Pin* pin = own.unit.pin;
     const bool is_nested = own.unit.root != own.unit.named_after;
+    std::vector<Candidate> fitting;
     std::vector<Candidate> names;
     for (const auto& [name, namesakes] : run.beside_values) {
       Candidate named = Resolve(namesakes, is_nested ? own.unit.root : namesakes.front(), forced);
       if (named.unit.folders.empty()) continue;
       const bool may_be_value = (!named.has_named_keys || options_.combine_compatible_schemas) && !IsCopy(name);
       if (pin != nullptr && pin->is_partitioned && !own.has_named_keys && !IsCopy(name) && Fits(*pin, named)) {
-        Absorb(own, std::move(named));
+        fitting.push_back(std::move(named));
       } else if (forced || (may_be_value && (pin == nullptr || pin->is_partitioned))) {
         names.push_back(std::move(named));
       } else {
@@ -146,6 +150,11 @@ class AutoRules {
         Keep(std::move(named));
       }
     }
+    if (!fitting.empty()) {
+      own.unit.reasons.push_back(fmt::format(
+          "the folders {} hold the table's columns, so they are partitions and not tables", NamesOf(fitting)));
+    }
+    for (Candidate& named : fitting) Absorb(own, std::move(named));
     TakeAgreeing(own, names, forced, run.has_partitions, !own.has_named_keys);
     for (Candidate& named : names) {
       named.unit.reasons.emplace_back(

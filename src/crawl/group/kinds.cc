@@ -27,7 +27,7 @@ bool HasSameShape(const Classification& a, const Classification& b) {
 bool AreRelated(const Classification& a, const Classification& b, ColumnSets& sets) {
   const ColumnSet& x = sets.Of(a);
   const ColumnSet& y = sets.Of(b);
-  if (a.columns.empty() || b.columns.empty()) return a.format == b.format;
+
   if (x.empty() || y.empty()) return HasSameShape(a, b);
   const std::size_t shared = CountShared(x, y);
   if (a.binding == Binding::kByPosition && b.binding == Binding::kByPosition) {

@@ -5,9 +5,6 @@
 #include "base/text.h"
 #include "classify/hive_classes.h"
 #include "crawl/describe/layouts.h"
-#include "schema/conversion.h"
-#include "schema/merge.h"
-#include "schema/type_text.h"
 
 namespace limno {
 namespace {
@@ -114,29 +111,12 @@ Json TableDefinition(const InferredTable& table, const std::string& name, const 
   descriptor.Set("Location",
                  table.location.substr(0, table.location.size() - (table.layout->format == "hudi" ? 1 : 0)));
   descriptor.Set("Parameters", parameters);
+  if (parameters[kAvroSchema]) descriptor.At("SerdeInfo").At("Parameters").Set(kAvroSchema, parameters[kAvroSchema]);
   Json definition = Json::Object{{"Name", name}, {"Owner", "owner"}, {"Retention", 0}, {"TableType", "EXTERNAL_TABLE"}};
   definition.Set("StorageDescriptor", std::move(descriptor));
   definition.Set("PartitionKeys", ColumnsOf(table.keys));
   definition.Set("Parameters", std::move(parameters));
   return definition;
-}
-
-Json PartitionColumns(const Json& table_columns, const Classification& layout) {
-  if (!layout.self_describing) return table_columns;
-  SchemaUnion own;
-  own.Add(layout.columns);
-  Json::Array columns = table_columns.items();
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    const bool by_place = layout.binding == Binding::kByPosition;
-    const Field* stored = !by_place                   ? own.Find(columns[i]["Name"].text())
-                          : i < layout.columns.size() ? &layout.columns[i]
-                                                      : nullptr;
-    if (stored == nullptr || stored->type.ToString() == columns[i]["Type"].text()) continue;
-    if (const auto declared = ParseType(columns[i]["Type"].text())) {
-      columns[i].Set("Type", WithScalarsOf(*declared, stored->type).ToString());
-    }
-  }
-  return columns;
 }
 
 }  // namespace limno

@@ -1,7 +1,6 @@
 #include "crawl/plan/partition_sync.h"
 
 #include <algorithm>
-#include <array>
 #include <deque>
 
 #include "base/text.h"
@@ -9,6 +8,7 @@
 #include "crawl/describe/notes.h"
 #include "crawl/plan/definitions.h"
 #include "crawl/plan/existing_tables.h"
+#include "crawl/plan/partition_descriptors.h"
 #include "crawl/plan/partition_memory.h"
 #include "crawl/scan/absence.h"
 
@@ -17,8 +17,6 @@ namespace {
 
 using Values = std::vector<std::string>;
 
-constexpr std::array kReadingMembers = {"InputFormat", "OutputFormat", "SerdeInfo"};
-
 std::string Joined(const Values& values) { return Join(values, {"\0", 1}); }
 
 struct ExistingPartition {
@@ -26,12 +24,6 @@ struct ExistingPartition {
   std::string location;
   bool is_crawled = false;  // A crawl wrote it.
   bool is_claimed = false;
-};
-
-// What partitions with one layout share.
-struct Descriptor {
-  Json storage;  // Its unchanging members are raw text, which is cheap to copy and to store.
-  std::string text;
 };
 
 // An existing partition that may need another definition.
@@ -93,7 +85,8 @@ class PartitionSync {
       const auto same = by_values_.empty() ? by_values_.end() : by_values_.find(Joined(values));
       if (same == by_values_.end()) {
         report_.added.Add(values);
-        TRY(creations_.Add(Definition(DescriptorOf(*partition).storage, *partition, partition->totals, values)));
+        TRY(creations_.Add(
+            Definition(descriptors_.Of(*partition->layout).storage, *partition, partition->totals, values)));
         remembered.Add(Relative(partition->location), EntryOf(*partition));
       } else if (!same->second->is_claimed && same->second->is_crawled && IsGone(*same->second)) {
         settle(*partition, *same->second, std::move(values));
@@ -122,7 +115,7 @@ class PartitionSync {
   }
 
   PartitionMemory::Entry EntryOf(const InferredPartition& partition) {
-    return {DescriptorOf(partition).text, partition.totals};
+    return {descriptors_.Of(*partition.layout).text, partition.totals};
   }
 
   Result<> ListExisting() {
@@ -164,33 +157,6 @@ class PartitionSync {
     if (fits && placed == std::ranges::count_if(partition.values, is_value)) return values;
     Report(table_.keys.empty() ? notes::LooseFiles() : notes::PartitionDoesNotFitKeys(), partition);
     return std::nullopt;
-  }
-
-  // Partitions are read as their own files need, with the edits that were made to how the table is read.
-  const Descriptor& DescriptorOf(const InferredPartition& partition) {
-    const auto [entry, is_new] = descriptors_.try_emplace(partition.layout);
-    if (!is_new) return entry->second;
-    const Json& of_table = state_.after["StorageDescriptor"];
-    const bool inherits = context_.policy.inherit_from_table;
-    Json storage = StorageOf(*partition.layout, table_);
-    for (const char* member : kReadingMembers) {
-      if (inherits) {
-        storage.Set(member, of_table[member]);
-      } else if (partition.layout->storage.serde == table_.layout->storage.serde) {
-        storage.Set(member, MergeValue(state_.base["StorageDescriptor"][member], of_table[member], storage[member]));
-      }
-    }
-    for (const char* member : {"NumberOfBuckets", "BucketColumns", "SortColumns"}) {
-      if (of_table[member]) storage.Set(member, of_table[member]);
-    }
-    if (inherits) storage.At("Parameters").Set("classification", state_.after["Parameters"]["classification"]);
-    storage.Set("Columns", inherits ? of_table["Columns"] : PartitionColumns(of_table["Columns"], *partition.layout));
-    entry->second.text = storage.Dump();
-    for (auto& [name, value] : storage.MutableMembers()) {
-      if (name == "Columns" || name == "SerdeInfo") value = Json::Raw(value.Dump());
-    }
-    entry->second.storage = std::move(storage);
-    return entry->second;
   }
 
   static Json Definition(Json storage, const InferredPartition& partition, const Totals& totals, const Values& values) {
@@ -320,7 +286,7 @@ class PartitionSync {
   std::unordered_map<std::string_view, ExistingPartition*> by_location_;
   std::unordered_map<std::string, ExistingPartition*> by_values_;
   std::vector<const ExistingPartition*> superseded_;
-  std::unordered_map<const Classification*, Descriptor> descriptors_;
+  PartitionDescriptors descriptors_{table_, state_, context_.policy.inherit_from_table};
   std::unordered_map<const char*, Json> parsed_;
 };
 

@@ -62,6 +62,7 @@ Json ToJson(const CrawlReport& report) {
       Json::Object{{"listed", report.files}, {"bytes", report.bytes}, {"opened", report.opened}, {"ignored", ignored}});
   json.Set("remarks", report.remarks);
   json.Set("seconds", report.seconds);
+  json.Set("grouping_seconds", report.grouping_seconds);
   if (report.failure) json.Set("error", ToJson(*report.failure));
   return json;
 }

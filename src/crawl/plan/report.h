@@ -53,6 +53,7 @@ struct CrawlReport {
   std::map<std::string, std::uint64_t> ignored;  // Counts by reason.
   std::vector<std::string> remarks;
   double seconds = 0;
+  double grouping_seconds = 0;  // The part of that from folder summaries to tables.
   // Set when the crawl failed for a reason that its findings explain. Nothing was written.
   std::optional<Error> failure;
 

@@ -41,6 +41,10 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
                             : verdicts_.Intern(Status::kUnknown, "its format is UNKNOWN: no classifier recognises it");
     return {};
   }
+  if ((*sample)->classification->columns.empty()) {
+    file.verdict = verdicts_.Intern(Status::kNoColumns, "it has no columns");
+    return {};
+  }
   file.verdict = VerdictOf((*sample)->classification, file.object.name);
   file.records = (*sample)->records;
   file.record_size = (*sample)->record_size;

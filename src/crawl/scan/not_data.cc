@@ -28,7 +28,8 @@ std::string_view SideFileReason(std::string_view original) {
   }
   if (name.contains("test-object") || name.ends_with("logtestfile"))
     return "it is a probe that AWS writes to test its access";
-  return IsAnyOf(name, {"thumbs.db", "desktop.ini"}) ? "it is a file manager's own file" : "";
+  const bool is_a_desktops = IsAnyOf(name, {"thumbs.db", "desktop.ini"}) || name.starts_with("~$");
+  return is_a_desktops ? "it is a file manager's or an editor's own file" : "";
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ namespace limno {
 enum class Status : std::uint8_t {
   kData,
   kEmpty,       // Compressed, but of no bytes.
+  kNoColumns,   // Such as an empty JSON array.
   kUnknown,     // In no format that a classifier knows.
   kDamaged,     // In a known format, but broken or past a limit.
   kUnreadable,  // Nothing is known, and so nothing may be concluded.

@@ -234,13 +234,13 @@ TEST(Csv, OtherFilesAreUnknown) {
 }
 
 TEST(Csv, FillsInTheClassification) {
-  const Sample sample = *Classify(Pack("gzip", {"\"at\",\"n\"\n\"2024-01-02T03:04:05Z\",\"NA\"\n"}));
+  const Sample sample = *Classify(Pack("gzip", {"\"at\",\"n\"\n\"2024-01-02T03:04:05Z\",\"NULL\"\n"}));
   const Classification& found = *sample.classification;
   EXPECT_EQ(found.format, "csv");
   EXPECT_EQ(found.compression, Compression::kGzip);
   EXPECT_EQ(found.binding, Binding::kByPosition);
   EXPECT_EQ(found.timestamp_formats, std::set{"yyyy-MM-dd'T'HH:mm:ssZ"s});
-  EXPECT_EQ(found.dialect->null_spelling, "NA");
+  EXPECT_EQ(found.dialect->null_spelling, "NULL");
   EXPECT_TRUE(found.dialect->all_quoted);
   EXPECT_EQ(sample.records, 1);
   EXPECT_EQ(DecodeClassification(Encode(found)), found);

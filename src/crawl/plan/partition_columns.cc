@@ -1,0 +1,37 @@
+#include "crawl/plan/partition_columns.h"
+
+#include "base/text.h"
+#include "schema/conversion.h"
+#include "schema/type_text.h"
+
+namespace limno {
+
+PartitionColumns::PartitionColumns(const Json& table_columns) : columns_(table_columns.items()) {
+  for (std::size_t i = 0; i < columns_.size(); ++i) by_name_.emplace(columns_[i]["Name"].text(), i);
+}
+
+PartitionColumns::OwnTypes PartitionColumns::OwnTypesOf(const Classification& layout) const {
+  OwnTypes own_types;
+  for (std::size_t i = 0; layout.self_describing && i < layout.columns.size(); ++i) {
+    const Field& stored = layout.columns[i];
+    const auto named = by_name_.find(ToLower(stored.name));
+    const std::size_t index = layout.binding == Binding::kByPosition ? i
+                              : named != by_name_.end()              ? named->second
+                                                                     : columns_.size();
+    if (index >= columns_.size()) continue;
+    const std::string& declared = columns_[index]["Type"].text();
+    if (stored.type.ToString() == declared) continue;
+    const auto own =
+        ParseType(declared).transform([&](const Type& type) { return WithScalarsOf(type, stored.type).ToString(); });
+    if (own && *own != declared) own_types.emplace_back(index, *own);
+  }
+  return own_types;
+}
+
+Json PartitionColumns::With(const OwnTypes& own_types) const {
+  Json::Array columns = columns_;
+  for (const auto& [index, type] : own_types) columns[index].Set("Type", type);
+  return columns;
+}
+
+}  // namespace limno

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "base/json.h"
+#include "classify/classification.h"
+
+namespace limno {
+
+// A partition has its table's columns, but its own scalar types where its files fix them.
+class PartitionColumns {
+ public:
+  using OwnTypes = std::vector<std::pair<std::size_t, std::string>>;  // By index among the table's columns.
+
+  // The table's columns must outlive this.
+  explicit PartitionColumns(const Json& table_columns);
+
+  // Takes time for the layout's columns only, however many the table has.
+  [[nodiscard]] OwnTypes OwnTypesOf(const Classification& layout) const;
+  [[nodiscard]] Json With(const OwnTypes& own_types) const;
+
+ private:
+  const Json::Array& columns_;
+  std::unordered_map<std::string_view, std::size_t> by_name_;
+};
+
+}  // namespace limno
