@@ -29,7 +29,7 @@ limno_module(api/model USES base)
 limno_module(ddl USES catalog schema PRIVATE classify objects re2::re2)
 limno_module(api USES crawlers ddl crawl_insight api_model aws PRIVATE classify_table_formats)
 limno_module(api/server USES api PRIVATE Boost::headers OpenSSL::SSL)
-limno_module(console USES api_server)
+add_subdirectory(src/console)
 limno_module(cli USES api_server console store PRIVATE CLI11::CLI11)
 # Parsing the command line takes no time worth optimising, and CLI11 takes long to optimise.
 set_source_files_properties(src/cli/command_line.cc PROPERTIES COMPILE_OPTIONS -O1)
@@ -43,6 +43,7 @@ endif()
 
 # The files that must exist before any source can be read, by the compiler or by clang-tidy.
 add_custom_target(generated)
+add_dependencies(generated console_bundle)
 
 if(LIMNO_TESTS)
   enable_testing()

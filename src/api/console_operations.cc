@@ -9,6 +9,7 @@
 #include "crawlers/cron.h"
 #include "objects/location.h"
 #include "objects/stores.h"
+#include "schema/type_text.h"
 
 namespace limno {
 namespace {
@@ -23,7 +24,43 @@ Result<std::shared_ptr<const Lake>> LakeHolding(const Errand& errand, const std:
   return errand.services.lakes.Get(errand.catalog, *scope);
 }
 
+Json TreeOf(const Type& type) {
+  if (!type.is_nested()) return Reply("Kind", type.ToString());
+  Json tree = Json::Object{{"Kind", KindName(type.kind())}, {"Children", Json::Array{}}};
+  for (const Field& field : type.children()) {
+    Json child = TreeOf(field.type);
+    child.Set("Name", field.name);
+    tree.At("Children").Append(std::move(child));
+  }
+  return tree;
+}
+
+// Reads the target as a crawl would, so that every spelling of its path is understood.
+bool TargetLiesAt(std::string_view kind, const Json& target, std::string_view folder) {
+  const Result<CrawlSettings> alone =
+      ReadCrawler(Json::Object{{"DatabaseName", "any"}, {"Targets", Reply(kind, Json::Array(1, target))}});
+  return alone && std::ranges::any_of(alone->targets, [&](const Target& it) { return AsFolder(it.url) == folder; });
+}
+
 }  // namespace
+
+Result<Json> DescribeServer(const Errand& errand, Json& /*request*/) {
+  const AccessPolicy& policy = errand.services.policy;
+  Json reply = Reply("CatalogId", errand.services.settings.account_id);
+  if (policy.local_folders) reply.Set("LocalFolders", *policy.local_folders);
+  if (policy.s3_folders) reply.Set("S3Folders", *policy.s3_folders);
+  return reply;
+}
+
+Result<Json> DescribeTypes(const Errand& /*errand*/, Json& request) {
+  Json::Array types;
+  for (const Json& text : request["Types"].items()) {
+    const Result<Type> type = ParseType(text.text());
+    types.push_back(type ? Reply("Tree", TreeOf(*type)) : Reply("Problem", type.error().ToString()));
+    types.back().Set("Text", text);
+  }
+  return Reply("Types", std::move(types));
+}
 
 Result<Json> DescribeSchedule(Session& session, Json& request) {
   const Cron cron = TRY(Cron::Parse(request["Schedule"].text()));
@@ -84,11 +121,13 @@ Result<Json> GetLakeFolder(const Errand& errand, Json& request) {
     if (findings.size() < kMaxFindings && std::ranges::any_of(finding.examples, lies_here))
       findings.push_back(ToJson(finding));
   }
+  const MapPage page{.after = request["After"].text(),
+                     .only = request["Name"].text(),
+                     .limit = static_cast<std::size_t>(request["MaxResults"].integer(200))};
   return Json::Object{{"Root", lake->survey().root},
                       {"CrawlerName", lake->scope().crawler},
                       {"DatabaseName", lake->scope().database},
-                      {"Folder", MapFolder(*lake, folder, request["After"].text(),
-                                           static_cast<std::size_t>(request["MaxResults"].integer(200)))},
+                      {"Folder", MapFolder(*lake, folder, page)},
                       {"Findings", std::move(findings)}};
 }
 
@@ -100,6 +139,29 @@ Result<Json> Explain(const Errand& errand, Json& request) {
   const Json lookup = Json::Object{{"DatabaseName", request["DatabaseName"]}, {"Name", request["TableName"]}};
   const ExistingTable table = ExistingTable::Of(TRY(errand.catalog.Call("GetTable", lookup))["Table"]);
   return Reply("Explanation", TRY(ExplainTable(*TRY(LakeHolding(errand, table.location, request)), table.name)));
+}
+
+Result<Json> SetCrawlerExclusion(Context& context, Json& request) {
+  Json update = Reply("Name", request["CrawlerName"]);
+  Json targets = TRY(GetCrawler(context, update)).Take("Crawler").Take("Targets");
+  const std::string folder = AsFolder(TRY(CanonicalUrl(request["Path"].text())));
+  bool is_found = false;
+  for (const char* kind : {"S3Targets", "IcebergTargets", "HudiTargets"}) {
+    for (Json& target : targets.At(kind).MutableItems()) {
+      if (!TargetLiesAt(kind, target, folder)) continue;
+      is_found = true;
+      Json::Array& patterns = target.At("Exclusions").MutableItems();
+      std::erase(patterns, request["Pattern"]);
+      if (request["Excluded"].boolean()) patterns.push_back(request["Pattern"]);
+    }
+  }
+  if (!is_found) {
+    return Fail(ErrorKind::kNotFound, "the crawler has no target here that takes exclusions")
+        .About(folder)
+        .Fix("edit the crawler's targets");
+  }
+  update.Set("Targets", std::move(targets));
+  return UpdateCrawler(context, update, context.services.policy);
 }
 
 }  // namespace limno

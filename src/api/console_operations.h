@@ -2,8 +2,14 @@
 
 #include "api/operations.h"
 
-// Limno's own operations, which the console and `limno explain` use. docs/api.md describes them.
+// Limno's own operations, which the console and `limno explain` use. docs/console.md describes them.
 namespace limno {
+
+// The folders and buckets that callers may crawl.
+Result<Json> DescribeServer(const Errand& errand, Json& request);
+
+// For each Hive type string, its tree or what is wrong with it.
+Result<Json> DescribeTypes(const Errand& errand, Json& request);
 
 Result<Json> DescribeSchedule(Session& session, Json& request);
 Result<Json> PreviewCrawl(const Errand& errand, Json& request);
@@ -14,5 +20,8 @@ Result<Json> CheckRequest(const Errand& errand, Json& request);
 Result<Json> ListLakes(const Errand& errand, Json& request);
 Result<Json> GetLakeFolder(const Errand& errand, Json& request);
 Result<Json> Explain(const Errand& errand, Json& request);
+
+// Adds a pattern to the exclusions of the crawler's target at Path, however that is spelt there, or takes it out.
+Result<Json> SetCrawlerExclusion(Context& context, Json& request);
 
 }  // namespace limno

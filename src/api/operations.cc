@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "api/console_operations.h"
+#include "api/console_summaries.h"
 #include "api/iceberg.h"
 #include "api/local_client.h"
 #include "api/model/model.h"
@@ -42,6 +43,18 @@ auto ListsOwnOnly(Result<Json> (*list)(Session&, Json&), std::string_view list_n
     const std::string& share = request["ResourceShareType"].text();
     return share == "FOREIGN" || share == "FEDERATED" ? Reply(list_name, Json::Array{}) : list(context, request);
   };
+}
+
+// For a read that may scan much, and so must not hold up the quick ones.
+template <auto kOperation>
+Result<Json> AsErrand(const Errand& errand, Json& request) {
+  Json reply;
+  TRY(errand.services.store.Transact(kRead, [&](Transaction& store) -> Result<> {
+    Session session{store, errand.services.settings, errand.caller, Now()};
+    reply = TRY(kOperation(session, request));
+    return {};
+  }));
+  return reply;
 }
 
 Result<> Admit(const Caller& caller, const Operation& operation, Json& request) {
@@ -152,6 +165,13 @@ std::span<const Operation> Operations() {
       {"ListLakes", kRead, {}, kLimnoService, ListLakes},
       {"GetLakeFolder", kRead, {}, kLimnoService, GetLakeFolder},
       {"Explain", kRead, {}, kLimnoService, Explain},
+      {"SetCrawlerExclusion", kWrite, SetCrawlerExclusion, kLimnoService},
+      {"DescribeServer", kRead, {}, kLimnoService, DescribeServer},
+      {"DescribeTypes", kRead, {}, kLimnoService, DescribeTypes},
+      {"SearchNames", kRead, {}, kLimnoService, AsErrand<SearchNames>},
+      {"CountTables", kRead, {}, kLimnoService, AsErrand<CountTables>},
+      {"ListTableLinks", kRead, {}, kLimnoService, AsErrand<ListTableLinks>},
+      {"SummarizePartitions", kRead, {}, kLimnoService, AsErrand<SummarizePartitions>},
   };
   return kOperations;
 }

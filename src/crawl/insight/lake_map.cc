@@ -35,7 +35,9 @@ void Count(const Lake& lake, const FolderSummary& folder, const Verdict& verdict
 }
 
 void CountFolder(const Lake& lake, const FolderSummary& folder, Entry& entry) {
-  if (!folder.root_tables().empty()) entry.bytes_by_table[lake.PlaceOf(folder, nullptr)->table] += 0;
+  // The files of an Iceberg, Delta or Hudi table are not listed, so its root has a table but no bytes.
+  if (const Lake::Place* root = folder.root_tables().empty() ? nullptr : lake.PlaceOf(folder, nullptr))
+    entry.bytes_by_table.try_emplace(root->table);
   for (const FileGroup& group : folder.groups()) Count(lake, folder, *group.verdict, group.totals, "", entry);
 }
 
@@ -76,12 +78,13 @@ Json ToJson(const Lake& lake, const std::string& folder, const std::string& name
 
 }  // namespace
 
-Json MapFolder(const Lake& lake, const std::string& folder, std::string_view after, std::size_t limit) {
+Json MapFolder(const Lake& lake, const std::string& folder, const MapPage& page) {
   // Folders come first, so a position is the name with "0" before a folder's and "1" before a file's.
   std::map<std::string, Entry> entries;
   const auto entry_for = [&](std::string_view name) -> Entry* {
+    if (!page.only.empty() && name != page.only) return nullptr;
     const std::string position = (name.ends_with('/') ? "0" : "1") + std::string(name);
-    if (position <= after || (entries.size() > limit && position > entries.rbegin()->first)) return nullptr;
+    if (position <= page.after || (entries.size() > page.limit && position > entries.rbegin()->first)) return nullptr;
     return &entries[position];
   };
   Entry whole;
@@ -106,7 +109,7 @@ Json MapFolder(const Lake& lake, const std::string& folder, std::string_view aft
   map.Set("entries", Json::Array{});
   std::string_view last;
   for (const auto& [position, entry] : entries) {
-    if (map["entries"].items().size() == limit) {
+    if (map["entries"].items().size() == page.limit) {
       map.Set("next", last);
       break;
     }

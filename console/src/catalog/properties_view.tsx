@@ -1,0 +1,93 @@
+import type { VNode } from "preact";
+import { formatTime } from "../lib/format.ts";
+import { links } from "../lib/links.ts";
+import type { Parameters, Table } from "../lib/model.ts";
+import { useQuery } from "../lib/query.ts";
+import { Card, type Fact, Facts } from "../ui/page.tsx";
+import { Loaded } from "../ui/status.tsx";
+import { CopyButton } from "../ui/text.tsx";
+import { about, qualifiedName } from "./tables.tsx";
+
+/** A delimiter such as a tab would otherwise look like no value. */
+export function visible(text: string): string {
+  return /^[\s\p{Cc}]*$/u.test(text) ? JSON.stringify(text) : text;
+}
+
+function code(text: string | undefined): VNode | undefined {
+  return text === undefined ? undefined : <code>{visible(text)}</code>;
+}
+
+function factsOf(parameters: Parameters = {}): Fact[] {
+  const names = Object.keys(parameters).toSorted((a, b) => a.localeCompare(b));
+  return names.map((name) => [name, code(parameters[name])]);
+}
+
+function Links({ table }: { table: Table }): VNode {
+  return (
+    <Card title="Resource links to this table">
+      <Loaded query={useQuery("Limno.ListTableLinks", about(table.TargetTable ?? table))}>
+        {({ Links: found }) =>
+          found.length === 0 ? (
+            <p class="muted">None.</p>
+          ) : (
+            <ul class="plain">
+              {found.map((link) => (
+                <li key={qualifiedName(link)}>
+                  <a href={links.table(link)}>{qualifiedName(link)}</a>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+export function PropertiesView({ table }: { table: Table }): VNode {
+  const { StorageDescriptor: storage, Parameters: parameters = {} } = table;
+  const buckets = storage?.BucketColumns?.length
+    ? `${storage.NumberOfBuckets} by ${storage.BucketColumns.join(", ")}`
+    : undefined;
+  const json = JSON.stringify(table, null, 2);
+  return (
+    <div class="halves">
+      <div class="stack">
+        <Card title="Table" tools={<CopyButton text={json} label="Copy the definition as JSON" />}>
+          <Facts
+            facts={[
+              ["Type", table.TableType],
+              ["Owner", table.Owner],
+              ["Version", table.VersionId],
+              ["Created", table.CreateTime && formatTime(table.CreateTime)],
+              ["Created by", code(table.CreatedBy)],
+              ["Updated", table.UpdateTime && formatTime(table.UpdateTime)],
+              ["View", code(table.ViewOriginalText)],
+            ]}
+          />
+        </Card>
+        {storage && (
+          <Card title="Storage">
+            <Facts
+              facts={[
+                ["Location", code(storage.Location)],
+                ["Input format", code(storage.InputFormat)],
+                ["Output format", code(storage.OutputFormat)],
+                ["Compressed", storage.Compressed ? "yes" : "no"],
+                ["Buckets", buckets],
+                ["SerDe", code(storage.SerdeInfo?.SerializationLibrary)],
+                ...factsOf(storage.SerdeInfo?.Parameters),
+              ]}
+            />
+          </Card>
+        )}
+      </div>
+      <div class="stack">
+        <Card title="Properties">
+          {Object.keys(parameters).length > 0 ? <Facts facts={factsOf(parameters)} /> : <p class="muted">None.</p>}
+        </Card>
+        <Links table={table} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { fetchJson } from "./api.ts";
+
+export interface Session {
+  /** Absent until someone has signed in. */
+  Name?: string;
+  ReadOnly?: boolean;
+  NeedsKeys: boolean;
+}
+
+export type Credentials = { Token: string } | { AccessKeyId: string; SecretAccessKey: string };
+
+export const SessionContext = createContext<Session>({ NeedsKeys: true });
+
+/** Only decides what is offered: the server refuses a read-only key's writes by itself. */
+export function useCanWrite(): boolean {
+  return !useContext(SessionContext).ReadOnly;
+}
+
+export function getSession(): Promise<Session> {
+  return fetchJson("/session", {});
+}
+
+export function signIn(credentials: Credentials): Promise<Session> {
+  return fetchJson("/session", { method: "POST", body: JSON.stringify(credentials) });
+}
+
+export async function signOut(): Promise<void> {
+  await fetchJson("/session", { method: "DELETE" });
+  location.assign("/");
+}

@@ -1,0 +1,160 @@
+import { Map as MapIcon, Plus, Radar, SearchX } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { LiveProgress, RunButton, useCrawler } from "../crawlers/running.tsx";
+import { plainPath } from "../lib/format.ts";
+import { links } from "../lib/links.ts";
+import type { Crawler, Lake, MapFolder } from "../lib/model.ts";
+import { useAction, useQuery } from "../lib/query.ts";
+import { navigate, searchValue, setSearch } from "../lib/router.ts";
+import { Choice, WriteLink } from "../ui/buttons.tsx";
+import { Card, Empty, Page } from "../ui/page.tsx";
+import { Loaded, LoadedPage, Notice, Problem, Waiting } from "../ui/status.tsx";
+import { descent, isFolder, parentOf, useFolders } from "./folders.ts";
+import { Selection } from "./selection.tsx";
+import { Tree } from "./tree.tsx";
+import { type Measure, Treemap } from "./treemap.tsx";
+
+function hrefOf(lake: Lake, path = lake.Path): string {
+  return links.map({ crawler: lake.CrawlerName, database: lake.DatabaseName, path });
+}
+
+/** Of the lakes that the URL allows, the innermost around its path, or else the one crawled last. */
+function chooseLake(lakes: Lake[]): Lake | undefined {
+  const [crawler, database, path] = ["crawler", "database", "path"].map(searchValue);
+  const allowed = lakes.filter(
+    (lake) => (!crawler || lake.CrawlerName === crawler) && (!database || lake.DatabaseName === database),
+  );
+  const around = allowed.filter((lake) => `${path}/`.startsWith(lake.Path));
+  return around.toSorted((a, b) => a.Path.length - b.Path.length).at(-1) ?? allowed.at(-1);
+}
+
+function LakeMap({ lake, crawler, root }: { lake: Lake; crawler: Crawler | undefined; root: MapFolder }): VNode {
+  const asked = searchValue("path");
+  const path = !asked || asked === lake.Path ? root.url : asked;
+  const { folders, isRevealed } = useFolders(lake, root, path);
+  const [measure, setMeasure] = useState<Measure>("bytes");
+  const entry = folders.find(path);
+  const selected = entry?.url ?? path;
+  const select = (url: string): void =>
+    setSearch({ crawler: lake.CrawlerName, database: lake.DatabaseName, path: url });
+  // The selected folder, or else the nearest above that has something to draw.
+  const way = descent(root.url, entry && isFolder(entry) ? selected : parentOf(selected)).filter(
+    (url) => folders.get(url)?.entries.length,
+  );
+  const drawn = folders.get(way.at(-1) ?? "") ?? root;
+  const trail = (
+    <nav class="trail" aria-label="Folder">
+      {way.map((url) => (
+        <a key={url} href={hrefOf(lake, url)}>
+          {url.slice(parentOf(url).length, -1)}
+        </a>
+      ))}
+    </nav>
+  );
+  const tools = (
+    <>
+      {trail}
+      <Choice label="Area" value={measure} options={{ bytes: "Size", files: "Files" }} onChange={setMeasure} />
+    </>
+  );
+  return (
+    <div class="aside-last">
+      <Card tools={tools} isFlush>
+        <Treemap folder={drawn} folders={folders} measure={measure} selected={selected} onSelect={select} />
+        <p class="legend hint">
+          <span data-state="read">Coloured by table</span>
+          <span data-state="odd">Odd</span>
+          <span data-state="ignored">Ignored</span>
+          {drawn.next && <em>Only the entries listed below are drawn.</em>}
+        </p>
+        <Problem error={folders.error} />
+        <Tree root={root} folders={folders} selected={selected} onSelect={select} />
+      </Card>
+      {entry && <Selection lake={lake} crawler={crawler} root={root.url} entry={entry} revision={root} />}
+      {!entry && !isRevealed && <Waiting />}
+      {!entry && isRevealed && (
+        <Card>
+          <Empty icon={SearchX} title="The last crawl did not list this">
+            <code>{plainPath(path)}</code>
+          </Empty>
+        </Card>
+      )}
+    </div>
+  );
+}
+
+function LakePage({ lake, lakes }: { lake: Lake; lakes: Lake[] }): VNode {
+  const stored = useCrawler(lake.CrawlerName);
+  const crawler = stored.data?.Crawler;
+  const action = useAction();
+  const isKnown = crawler !== undefined || stored.error !== undefined;
+  const root = useQuery("Limno.GetLakeFolder", isKnown ? lake : undefined, {
+    isOneOff: true,
+    revision: crawler?.LastCrawl?.MessagePrefix,
+  });
+  const actions = (
+    <>
+      {lakes.length > 1 && (
+        <select aria-label="Lake" value={hrefOf(lake)} onChange={(event) => navigate(event.currentTarget.value)}>
+          {lakes.map((other) => (
+            <option key={hrefOf(other)} value={hrefOf(other)}>
+              {plainPath(other.Path)} → {other.DatabaseName} ({other.CrawlerName})
+            </option>
+          ))}
+        </select>
+      )}
+      {crawler && (
+        <a class="button" href={links.crawler(crawler.Name)}>
+          <Radar /> Crawler
+        </a>
+      )}
+      {crawler && <RunButton crawler={crawler} action={action} label="Crawl again" isPrimary />}
+    </>
+  );
+  const summary = (
+    <>
+      <code>{plainPath(lake.Path)}</code> as its last crawl into{" "}
+      <a href={links.database(lake.DatabaseName)}>{lake.DatabaseName}</a> saw it
+    </>
+  );
+  return (
+    <Page title="Lake map" summary={summary} actions={actions} width="full">
+      <Problem error={action.error} />
+      {crawler && crawler.State !== "READY" && <LiveProgress crawler={crawler} />}
+      {crawler?.State === "READY" && crawler.LastCrawl?.ErrorMessage && (
+        <Notice tone="warning">The crawler's last run failed: {crawler.LastCrawl.ErrorMessage}</Notice>
+      )}
+      <Loaded query={root}>{({ Folder }) => <LakeMap lake={lake} crawler={crawler} root={Folder} />}</Loaded>
+    </Page>
+  );
+}
+
+export function MapPage(): VNode {
+  const create = (
+    <WriteLink href={links.create("crawler")} icon={Plus} isPrimary>
+      New crawler
+    </WriteLink>
+  );
+  return (
+    <LoadedPage query={useQuery("Limno.ListLakes", {})} title="Lake map">
+      {({ Lakes: lakes }) => {
+        const lake = chooseLake(lakes);
+        if (lake) return <LakePage key={hrefOf(lake)} lake={lake} lakes={lakes} />;
+        return (
+          <Page title="Lake map">
+            <Card>
+              <Empty
+                icon={MapIcon}
+                title={lakes.length > 0 ? "No crawl of this place is remembered" : "Nothing has been crawled yet"}
+                action={lakes.length > 0 ? <a href="/map">See the other lakes</a> : create}
+              >
+                After a crawl, the map shows its folders coloured by table, and says why each became what it did.
+              </Empty>
+            </Card>
+          </Page>
+        );
+      }}
+    </LoadedPage>
+  );
+}

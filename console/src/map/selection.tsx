@@ -1,0 +1,121 @@
+import { Ban, Table2, Undo2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { Findings } from "../crawlers/findings.tsx";
+import { listTargets } from "../crawlers/targets.ts";
+import { write } from "../lib/api.ts";
+import { counted, formatBytes, plainPath, sentence, shellWord } from "../lib/format.ts";
+import { links } from "../lib/links.ts";
+import type { Crawler, Explanation, Lake, MapEntry } from "../lib/model.ts";
+import { useAction, useQuery } from "../lib/query.ts";
+import { useCanWrite } from "../lib/session.ts";
+import { Card } from "../ui/page.tsx";
+import { Badge, Loaded, Notice, Problem } from "../ui/status.tsx";
+import { Copyable, CopyButton } from "../ui/text.tsx";
+import { parentOf } from "./folders.ts";
+
+interface SelectionProps {
+  lake: Lake;
+  /** Absent for a lake that was crawled from the command line. */
+  crawler: Crawler | undefined;
+  root: string;
+  entry: MapEntry;
+  revision: unknown;
+}
+
+function Exclusion({ lake, crawler, entry }: SelectionProps): VNode | null {
+  const action = useAction();
+  const canWrite = useCanWrite();
+  const Pattern = entry.exclusion;
+  if (!crawler) {
+    return (
+      <div>
+        <p class="hint">To leave it out, give limno crawl this flag:</p>
+        <Copyable text={`--exclude ${shellWord(Pattern)}`} label="Copy the flag" />
+      </div>
+    );
+  }
+  const isExcluded = listTargets(crawler.Targets).some(({ target }) => target.Exclusions?.includes(Pattern));
+  const request = { CrawlerName: crawler.Name, Path: lake.Path, Pattern, Excluded: !isExcluded };
+  const button = canWrite && (
+    <button type="button" title={Pattern} onClick={() => action.run(() => write("Limno.SetCrawlerExclusion", request))}>
+      {isExcluded ? <Undo2 /> : <Ban />} {isExcluded ? "Include again" : "Exclude from crawls"}
+    </button>
+  );
+  return (
+    <>
+      {isExcluded && (
+        <Notice tone="info">
+          The crawler excludes <code>{Pattern}</code>.
+          {entry.table_count + entry.odd > 0 && " Crawl again to apply that."}
+        </Notice>
+      )}
+      {button && <div class="row">{button}</div>}
+      <Problem error={action.error} />
+    </>
+  );
+}
+
+function Reasons({ explanation, lake }: { explanation: Explanation; lake: Lake }): VNode {
+  const { outcome = "", table, reasons, left_out = [] } = explanation;
+  const lines = [
+    ...reasons.map(sentence),
+    ...left_out.map(({ reason, files }) => `${counted(files.count, "file")} left out: ${reason}`),
+  ];
+  const list = (
+    <ul class="reasons">
+      {[...new Set(lines)].map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  );
+  return (
+    <>
+      <p class="outcome">{sentence(outcome)}</p>
+      {lines.length > 4 ? (
+        <details>
+          <summary>Why</summary>
+          {list}
+        </details>
+      ) : (
+        lines.length > 0 && list
+      )}
+      {table && (
+        <a class="name" href={links.table({ DatabaseName: lake.DatabaseName, Name: table })}>
+          <Table2 /> {lake.DatabaseName}.{table}
+        </a>
+      )}
+    </>
+  );
+}
+
+/** What became of the selected file or folder and why, with its findings. */
+export function Selection(props: SelectionProps): VNode {
+  const { lake, root, entry, revision } = props;
+  const query = useQuery("Limno.Explain", { ...lake, Path: entry.url }, { keepsLast: true, delay: 80, revision });
+  const title = entry.url.slice(parentOf(entry.url).length);
+  return (
+    <aside class="stack" aria-label="Selection" aria-busy={query.isPending}>
+      <Card title={title} tools={<CopyButton text={plainPath(entry.url)} label="Copy the path" isQuiet />}>
+        <p class="row muted">
+          <Badge>{entry.role}</Badge>
+          {entry.role !== "file" && `${counted(entry.files, "file")}, `}
+          {formatBytes(entry.bytes)}
+        </p>
+        <Loaded query={query}>
+          {({ Explanation: explanation }) => <Reasons explanation={explanation} lake={lake} />}
+        </Loaded>
+        {entry.url !== root && <Exclusion key={entry.url} {...props} />}
+      </Card>
+      {query.data && (
+        <Card title="Findings" isFlush>
+          <Findings
+            findings={query.data.Explanation.findings}
+            root={root}
+            place={{ crawler: lake.CrawlerName, database: lake.DatabaseName }}
+            empty="No finding names a file here."
+          />
+        </Card>
+      )}
+    </aside>
+  );
+}

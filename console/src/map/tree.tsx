@@ -1,0 +1,138 @@
+import { ChevronRight, Ellipsis, File, Folder, Table2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { counted, formatBytes } from "../lib/format.ts";
+import type { MapEntry } from "../lib/model.ts";
+import { Spinner } from "../ui/status.tsx";
+import { descent, type Folders, isFolder, parentOf } from "./folders.ts";
+import { isIgnored, Marks, sharesOf } from "./marks.tsx";
+
+interface Row {
+  entry: MapEntry;
+  level: number;
+  isOpen: boolean;
+  /** The row stands for the entries of this folder that are not loaded yet. */
+  isRest?: boolean;
+}
+
+function rowsFrom(entry: MapEntry, level: number, folders: Folders, opened: Set<string>): Row[] {
+  const isOpen = isFolder(entry) && opened.has(entry.url);
+  const folder = isOpen ? folders.get(entry.url) : undefined;
+  const below = folder?.entries.flatMap((child) => rowsFrom(child, level + 1, folders, opened)) ?? [];
+  const rest = folder?.next ? [{ entry, level: level + 1, isOpen, isRest: true }] : [];
+  return [{ entry, level, isOpen }, ...below, ...rest];
+}
+
+function RowContent({ row: { entry, isOpen }, folders }: { row: Row; folders: Folders }): VNode {
+  const table = entry.table_count === 1 ? entry.tables[0]?.name : undefined;
+  const Icon = entry.role === "table" ? Table2 : entry.url.endsWith("/") ? Folder : File;
+  return (
+    <>
+      <span class="twisty">
+        {isFolder(entry) && (isOpen && !folders.get(entry.url) ? <Spinner /> : <ChevronRight />)}
+      </span>
+      <span class="glyph" style={{ "--color": table && folders.colorOf(table) }}>
+        <Icon />
+      </span>
+      <span class={isIgnored(entry) ? "label muted" : "label"}>
+        {entry.name || entry.url.slice(parentOf(entry.url).length)}
+      </span>
+      {entry.role === "table" && (
+        <span class="table-tag" style={{ "--color": table && folders.colorOf(table) }}>
+          {table ?? counted(entry.table_count, "table")}
+        </span>
+      )}
+      <Marks entry={entry} />
+      <span class="amount">{isFolder(entry) && counted(entry.files, "file")}</span>
+      <span class="amount size">{formatBytes(entry.bytes)}</span>
+      <span class="shares" style={{ "--shares": sharesOf(entry, folders) }} />
+    </>
+  );
+}
+
+interface TreeProps {
+  root: MapEntry;
+  folders: Folders;
+  selected: string;
+  onSelect: (url: string) => void;
+}
+
+export function Tree({ root, folders, selected, onSelect }: TreeProps): VNode {
+  const element = useRef<HTMLDivElement>(null);
+  const [opened, setOpened] = useState(new Set([root.url]));
+  useEffect(() => setOpened((current) => new Set([...current, ...descent(root.url, parentOf(selected))])), [selected]);
+  useEffect(() => {
+    for (const url of opened) folders.open(url);
+  }, [folders, opened]);
+
+  const rows = rowsFrom(root, 1, folders, opened);
+  const index = rows.findIndex(({ entry }) => entry.url === selected);
+  useEffect(() => {
+    const row = element.current?.querySelector<HTMLElement>("[aria-selected=true]");
+    if (!row || !element.current) return;
+    if (element.current.contains(document.activeElement)) row.focus();
+    // Only the tree scrolls: the page stays on whatever was clicked.
+    const { scrollTop, clientHeight } = element.current;
+    const isHidden = row.offsetTop < scrollTop || row.offsetTop + row.offsetHeight > scrollTop + clientHeight;
+    if (isHidden) element.current.scrollTop = row.offsetTop - clientHeight / 2;
+  }, [selected, index >= 0]);
+
+  const setOpen = (url: string, isOpen: boolean): void =>
+    setOpened(new Set(isOpen ? [...opened, url] : [...opened].filter((other) => other !== url)));
+  const press = ({ entry, isOpen, isRest }: Row): void => {
+    if (isRest) return void folders.readMore(entry.url);
+    if (isFolder(entry)) setOpen(entry.url, !isOpen || entry.url !== selected);
+    onSelect(entry.url);
+  };
+  const onKey = (event: KeyboardEvent, row: Row, place: number): void => {
+    const moveTo = (target: number): void => {
+      const next = rows.at(Math.max(target, 0));
+      if (next && !next.isRest) onSelect(next.entry.url);
+      (element.current?.children[target] as HTMLElement | undefined)?.focus();
+    };
+    const canOpen = isFolder(row.entry) && !row.isOpen;
+    const actions: Record<string, () => void> = {
+      ArrowDown: () => moveTo(place + 1),
+      ArrowUp: () => moveTo(place - 1),
+      Home: () => moveTo(0),
+      End: () => moveTo(rows.length - 1),
+      ArrowRight: () => (canOpen ? setOpen(row.entry.url, true) : moveTo(place + 1)),
+      ArrowLeft: () =>
+        row.isOpen && !row.isRest
+          ? setOpen(row.entry.url, false)
+          : moveTo(rows.findLastIndex((other, at) => at < place && other.level < row.level)),
+      Enter: () => press(row),
+    };
+    if (!actions[event.key] || event.altKey) return;
+    event.preventDefault();
+    actions[event.key]?.();
+  };
+
+  return (
+    <div ref={element} class="tree" role="tree" aria-label="Folders and files">
+      {rows.map((row, place) => (
+        <div
+          key={`${row.isRest} ${row.entry.url}`}
+          role="treeitem"
+          aria-level={row.level}
+          aria-expanded={isFolder(row.entry) && !row.isRest ? row.isOpen : undefined}
+          aria-selected={place === index}
+          tabIndex={place === Math.max(index, 0) ? 0 : -1}
+          style={{ "--depth": row.level - 1 }}
+          onClick={(event) =>
+            (event.target as Element).closest(".twisty svg") ? setOpen(row.entry.url, !row.isOpen) : press(row)
+          }
+          onKeyDown={(event) => onKey(event, row, place)}
+        >
+          {row.isRest ? (
+            <span class="rest">
+              <Ellipsis /> Show more
+            </span>
+          ) : (
+            <RowContent row={row} folders={folders} />
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import { hierarchy, treemap } from "d3-hierarchy";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { counted, formatBytes } from "../lib/format.ts";
+import type { MapEntry, MapFolder } from "../lib/model.ts";
+import { type Folders, isFolder } from "./folders.ts";
+import { isIgnored, Marks, sharesOf } from "./marks.tsx";
+
+export type Measure = "bytes" | "files";
+
+// The layout's own units. Tiles are placed in percent, so only the proportion matters.
+const [width, height] = [840, 280];
+const maxSubdivided = 12;
+
+interface Tile {
+  entry: MapEntry;
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** No entry gets less than a sliver, or the small odd file that one came for could not be seen. */
+function layOut(entries: MapEntry[], measure: Measure, boxWidth: number, boxHeight: number): Tile[] {
+  const total = entries.reduce((sum, entry) => sum + entry[measure], 0);
+  const sliver = Math.max(total, 1) / Math.max(40, 8 * entries.length);
+  type Node = { entry?: MapEntry; children?: Node[] };
+  const root = hierarchy<Node>({ children: entries.map((entry) => ({ entry })) })
+    .sum(({ entry }) => (entry ? Math.max(entry[measure], sliver) : 0))
+    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+  const tiles = treemap<Node>().size([boxWidth, boxHeight])(root).leaves();
+  return tiles.flatMap(({ data: { entry }, x0, x1, y0, y1 }) =>
+    entry ? [{ entry, left: x0, top: y0, width: x1 - x0, height: y1 - y0 }] : [],
+  );
+}
+
+function placed(tile: Tile, box: { width: number; height: number }): Record<string, string> {
+  const percent = (part: number, whole: number): string => `${(100 * part) / whole}%`;
+  return {
+    left: percent(tile.left, box.width),
+    top: percent(tile.top, box.height),
+    width: percent(tile.width, box.width),
+    height: percent(tile.height, box.height),
+  };
+}
+
+function stateOf(entry: MapEntry): string {
+  if (entry.odd > 0 && (!isFolder(entry) || entry.table_count === 0)) return "odd";
+  return isIgnored(entry) ? "ignored" : "read";
+}
+
+interface TreemapProps {
+  folder: MapFolder;
+  folders: Folders;
+  measure: Measure;
+  selected: string;
+  onSelect: (url: string) => void;
+}
+
+/** A folder's entries by area, the larger ones with their own entries inside. The tree is its form for keyboards. */
+export function Treemap({ folder, folders, measure, selected, onSelect }: TreemapProps): VNode {
+  const tiles = layOut(folder.entries, measure, width, height);
+  const subdivided = tiles
+    .filter((tile) => isFolder(tile.entry) && tile.width > 60 && tile.height > 50)
+    .slice(0, maxSubdivided);
+  useEffect(() => {
+    for (const { entry } of subdivided) folders.open(entry.url);
+  }, [folders, folder, measure]);
+  return (
+    <div class="treemap" aria-hidden>
+      {tiles.map((tile) => {
+        const { entry } = tile;
+        const inside = subdivided.includes(tile) ? folders.get(entry.url) : undefined;
+        const box = { width: tile.width, height: tile.height - 28 };
+        const cells = inside && !inside.next ? layOut(inside.entries, measure, box.width, box.height) : [];
+        return (
+          <button
+            key={entry.url}
+            type="button"
+            tabIndex={-1}
+            class="tile"
+            data-state={stateOf(entry)}
+            data-selected={entry.url === selected}
+            title={`${entry.name}\n${counted(entry.files, "file")}, ${formatBytes(entry.bytes)}`}
+            style={{ ...placed(tile, { width, height }), "--shares": sharesOf(entry, folders) }}
+            onClick={() => onSelect(entry.url)}
+          >
+            <span class="tile-name">
+              <span>{entry.name}</span>
+              <Marks entry={entry} />
+            </span>
+            <span class="cells">
+              {cells.map((cell) => (
+                <span
+                  key={cell.entry.url}
+                  data-state={cell.entry.odd > 0 ? "odd" : stateOf(cell.entry)}
+                  style={{ ...placed(cell, box), "--shares": sharesOf(cell.entry, folders) }}
+                />
+              ))}
+            </span>
+          </button>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+// A signed-in page on a server of its own, which tests/e2e/test_console.py starts and describes in the environment.
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { after, afterEach } from "node:test";
+import { chromium, type Locator } from "playwright-core";
+
+export function setting(name: string): string {
+  const value = process.env[name];
+  assert(value, `${name} is not set: run these tests with ./dev e2e tests/e2e/test_console.py`);
+  return value;
+}
+
+export const lake = setting("LAKE");
+
+const browser = await chromium.launch({ executablePath: setting("CHROMIUM"), args: ["--disable-quic"] });
+export const context = await browser.newContext({
+  baseURL: setting("SERVER_URL"),
+  permissions: ["clipboard-read", "clipboard-write"],
+});
+export const page = await context.newPage();
+page.setDefaultTimeout(15_000);
+after(() => browser.close());
+
+// No test may see a script fail, a rule of the CSP broken, a dialog opened, or anything loaded from elsewhere.
+const mishaps: string[] = [];
+page.on("pageerror", (error) => mishaps.push(String(error.stack)));
+page.on("console", (message) => message.text().includes("Content Security Policy") && mishaps.push(message.text()));
+page.on("dialog", (dialog) => mishaps.push(`dialog: ${dialog.message()}`));
+page.on("request", (request) => request.url().startsWith(setting("SERVER_URL")) || mishaps.push(request.url()));
+afterEach(() => assert.deepEqual(mishaps.splice(0), []));
+
+export function writeFiles(files: Record<string, string>): void {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(lake, path)), { recursive: true });
+    writeFileSync(join(lake, path), text);
+  }
+}
+
+export const button = (name: string): Locator => page.getByRole("button", { name, exact: true });
+export const link = (name: string): Locator => page.getByRole("link", { name, exact: true });
+export const field = (label: string): Locator => page.getByLabel(label, { exact: true });
+export const heading = (name: string): Locator => page.getByRole("heading", { name, exact: true });
+export const row = (table: string, text: string): Locator =>
+  page.getByRole("table", { name: table }).getByRole("row").filter({ hasText: text });
+
+export async function see(what: Locator | string | RegExp): Promise<void> {
+  const locator = typeof what === "string" || what instanceof RegExp ? page.getByText(what) : what;
+  await locator.filter({ visible: true }).first().waitFor();
+}
+
+export async function enterKey(key = "KEY"): Promise<void> {
+  await field("Access key id").fill(setting(`${key}_ID`));
+  await field("Secret access key").fill(setting(`${key}_SECRET`));
+  await button("Sign in").click();
+  await see(link("Lake map"));
+}
+
+export async function signIn(key?: string): Promise<void> {
+  await context.clearCookies();
+  await page.goto("/");
+  await enterKey(key);
+}
+
+/** Calls Glue with the page's session. An error is a reply like any other, with `__type`. */
+export async function glue(operation: string, data: object = {}): ReturnType<Response["json"]> {
+  return (await context.request.post("/", { headers: { "X-Amz-Target": `AWSGlue.${operation}` }, data })).json();
+}
+
+/** Presses a button that starts a crawler, and waits until that run is over. */
+export async function crawl(crawler: string, start: Locator): Promise<void> {
+  const stored = async () => (await glue("GetCrawler", { Name: crawler })).Crawler;
+  const before = (await stored())?.LastCrawl?.MessagePrefix;
+  await start.click();
+  for (
+    let now = await stored();
+    now?.State !== "READY" || now.LastCrawl?.MessagePrefix === before;
+    now = await stored()
+  ) {
+    await page.waitForTimeout(50);
+  }
+}
