@@ -15,8 +15,6 @@ namespace {
 
 using Reply = Handle<PGresult, PQclear>;
 
-constexpr Oid kByteaType = 17;
-constexpr Oid kBigintType = 20;
 constexpr std::size_t kMaxValues = 4;
 
 class PostgresConnection final : public SqlConnection {
@@ -25,8 +23,13 @@ class PostgresConnection final : public SqlConnection {
 
   Result<> Open(const std::string& url) {
     // Later entries win, so the URL overrides these defaults. They notice a vanished server within half a minute.
-    const char* const keywords[] = {"connect_timeout", "tcp_user_timeout", "keepalives_idle", "keepalives_interval",
-                                    "fallback_application_name", "dbname", nullptr};
+    const char* const keywords[] = {"connect_timeout",
+                                    "tcp_user_timeout",
+                                    "keepalives_idle",
+                                    "keepalives_interval",
+                                    "fallback_application_name",
+                                    "dbname",
+                                    nullptr};
     const char* const values[] = {"10", "30000", "10", "5", "limno", url.c_str(), nullptr};
     connection_.reset(PQconnectdbParams(keywords, values, 1));
     if (PQstatus(connection_.get()) != CONNECTION_OK) return LastError(nullptr);
@@ -40,8 +43,9 @@ class PostgresConnection final : public SqlConnection {
 
   // Writers take turns on one lock, and each statement of the holder sees all that was committed before it.
   Result<> Begin(Access access) override {
-    return Execute(access == Access::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-                                           : "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1280134735)");
+    return Execute(access == Access::kRead
+                       ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+                       : "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1280134735)");
   }
 
   Result<> Execute(const std::string& script) override {
@@ -53,20 +57,18 @@ class PostgresConnection final : public SqlConnection {
     std::array<std::string, kMaxValues> numbers;
     std::array<const char*, kMaxValues> data{};
     std::array<int, kMaxValues> sizes{};
-    std::array<Oid, kMaxValues> types{};
     constexpr std::array<int, kMaxValues> kBinary = {1, 1, 1, 1};
     std::size_t count = 0;
     for (const Value& value : values) {
       const auto* number = std::get_if<std::int64_t>(&value);
       if (number != nullptr) numbers[count] = SortableBytes(static_cast<std::uint64_t>(*number));
       const std::string_view bytes = number != nullptr ? numbers[count] : std::get<std::string_view>(value);
-      types[count] = number != nullptr ? kBigintType : kByteaType;
       data[count] = bytes.empty() ? "" : bytes.begin();
       sizes[count++] = static_cast<int>(bytes.size());
     }
     if (!prepared_.contains(&sql)) {
       const std::string name = fmt::format("limno{}", prepared_.size());
-      TRY(Checked(PQprepare(connection_.get(), name.c_str(), sql.c_str(), static_cast<int>(count), types.data())));
+      TRY(Checked(PQprepare(connection_.get(), name.c_str(), sql.c_str(), 0, nullptr)));
       prepared_[&sql] = name;
     }
     const Reply reply = TRY(Checked(PQexecPrepared(connection_.get(), prepared_[&sql].c_str(), static_cast<int>(count),
@@ -82,15 +84,16 @@ class PostgresConnection final : public SqlConnection {
   }
 
   Result<int> FormatVersion() override {
-    if (TRY(Scalar("SELECT count(*) FROM pg_class WHERE relname = 'limno_format' AND pg_table_is_visible(oid)")) == 0) return 0;
+    if (TRY(Scalar("SELECT count(*) FROM pg_class WHERE relname = 'limno_format' AND pg_table_is_visible(oid)")) == 0)
+      return 0;
     return Scalar("SELECT max(version) FROM limno_format");
   }
 
   Result<> SetFormatVersion(int version) override {
-    return Execute(fmt::format(
-        "CREATE TABLE IF NOT EXISTS limno_format (version INTEGER NOT NULL); DELETE FROM limno_format;"
-        "INSERT INTO limno_format VALUES ({})",
-        version));
+    return Execute(
+        fmt::format("CREATE TABLE IF NOT EXISTS limno_format (version INTEGER NOT NULL); DELETE FROM limno_format;"
+                    "INSERT INTO limno_format VALUES ({})",
+                    version));
   }
 
  private:
@@ -113,13 +116,15 @@ class PostgresConnection final : public SqlConnection {
   Failure LastError(const PGresult* result) const {
     const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (state != nullptr && std::string_view(state) == "54000") {
-      return Fail(ErrorKind::kLimitExceeded, "names and values are too long for PostgreSQL, which indexes about 2,700 bytes");
+      return Fail(ErrorKind::kLimitExceeded,
+                  "names and values are too long for PostgreSQL, which indexes about 2,700 bytes");
     }
     const std::string_view message = PQerrorMessage(connection_.get());
     // libpq quotes a URL that it cannot parse.
     return Fail(ErrorKind::kUnavailable, "{}", WithoutPassword(message.substr(0, message.find('\n'))))
         .About(name_)
-        .Fix(PQstatus(connection_.get()) == CONNECTION_OK ? "" : "check that PostgreSQL runs and that the URL is right");
+        .Fix(PQstatus(connection_.get()) == CONNECTION_OK ? ""
+                                                          : "check that PostgreSQL runs and that the URL is right");
   }
 
   std::string name_;

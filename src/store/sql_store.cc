@@ -1,9 +1,12 @@
 // The store, in the SQL that SQLite and PostgreSQL share.
 
+#include <map>
 #include <mutex>
+#include <ranges>
 #include <semaphore>
 #include <vector>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "store/migrations.h"
 #include "store/sql_connection.h"
@@ -22,18 +25,24 @@ struct Statements {
     scan_up = select + "key >= $2 AND key < $3 ORDER BY key LIMIT $4";
     scan_down = select + "key >= $2 AND key < $3 ORDER BY key DESC LIMIT $4";
     put = add + "UPDATE SET value = excluded.value";
+    put_many = fmt::format(
+        "INSERT INTO {} SELECT $1::bigint, * FROM unnest($2::bytea[], $3::bytea[])"
+        " ON CONFLICT (owner, key) DO UPDATE SET value = excluded.value",
+        table);
     insert = add + "NOTHING";
     erase = remove + "key = $2";
     erase_range = remove + "key >= $2 AND key < $3";
   }
 
   std::string get, scan_up, scan_down, put, insert, erase, erase_range;
+  std::string put_many;  // For PostgreSQL only.
 };
 
 const Statements& For(Shelf shelf) {
   static const auto kAll = [] {
     std::vector<Statements> all;
-    for (int space = 0; space <= static_cast<int>(Space::kCrawlMemory); ++space) all.emplace_back(TableOf(Space(space)));
+    for (int space = 0; space <= static_cast<int>(Space::kCrawlMemory); ++space)
+      all.emplace_back(TableOf(Space(space)));
     return all;
   }();
   return kAll[static_cast<std::size_t>(shelf.space)];
@@ -44,7 +53,7 @@ std::string_view EndOf(const KeyRange& range) {
   return range.end ? *range.end : std::string_view("\xff\xff\xff\xff\xff\xff\xff\xff\xff");
 }
 
-class SqlTransaction final : public Transaction {
+class SqlTransaction : public Transaction {
  public:
   SqlTransaction(SqlConnection& connection, bool streams_rows) : connection_(connection), streams_rows_(streams_rows) {}
 
@@ -104,9 +113,102 @@ class SqlTransaction final : public Transaction {
     return id;
   }
 
+ protected:
+  [[nodiscard]] SqlConnection& connection() const { return connection_; }
+
  private:
   SqlConnection& connection_;
   bool streams_rows_;
+};
+
+// PostgreSQL's binary form of a bytea[]: one dimension, no nulls, the type's id, the length, the first index.
+std::string ByteaArray(std::ranges::sized_range auto items) {
+  std::string array;
+  const auto append = [&](std::size_t number) { array += SortableBytes(number).substr(4); };
+  for (const std::size_t field : {1UZ, 0UZ, 17UZ, items.size(), 1UZ}) append(field);
+  for (const std::string& item : items) {
+    append(item.size());
+    array += item;
+  }
+  return array;
+}
+
+// For a database that is a round trip away: rows are held back, and sent many at a time. Since this is the only
+// writer, a range of keys that was found free stays free, and inserts into it need not ask again.
+class BatchingTransaction final : public SqlTransaction {
+ public:
+  explicit BatchingTransaction(SqlConnection& connection) : SqlTransaction(connection, false) {}
+
+  Result<std::optional<std::string>> Get(Shelf shelf, std::string_view key) override {
+    if (const auto batch = batches_.find({shelf.space, shelf.owner}); batch != batches_.end()) {
+      if (const auto row = batch->second.rows.find(key); row != batch->second.rows.end()) return row->second;
+    }
+    return SqlTransaction::Get(shelf, key);
+  }
+
+  Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {
+    TRY(Send(shelf));
+    return SqlTransaction::Scan(shelf, range, order, visit);
+  }
+
+  Result<> Put(Shelf shelf, std::string_view key, std::string_view value) override {
+    batches_[{shelf.space, shelf.owner}].rows.insert_or_assign(std::string(key), value);
+    bytes_ += key.size() + value.size() + kRowOverhead;
+    return bytes_ < kMaxBytes ? Result<>() : SendAll();
+  }
+
+  Result<bool> Insert(Shelf shelf, std::string_view key, std::string_view value) override {
+    Batch& batch = batches_[{shelf.space, shelf.owner}];
+    if (batch.rows.contains(key)) return false;
+    if (key < batch.free.from || key >= EndOf(batch.free)) {
+      KeyRange free{.from = std::string(key)};
+      TRY(connection().Run(For(shelf).scan_up, {shelf.owner, key, EndOf({}), 1}, [&](std::string_view next, auto) {
+        free.end = next;
+        return Result<bool>(false);
+      }));
+      if (free.end == key) return false;
+      batch.free = std::move(free);
+    }
+    TRY(Put(shelf, key, value));
+    return true;
+  }
+
+  Result<bool> Erase(Shelf shelf, std::string_view key) override {
+    TRY(Send(shelf));
+    return SqlTransaction::Erase(shelf, key);
+  }
+
+  Result<> EraseRange(Shelf shelf, const KeyRange& range) override {
+    TRY(Send(shelf));
+    return SqlTransaction::EraseRange(shelf, range);
+  }
+
+  Result<> SendAll() {
+    while (!batches_.empty()) TRY(Send({batches_.begin()->first.first, batches_.begin()->first.second}));
+    bytes_ = 0;
+    return {};
+  }
+
+ private:
+  static constexpr std::size_t kMaxBytes = 4 << 20;
+  static constexpr std::size_t kRowOverhead = 128;
+
+  struct Batch {
+    std::map<std::string, std::string, std::less<>> rows;
+    KeyRange free{.end = ""};  // The database has no row in it.
+  };
+
+  Result<> Send(Shelf shelf) {
+    const auto batch = batches_.extract({shelf.space, shelf.owner});
+    if (batch.empty() || batch.mapped().rows.empty()) return {};
+    const auto& rows = batch.mapped().rows;
+    TRY(connection().Run(For(shelf).put_many,
+                         {shelf.owner, ByteaArray(std::views::keys(rows)), ByteaArray(std::views::values(rows))}));
+    return {};
+  }
+
+  std::map<std::pair<Space, std::int64_t>, Batch> batches_;
+  std::size_t bytes_ = 0;
 };
 
 class SqlStore final : public Store {
@@ -125,8 +227,14 @@ class SqlStore final : public Store {
 
     static const std::string kCommit = "COMMIT";
     std::unique_ptr<SqlConnection> connection = TRY(Begin(access));
-    SqlTransaction transaction(*connection, backend_.streams_rows);
-    Result<> result = work(transaction);
+    Result<> result;
+    if (access == Access::kWrite && !backend_.streams_rows) {
+      BatchingTransaction transaction(*connection);
+      result = work(transaction).and_then([&] { return transaction.SendAll(); });
+    } else {
+      SqlTransaction transaction(*connection, backend_.streams_rows);
+      result = work(transaction);
+    }
     if (result) result = connection->Run(kCommit, {}).transform([](std::int64_t) {});
     // A connection that cannot even roll back is broken, and is not used again.
     if (result || connection->Execute("ROLLBACK")) {
@@ -138,7 +246,8 @@ class SqlStore final : public Store {
 
  private:
   Result<std::unique_ptr<SqlConnection>> Begin(Access access) {
-    if (std::unique_ptr<SqlConnection> connection = TakeIdle(); connection && connection->Begin(access)) return connection;
+    if (std::unique_ptr<SqlConnection> connection = TakeIdle(); connection && connection->Begin(access))
+      return connection;
     // There was none, or it has died while idle, as when the database restarts.
     std::unique_ptr<SqlConnection> connection = TRY(backend_.connect());
     TRY(connection->Begin(access));

@@ -13,7 +13,7 @@
 namespace limno {
 namespace {
 
-constexpr int kApplicationId = 0x4C4D4E4F;  // "LMNO"
+constexpr int kApplicationId = 0x4C4D4E4F;     // "LMNO"
 constexpr Millis kLockPatience = 5 * kMinute;  // Another process may be applying a very large crawl.
 
 using Statement = Handle<sqlite3_stmt, sqlite3_finalize>;
@@ -101,9 +101,10 @@ class SqliteConnection final : public SqlConnection {
     for (const Value& value : values) {
       const auto* bytes = std::get_if<std::string_view>(&value);
       // A null pointer would bind NULL.
-      const int status = bytes != nullptr ? sqlite3_bind_blob64(statement, ++index, bytes->empty() ? "" : bytes->begin(),
-                                                                bytes->size(), SQLITE_STATIC)
-                                          : sqlite3_bind_int64(statement, ++index, std::get<std::int64_t>(value));
+      const int status = bytes != nullptr
+                             ? sqlite3_bind_blob64(statement, ++index, bytes->empty() ? "" : bytes->begin(),
+                                                   bytes->size(), SQLITE_STATIC)
+                             : sqlite3_bind_int64(statement, ++index, std::get<std::int64_t>(value));
       if (status != SQLITE_OK) return LastError();
     }
     const auto column = [statement](int number) {
@@ -123,12 +124,13 @@ class SqliteConnection final : public SqlConnection {
     const int system_error = sqlite3_system_errno(database_.get());
     const bool has_system_error = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_error != 0;
     const std::string_view remedy =
-        code == SQLITE_FULL || code == SQLITE_IOERR      ? "check the disk and free some space; the catalog is as it was"
-        : code == SQLITE_READONLY                        ? "make the catalog and its folder writable"
-        : code == SQLITE_CANTOPEN                        ? "check that its folder exists and is writable"
-        : code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? "restore the catalog from a backup, or give --catalog another file"
-        : code == SQLITE_BUSY                            ? "try again when the other process has finished writing"
-                                                         : "";
+        code == SQLITE_FULL || code == SQLITE_IOERR ? "check the disk and free some space; the catalog is as it was"
+        : code == SQLITE_READONLY ? "make the catalog, its folder, and any -wal and -shm file beside it writable"
+        : code == SQLITE_CANTOPEN ? "check that its folder exists and is writable"
+        : code == SQLITE_CORRUPT || code == SQLITE_NOTADB
+            ? "restore the catalog from a backup, or give --catalog another file"
+        : code == SQLITE_BUSY ? "try again when the other process has finished writing"
+                              : "";
     return Fail(ErrorKind::kUnavailable, "{}{}", sqlite3_errmsg(database_.get()),
                 has_system_error ? fmt::format(" ({})", std::strerror(system_error)) : "")
         .About(path_)
