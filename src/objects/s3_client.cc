@@ -69,6 +69,11 @@ std::optional<S3Page> ParsePage(std::string_view xml, std::string_view prefix) {
   return page;
 }
 
+// S3 reports a connection that idled as the client's fault.
+bool HasTimedOut(const AwsReply& reply) {
+  return reply.status == 400 && XmlElement(reply.body, "Code") == "RequestTimeout";
+}
+
 }  // namespace
 
 std::uint64_t StampOfEtag(std::string_view etag) { return Hash(ReplaceAll(etag, "\"", "")); }
@@ -81,7 +86,8 @@ std::string XmlElement(std::string_view xml, std::string_view name) {
   return found;
 }
 
-S3Client::S3Client() : http_({}), endpoint_(ConfiguredEndpoint("s3")), default_region_(ConfiguredRegion()) {
+S3Client::S3Client()
+    : http_({.is_throttled = HasTimedOut}), endpoint_(ConfiguredEndpoint("s3")), default_region_(ConfiguredRegion()) {
   if (default_region_.empty()) default_region_ = "us-east-1";
 }
 
