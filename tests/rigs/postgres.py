@@ -13,9 +13,10 @@ AS_USER = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() ==
 
 
 class Postgres:
-    """A server whose superuser `postgres` needs no password."""
+    """A server whose superuser `postgres` needs no password. Syncing matters only to timings, and slows tests."""
 
-    def __init__(self):
+    def __init__(self, syncs=False):
+        self.syncs = syncs
         self.folder = Path(tempfile.mkdtemp(prefix="limno-postgres-"))
         self.port = free_port()
         if AS_USER:
@@ -26,6 +27,7 @@ class Postgres:
 
     def start(self):
         command = ["postgres", "-D", self.folder / "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
+        command += [] if self.syncs else ["-F"]
         self.daemon = Daemon(command, self.folder / "postgres.log", cwd=self.folder, **AS_USER)
         self.daemon.wait_until(lambda: "ready to accept connections" in self.daemon.output())
 
