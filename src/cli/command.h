@@ -44,6 +44,7 @@ Failure WrongUsage(fmt::format_string<Args...> cause, Args&&... args) {
 Exit RunCommandLine(const Command& program, int argc, char** argv);
 
 Command CrawlCommand();
+Command WorkerCommand();
 Command DoctorCommand();
 Command ExplainCommand();
 Command TablesCommand();

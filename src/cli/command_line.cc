@@ -19,9 +19,9 @@ void Declare(CLI::App& app, const Option& option) {
         }
       },
       option.value);
-  // A repeatable option takes one value each time, so that it cannot swallow the positional ones.
+  // A repeatable option takes one value each time, so that it cannot swallow the positional ones, unless it says "...".
   if (option.name.starts_with('-') && std::holds_alternative<std::vector<std::string>*>(option.value))
-    added->allow_extra_args(false);
+    added->allow_extra_args(option.value_name.ends_with("..."));
   if (std::holds_alternative<std::int64_t*>(option.value))
     added->check(CLI::Range(std::int64_t{0}, std::int64_t{1'000'000'000}).description(""));
   if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));

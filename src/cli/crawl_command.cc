@@ -4,6 +4,7 @@
 #include "cli/crawl_options.h"
 #include "cli/crawl_output.h"
 #include "crawl/crawl.h"
+#include "crawl/shares.h"
 #include "objects/stores.h"
 
 namespace limno {
@@ -12,6 +13,7 @@ namespace {
 struct Arguments {
   CrawlerOptions crawler;
   CatalogOption catalog;
+  std::vector<std::string> summaries;
   bool dry_run = false;
   bool json = false;
   bool strict = false;
@@ -22,11 +24,15 @@ Result<CrawlReport> RunCrawl(const Arguments& arguments) {
   const auto catalog = TRY(arguments.catalog.Open(arguments.dry_run ? IfMissing::kPretendEmpty : IfMissing::kCreate));
   Progress progress;
   const ProgressLine line = ShowProgress(progress);
-  return Crawl(*catalog, *MakeObjectStore(), settings,
-               {.progress = progress,
-                .dry_run = arguments.dry_run,
-                .keep_definitions = arguments.json,
-                .fail_on_empty_prefix = true});
+  CrawlOptions options{.progress = progress,
+                       .dry_run = arguments.dry_run,
+                       .keep_definitions = arguments.json,
+                       .fail_on_empty_prefix = true};
+  if (!arguments.summaries.empty()) {
+    options.surveyed = [&, shared = TRY(SharedScan::Of(settings, TRY(ClassifierDefinitions(*catalog, settings))))](
+                           const Target& target) { return shared.Gather(target, arguments.summaries, progress); };
+  }
+  return Crawl(*catalog, *MakeObjectStore(), settings, options);
 }
 
 Result<Exit> Run(const Arguments& arguments) {
@@ -46,14 +52,16 @@ Result<Exit> Run(const Arguments& arguments) {
 
 Command CrawlCommand() {
   const auto arguments = std::make_shared<Arguments>();
-  Command command{.name = "crawl",
-                  .summary = "Find the tables in folders or buckets, and bring the catalog up to date",
-                  .example = "limno crawl s3://lake/raw --database raw --exclude 'tmp/**'",
-                  .options = {arguments->catalog.Declare(),
-                              {"--dry-run", &arguments->dry_run, "Show the changes, and write nothing"},
-                              {"--json", &arguments->json, "Print the report as JSON"},
-                              {"--strict", &arguments->strict, "Exit with status 3 if a finding is an error"}},
-                  .run = [arguments] { return Run(*arguments); }};
+  Command command{
+      .name = "crawl",
+      .summary = "Find the tables in folders or buckets, and bring the catalog up to date",
+      .example = "limno crawl s3://lake/raw --database raw --exclude 'tmp/**'",
+      .options = {arguments->catalog.Declare(),
+                  {"--dry-run", &arguments->dry_run, "Show the changes, and write nothing"},
+                  {"--summaries", &arguments->summaries, "Use what `limno worker` wrote, and read nothing", "FILE..."},
+                  {"--json", &arguments->json, "Print the report as JSON"},
+                  {"--strict", &arguments->strict, "Exit with status 3 if a finding is an error"}},
+      .run = [arguments] { return Run(*arguments); }};
   command.options.append_range(arguments->crawler.DeclareWriting());
   command.options.append_range(arguments->crawler.DeclareReading());
   return command;

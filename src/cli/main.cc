@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
            LogsCommand,
            DdlCommand,
            ImportCommand,
+           WorkerCommand,
        }) {
     program.subcommands.push_back(make());
   }

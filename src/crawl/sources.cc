@@ -67,15 +67,6 @@ Result<std::deque<Source>> FileSources(Client& catalog, const CrawlSettings& set
   return sources;
 }
 
-std::uint64_t Fingerprint(Json::Array classifiers, bool full_scan) {
-  for (Json& definition : classifiers) {
-    for (auto& [kind, members] : definition.MutableMembers()) {
-      for (const char* name : {"CreationTime", "LastUpdated", "Version"}) members.Take(name);
-    }
-  }
-  return Hash(Json(Json::Array{kVersion, kClassifierRevision, full_scan, std::move(classifiers)}).Dump());
-}
-
 void Count(const Survey& survey, CrawlReport& report) {
   for (const FolderSummary& folder : survey.folders) {
     for (const auto& [verdict, totals] : folder.groups()) {
@@ -89,6 +80,15 @@ void Count(const Survey& survey, CrawlReport& report) {
 }
 
 }  // namespace
+
+std::uint64_t Fingerprint(Json::Array classifiers, bool full_scan) {
+  for (Json& definition : classifiers) {
+    for (auto& [kind, members] : definition.MutableMembers()) {
+      for (const char* name : {"CreationTime", "LastUpdated", "Version"}) members.Take(name);
+    }
+  }
+  return Hash(Json(Json::Array{kVersion, kClassifierRevision, full_scan, std::move(classifiers)}).Dump());
+}
 
 Result<Json::Array> ClassifierDefinitions(Client& catalog, const CrawlSettings& settings) {
   Json::Array definitions = settings.classifiers;

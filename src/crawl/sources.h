@@ -22,6 +22,9 @@ struct Source {
   std::optional<JdbcSource> jdbc;  // Instead of a survey.
 };
 
+// Of all that decides how a file is classified.
+std::uint64_t Fingerprint(Json::Array classifiers, bool full_scan);
+
 // Lists and classifies all of a crawl's targets. Of the catalog it only reads.
 Result<std::deque<Source>> ReadSources(Client& catalog, ObjectStore& objects, const CrawlSettings& settings,
                                        const CrawlOptions& options, CrawlReport& report);

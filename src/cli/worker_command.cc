@@ -1,0 +1,69 @@
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/catalog_option.h"
+#include "cli/crawl_options.h"
+#include "cli/terminal.h"
+#include "crawl/crawl.h"
+#include "crawl/shares.h"
+#include "objects/stores.h"
+
+namespace limno {
+namespace {
+
+struct Arguments {
+  CrawlerOptions crawler;
+  CatalogOption catalog;
+  std::string prefixes;
+  std::string output;
+  bool is_shallow = false;
+};
+
+// They are percent-encoded, since a folder's name may hold a line break.
+Result<std::vector<std::string>> ReadPrefixes(const std::string& path) {
+  if (path.empty()) return std::vector{std::string(kWholeTarget)};
+  const std::string text = TRY(ReadFile(path));
+  std::vector<std::string> prefixes;
+  for (const std::string_view line : Split(text, '\n')) {
+    if (!Trim(line).empty()) prefixes.push_back(PercentDecode(Trim(line)));
+  }
+  return prefixes;
+}
+
+Result<Exit> Run(const Arguments& arguments) {
+  const CrawlSettings settings = TRY(arguments.crawler.Settings());
+  // Only classifiers that are stored need a catalog.
+  Json::Array classifiers = settings.classifiers;
+  if (!settings.classifier_names.empty())
+    classifiers = TRY(ClassifierDefinitions(*TRY(arguments.catalog.Open(IfMissing::kFail)), settings));
+  const SharedScan scan = TRY(SharedScan::Of(settings, std::move(classifiers)));
+  Progress progress;
+  const Share share =
+      TRY(scan.ScanPrefixes(*MakeObjectStore(), TRY(ReadPrefixes(arguments.prefixes)), arguments.is_shallow, progress));
+  TRY(WriteFile(arguments.output, share.bytes, 0666, NewFile::IfExists::kReplace));
+  for (const std::string& prefix : share.left) PrintRaw(PercentEncode(prefix, "/=") + '\n');
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Command WorkerCommand() {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command{
+      .name = "worker",
+      .summary = "Summarise some prefixes of a location, for `limno crawl --summaries` with the same options",
+      .example = "limno worker s3://lake/raw --shallow --output top.summaries > prefixes",
+      .options = {{.name = "--output",
+                   .value = &arguments->output,
+                   .help = "Where to write the summaries",
+                   .value_name = "FILE",
+                   .is_required = true},
+                  {"--prefixes", &arguments->prefixes, "Prefixes to do, one a line (default: the location)", "FILE"},
+                  {"--shallow", &arguments->is_shallow, "Print their subfolders as prefixes, and do not enter them"},
+                  arguments->catalog.Declare()},
+      .run = [arguments] { return Run(*arguments); }};
+  command.options.append_range(arguments->crawler.DeclareWriting());
+  command.options.append_range(arguments->crawler.DeclareReading());
+  return command;
+}
+
+}  // namespace limno
