@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "catalog/links.h"
 #include "catalog/paging.h"
 #include "catalog/tables.h"
 #include "catalog/tags.h"
@@ -133,8 +134,9 @@ Result<Json> UpdateDatabase(Session& session, Json& request) {
         .Fix("delete the database and create it again");
   }
   if (database.record.facts["Target"]) {
-    if (link && input.members().size() == 1) return Done();  // The bare link again must not blank its target.
+    if (link && input.members().size() == 1) return Done();
     database = TRY(ResolveDatabase(session, database.name));
+    if (link) KeepUnstatedMembers(TRY(database.record.Parsed()), input);
     input.Set("Name", database.name);
   }
   const Json created = TRY(database.record.Parsed())["CreateTime"];

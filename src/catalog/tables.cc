@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "catalog/errors.h"
+#include "catalog/links.h"
 #include "catalog/name_pattern.h"
 #include "catalog/paging.h"
 #include "catalog/partition_indexes.h"
@@ -164,10 +165,13 @@ Result<Table> ResolveTable(Session& session, const Json& request) {
 }
 
 Result<> SaveTable(Session& session, const Table& table) {
-  Json facts = Json::Object{
-      {"Id", table.id}, {"PartitionsId", table.partitions_id}, {"Version", table.version}, {"Location", table.location}};
+  Json facts = Json::Object{{"Id", table.id},
+                            {"PartitionsId", table.partitions_id},
+                            {"Version", table.version},
+                            {"Location", table.location}};
   facts.Set("Target", table.target);
-  for (const PartitionKey& key : table.keys) facts.At("Keys").Append(Json::Object{{"Name", key.name}, {"Type", key.type}});
+  for (const PartitionKey& key : table.keys)
+    facts.At("Keys").Append(Json::Object{{"Name", key.name}, {"Type", key.type}});
   for (const PartitionIndex& index : table.indexes) {
     facts.At("Indexes").Append(Json::Object{{"Name", index.name},
                                             {"Id", index.id},
@@ -234,7 +238,8 @@ Result<Json> UpdateTable(Session& session, Json& request) {
   Json input = TRY(TakeInput(request));
   Table table = TRY(Load(session, database, input["Name"].text()));
   if (input["TargetTable"] && input["TargetTable"] != table.target) {
-    return Fail(ErrorKind::kInvalidInput, "A link's target cannot be changed").Fix("delete the table and create it again");
+    return Fail(ErrorKind::kInvalidInput, "A link's target cannot be changed")
+        .Fix("delete the table and create it again");
   }
   // A bare link is about the link itself, and must not blank its target.
   if (table.target && (!input["TargetTable"] || input["StorageDescriptor"])) {
@@ -242,7 +247,7 @@ Result<Json> UpdateTable(Session& session, Json& request) {
       return Fail(ErrorKind::kInvalidInput, "A table link cannot be updated through a database link");
     }
     table = TRY(FollowLink(session, table));
-    input.Take("TargetTable");
+    if (input.Take("TargetTable")) KeepUnstatedMembers(TRY(Record::ParseStored(table.document)), input);
   }
   if (request["VersionId"] && TRY(ParseVersionId(request["VersionId"].text())) != table.version) {
     return Fail(ErrorKind::kConflict, "Update table failed due to concurrent modifications.");

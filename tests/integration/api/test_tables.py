@@ -217,7 +217,8 @@ def test_a_database_link(glue, db, make_table):
     link, target = f"{db}_link", {"CatalogId": ACCOUNT, "DatabaseName": db}
     glue.create_database(DatabaseInput={"Name": link, "TargetDatabase": target})
     glue.update_database(Name=link, DatabaseInput={"Name": link, "Description": "shared"})
-    glue.update_database(Name=link, DatabaseInput={"Name": link, "TargetDatabase": target})
+    for restated in ({}, {"Description": "", "LocationUri": "s3://lake/"}):
+        glue.update_database(Name=link, DatabaseInput={"Name": link, "TargetDatabase": target} | restated)
     assert glue.get_database(Name=db)["Database"]["Description"] == "shared"
     shown = glue.get_database(Name=link)["Database"]
     assert (shown["Name"], shown["TargetDatabase"], shown["Description"]) == (link, target, "shared")
@@ -243,8 +244,11 @@ def test_a_table_link(glue, db, make_table):
 
     glue.create_partition(DatabaseName=db, TableName="link", PartitionInput={"Values": ["1"]})
     glue.update_table(DatabaseName=db, TableInput={"Name": "link", "Owner": "me", "PartitionKeys": columns("k")})
-    glue.update_table(DatabaseName=db, TableInput={"Name": "link", "TargetTable": target})
-    assert glue.get_table(DatabaseName=db, Name="t")["Table"]["Owner"] == "me"
+    for restated in ({}, {"StorageDescriptor": real["StorageDescriptor"], "PartitionKeys": []}):
+        glue.update_table(DatabaseName=db, TableInput={"Name": "link", "TargetTable": target} | restated)
+    updated = glue.get_table(DatabaseName=db, Name="t")["Table"]
+    assert (updated["Owner"], updated["PartitionKeys"]) == ("me", columns("k"))
+    assert updated["StorageDescriptor"] == real["StorageDescriptor"]
     assert len(glue.get_partitions(**table)["Partitions"]) == 1
     with refused("InvalidInput", "target cannot be changed"):
         glue.update_table(DatabaseName=db, TableInput={"Name": "link", "TargetTable": target | {"Name": "u"}})
