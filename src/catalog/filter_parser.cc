@@ -15,6 +15,8 @@ using enum FilterToken::Kind;
 
 // Spark nests a chain of ORs as deep as it is long, up to its threshold of 1,000 values.
 constexpr int kMaxDepth = 1'100;
+// Each may have to be tried on every partition. The values of an IN count as one.
+constexpr int kMaxTests = 10'000;
 
 // The segments of all proper values of a key.
 Interval AllValues() { return {{kValueTag}, {kNullTag}}; }
@@ -37,7 +39,8 @@ std::string_view WithoutTypeSuffix(std::string_view number) {
 
 class Parser {
  public:
-  Parser(std::vector<FilterToken> tokens, std::span<const PartitionKey> keys) : tokens_(std::move(tokens)), keys_(keys) {}
+  Parser(std::vector<FilterToken> tokens, std::span<const PartitionKey> keys)
+      : tokens_(std::move(tokens)), keys_(keys) {}
 
   Result<Node> Whole() {
     if (Peek().kind == kEnd) return Node{};
@@ -48,7 +51,8 @@ class Parser {
 
  private:
   Result<Node> Disjunction(bool negated, int depth) {
-    if (depth > kMaxDepth) return Fail(ErrorKind::kInvalidInput, "Unsupported expression: it nests over {} deep", kMaxDepth);
+    if (depth > kMaxDepth)
+      return Fail(ErrorKind::kInvalidInput, "Unsupported expression: it nests over {} deep", kMaxDepth);
     Node any{.kind = negated ? Node::Kind::kAll : Node::Kind::kAny};
     do {
       Node all{.kind = negated ? Node::Kind::kAny : Node::Kind::kAll};
@@ -91,6 +95,10 @@ class Parser {
   }
 
   Result<Node> Test(bool negated) {
+    if (++tests_ > kMaxTests) {
+      return Fail(ErrorKind::kInvalidInput, "Unsupported expression: it has over {} comparisons", kMaxTests)
+          .Fix("list values with IN");
+    }
     const FilterToken left = TRY(Operand());
     if (Peek().kind == kSymbol) return Comparison(left, negated);
     const std::size_t key = TRY(KeyNamed(left));
@@ -124,7 +132,8 @@ class Parser {
       symbol = "=";
       negated = !negated;
     }
-    if (AllDigits(left.text) && AllDigits(right.text) && symbol == "=" && !KeyNamed(left)) {  // The 1=1 of generated SQL.
+    if (AllDigits(left.text) && AllDigits(right.text) && symbol == "=" &&
+        !KeyNamed(left)) {  // The 1=1 of generated SQL.
       return Node{.kind = (left.text == right.text) != negated ? Node::Kind::kAll : Node::Kind::kAny};
     }
     if (KeyNamed(right) && (!KeyNamed(left) || (left.kind == kDoubleQuoted && right.kind != kDoubleQuoted))) {
@@ -181,7 +190,8 @@ class Parser {
     for (std::size_t i = 0; i < keys_.size() && token.kind != kSingleQuoted; ++i) {
       if (EqualsIgnoringCase(keys_[i].name, token.text)) return i;
     }
-    return Fail(ErrorKind::kInvalidInput, "Invalid partition expression! {} is not a partition key", Truncate(token.text, 255));
+    return Fail(ErrorKind::kInvalidInput, "Invalid partition expression! {} is not a partition key",
+                Truncate(token.text, 255));
   }
 
   // The key's type decides how a literal is read, not the literal's form.
@@ -191,7 +201,8 @@ class Parser {
     std::string segment = EncodeSegment(order, is_number ? WithoutTypeSuffix(literal.text) : literal.text);
     if (!segment.starts_with(kIllTypedTag)) return segment;
     const std::string_view quote = order == KeyOrder::kInteger ? "\"" : "";
-    return Fail(ErrorKind::kInvalidInput, "{0}{1}{0} is not {2}.", quote, Truncate(literal.text, 255), OrderNoun(order));
+    return Fail(ErrorKind::kInvalidInput, "{0}{1}{0} is not {2}.", quote, Truncate(literal.text, 255),
+                OrderNoun(order));
   }
 
   [[nodiscard]] const FilterToken& Peek(std::size_t ahead = 0) const {
@@ -222,6 +233,7 @@ class Parser {
   std::vector<FilterToken> tokens_;
   std::span<const PartitionKey> keys_;
   std::size_t next_ = 0;
+  int tests_ = 0;
 };
 
 }  // namespace

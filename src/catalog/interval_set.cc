@@ -21,15 +21,6 @@ bool IntervalSet::Contains(std::string_view bytes) const {
   return first != intervals_.end() && first->from <= bytes;
 }
 
-IntervalSet IntervalSet::Intersect(const IntervalSet& other) const {
-  std::vector<Interval> common;
-  for (auto a = intervals_.begin(), b = other.intervals_.begin(); a != intervals_.end() && b != other.intervals_.end();) {
-    common.push_back({std::max(a->from, b->from), std::min(a->end, b->end)});
-    ++(a->end < b->end ? a : b);
-  }
-  return IntervalSet(std::move(common));
-}
-
 IntervalSet IntervalSet::ComplementIn(const Interval& whole) const {
   std::vector<Interval> gaps = {whole};
   for (const Interval& interval : intervals_) {

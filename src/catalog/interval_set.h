@@ -19,7 +19,6 @@ class IntervalSet {
 
   [[nodiscard]] const std::vector<Interval>& intervals() const { return intervals_; }
   [[nodiscard]] bool Contains(std::string_view bytes) const;
-  [[nodiscard]] IntervalSet Intersect(const IntervalSet& other) const;
   // All of `whole` that is not in this set.
   [[nodiscard]] IntervalSet ComplementIn(const Interval& whole) const;
 

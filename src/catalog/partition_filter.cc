@@ -1,6 +1,7 @@
 #include "catalog/partition_filter.h"
 
 #include <algorithm>
+#include <map>
 
 namespace limno {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 using Node = PartitionFilter::Node;
 using enum Node::Kind;
 
-// Past this many, further keys are left to the filter itself.
+// Past this many, further keys and the gaps between ranges are left to the filter itself.
 constexpr std::size_t kMaxRanges = 4096;
 
 void MarkUsed(const Node& node, std::vector<bool>& used) {
@@ -50,26 +51,49 @@ bool Evaluate(const Node& node, std::span<const std::string_view> segments) {
   return node.kind == kIn || IsLike(SegmentText(segments[node.key]), node.pattern) == (node.kind == kLike);
 }
 
-// The segments that one key may have in a match; nothing if the expression leaves it free.
+// What all, or any, of the sets hold. An intersection is made from the union of the gaps, since intersecting one set
+// after another takes quadratic time.
+IntervalSet Combine(Node::Kind kind, std::span<const IntervalSet> sets) {
+  const auto as_needed = [kind](const IntervalSet& set) {
+    return kind == kAll ? set.ComplementIn({"", {kAfterSegment}}) : set;
+  };
+  std::vector<IntervalSet::Interval> all;
+  for (const IntervalSet& set : sets) all.append_range(as_needed(set).intervals());
+  return as_needed(IntervalSet(std::move(all)));
+}
+
+// Makes one test of sibling comparisons of a key, so that Spark's chain of a thousand ORs costs a row one search.
+void MergeComparisons(Node& node) {
+  if (node.children.empty()) return;
+  std::map<std::size_t, std::vector<IntervalSet>> by_key;
+  std::vector<Node> others;
+  for (Node& child : node.children) {
+    MergeComparisons(child);
+    if (child.kind == kIn) {
+      by_key[child.key].push_back(std::move(child.segments));
+    } else {
+      others.push_back(std::move(child));
+    }
+  }
+  node.children.clear();
+  for (auto& [key, sets] : by_key) {
+    node.children.push_back(
+        {.kind = kIn, .key = key, .segments = sets.size() == 1 ? std::move(sets[0]) : Combine(node.kind, sets)});
+  }
+  std::ranges::move(others, std::back_inserter(node.children));
+}
+
+// Holds the segments that one key may have in a match; nothing if the expression leaves it free.
 std::optional<IntervalSet> Bounds(const Node& node, std::size_t key) {
-  if (node.kind == kAll) {
-    std::optional<IntervalSet> common;
-    for (const Node& child : node.children) {
-      if (auto bounds = Bounds(child, key)) common = common ? common->Intersect(*bounds) : *std::move(bounds);
-    }
-    return common;
+  if (node.kind != kAll && node.kind != kAny) return node.key == key ? std::optional(node.segments) : std::nullopt;
+  std::vector<IntervalSet> sets;
+  for (const Node& child : node.children) {
+    if (auto bounds = Bounds(child, key)) sets.push_back(*std::move(bounds));
   }
-  if (node.kind == kAny) {
-    std::vector<IntervalSet::Interval> all;
-    for (const Node& child : node.children) {
-      const auto bounds = Bounds(child, key);
-      if (!bounds) return std::nullopt;
-      all.append_range(bounds->intervals());
-    }
-    return IntervalSet(std::move(all));
-  }
-  if (node.key != key) return std::nullopt;
-  return node.segments;
+  if (node.kind == kAll ? sets.empty() : sets.size() < node.children.size()) return std::nullopt;
+  IntervalSet bounds = Combine(node.kind, sets);
+  if (bounds.intervals().size() <= kMaxRanges) return bounds;
+  return IntervalSet({{bounds.intervals().front().from, bounds.intervals().back().end}});
 }
 
 bool IsOneValue(const IntervalSet::Interval& interval) {
@@ -79,6 +103,7 @@ bool IsOneValue(const IntervalSet::Interval& interval) {
 }  // namespace
 
 PartitionFilter::PartitionFilter(Node root, std::span<const PartitionKey> keys) : root_(std::move(root)), keys_(keys) {
+  MergeComparisons(root_);
   MarkUsed(root_, used_);
   segments_.resize(used_.size());
 }

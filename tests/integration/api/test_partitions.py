@@ -92,12 +92,15 @@ def test_what_clients_send(glue, make_table):
         "s = 'o''k'": "o'k",
         's = "ab"': "ab",
         "(s=ab)": "ab",
+        "(n) = ((9)) (OR) (((s))) = ('a')": "a o'k",
         "((n) NOT IN (6L, 10L))": "o'k",
         "order >= 2021-01-01 and s != 'a'": "ab",
         "`order` between DATE '2020-12-31' and '2021-01-01'": "a o'k",
         "s like 'a.*'": "a ab",
         "not s like '_b%' and 9 >= n": "a o'k",
         " OR ".join(f"(n = {n} AND s <> 'x')" for n in range(10, 310)): "ab",
+        " AND ".join(f"n <> {n}" for n in range(10, 10_010)): "a o'k",
+        f"n IN {tuple(range(0, 100_000, 2))} AND s <> 'a'": "ab",
     }.items():
         assert [it.partition("/")[0] for it in values(glue, table, expression)] == expected.split(), expression
     for expression, message in {
@@ -107,6 +110,7 @@ def test_what_clients_send(glue, make_table):
         "order = '2021-02-30'": "2021-02-30 is not a date.",
         "n like '1%'": "doesn't support operation 'LIKE'",
         "(" * 100_000 + "n = 1" + ")" * 100_000: "nests",
+        " OR ".join(["n = 1"] * 10_001): "over 10000 comparisons",
     }.items():
         with refused("InvalidInput", message):
             values(glue, table, expression)
