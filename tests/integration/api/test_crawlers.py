@@ -231,13 +231,13 @@ def test_schedules(glue, name):
 
 
 def test_definitions(glue, name):
-    create(glue, name, Description="kept", Tags={"team": name})
+    create(glue, name, Description="kept", Classifiers=["c"], Tags={"team": name})
     with refused("AlreadyExists"):
         create(glue, name)
-    glue.update_crawler(Name=name, TablePrefix="p_")
+    glue.update_crawler(Name=name, TablePrefix="p_", Classifiers=[])
     batch = glue.batch_get_crawlers(CrawlerNames=[name, "unknown"])
     assert [(it["Description"], it["TablePrefix"], it["Version"]) for it in batch["Crawlers"]] == [("kept", "p_", 2)]
-    assert batch["CrawlersNotFound"] == ["unknown"]
+    assert (batch["Crawlers"][0]["Classifiers"], batch["CrawlersNotFound"]) == ([], ["unknown"])
     assert glue.list_crawlers(Tags={"team": name})["CrawlerNames"] == [name]
     glue.delete_crawler(Name=name)
     for call in (glue.get_crawler, glue.update_crawler, glue.delete_crawler, glue.start_crawler, glue.stop_crawler):
