@@ -22,6 +22,7 @@ Description DescribeSource(const Source& source, std::span<const ExistingTable> 
     Description description;
     for (const JdbcTable& table : source.jdbc->tables)
       description.tables.push_back(RegisteredTable(table.name, table.location, table.definition));
+    if (description.tables.empty()) description.findings.Add(notes::EmptyJdbcTarget(), source.jdbc->path, 0);
     return description;
   }
   Pins pins = PinsOf(existing, source.scope.grouping);

@@ -17,13 +17,14 @@ struct JdbcTable {
 };
 
 struct JdbcSource {
+  std::string path;
   std::vector<JdbcTable> tables;
   // Whether a table at this location would have been found, had it existed.
   std::function<bool(std::string_view location)> covers;
 };
 
 // Reads the tables and views that Glue's JdbcTarget names, through a Glue Connection to PostgreSQL or MySQL.
-// `is_excluded` is asked about paths below the target's.
+// `is_excluded` is asked about paths below the target's. The result keeps a copy of it.
 Result<JdbcSource> ReadJdbcTarget(const Json& connection, const Json& target,
                                   const std::function<bool(std::string_view path)>& is_excluded);
 

@@ -100,6 +100,12 @@ Note EmptyTarget() {
               "the tables there return no rows", "check the location; if the data is gone for good, delete its tables");
 }
 
+Note EmptyJdbcTarget() {
+  return Make("empty_target", kWarning,
+              "the path matches no table that the connection's user may read, so nothing was taken as deleted",
+              "no table was added or changed", "check the path, whose case matters, and the user's SELECT privilege");
+}
+
 Note MixedFormats(std::string_view chosen, std::string_view other) {
   return Make("mixed_formats", kError,
               fmt::format("{} files share a folder with {} files, and a folder has one format", other, chosen),

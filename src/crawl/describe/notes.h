@@ -23,6 +23,7 @@ Note PartitionElsewhere();
 Note NotInTable();
 Note TableRefused(std::string_view why);
 Note EmptyTarget();
+Note EmptyJdbcTarget();
 
 Note MixedFormats(std::string_view chosen, std::string_view other);
 Note MixedDialects();
