@@ -141,8 +141,8 @@ Result<std::deque<Source>> ReadSources(Client& catalog, ObjectStore& objects, co
         TRY(catalog.Call("GetConnection", Json::Object{{"Name", target["ConnectionName"]}})).Take("Connection");
     const Exclusions exclusions = TRY(Exclusions::Compile(target["Exclusions"].texts()));
     const auto is_excluded = [exclusions](std::string_view path) { return exclusions.MatchFile(path) != nullptr; };
-    sources.push_back(
-        {.scope = {.database = settings.database}, .jdbc = TRY(ReadJdbcTarget(connection, target, is_excluded))});
+    JdbcSource tables = TRY(ReadJdbcTarget(connection, target, is_excluded));
+    sources.push_back({.scope = {.database = settings.database}, .jdbc = std::move(tables)});
   }
   report.opened = options.progress.opened;
   return sources;

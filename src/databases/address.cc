@@ -151,7 +151,8 @@ std::string DatabaseAddress::ToString() const {
 
 Result<DatabaseAddress> ParseDatabaseUrl(std::string_view url, UrlAuthor author) {
   url = Trim(url);
-  DatabaseAddress address{.engine = TRY(TakeEngine(url)), .author = author};
+  const Engine engine = TRY(TakeEngine(url));
+  DatabaseAddress address{.engine = engine, .author = author};
   std::string_view place = TakeUntil(url, '?');
   if (const std::size_t at = place.rfind('@'); at != std::string_view::npos) {
     std::string_view credentials = place.substr(0, at);

@@ -23,7 +23,9 @@ class Mysql(Daemon):
 
     def sql(self, script, database="mysql"):
         command = ["mysql", "--no-defaults", "-BN", "-uroot", "-h127.0.0.1", f"-P{self.port}", database]
-        done = subprocess.run([*command, "--default-character-set=utf8mb4"], input=script, capture_output=True, text=True)
+        done = subprocess.run(
+            [*command, "--default-character-set=utf8mb4"], input=script, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout
 
