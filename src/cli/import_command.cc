@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/import_hive_command.h"
 
 namespace limno {
 
@@ -6,7 +7,7 @@ Command ImportCommand() {
   Command command{.name = "import",
                   .summary = "Fill the catalog from a dump or a Hive metastore",
                   .example = "limno import dump backup.jsonl"};
-  // One line a source.
+  command.subcommands.push_back(ImportHiveCommand());
   return command;
 }
 

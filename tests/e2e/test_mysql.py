@@ -66,8 +66,9 @@ def test_crawls_follow_changes(source):
 
 @pytest.mark.parametrize("mode", ["DISABLED", "PREFERRED", "REQUIRED"])
 def test_the_default_authentication_of_mysql_8(source, mode):
+    demand = "" if mode == "DISABLED" else "REQUIRE SSL"
     source.sql(f"""CREATE TABLE open (x int); CREATE TABLE shut (x int);
-        CREATE USER u{mode} IDENTIFIED WITH caching_sha2_password BY 'right' {"" if mode == "DISABLED" else "REQUIRE SSL"};
+        CREATE USER u{mode} IDENTIFIED WITH caching_sha2_password BY 'right' {demand};
         GRANT SELECT ON open TO u{mode}""")
     url = f"{source.url}?sslMode={mode}".replace("127.0.0.1", "localhost")
     source.connect(url, USERNAME=f"u{mode}")
