@@ -14,7 +14,14 @@ namespace {
 constexpr const char* kPasswordPlugins =
     "mysql_native_password,caching_sha2_password,sha256_password,client_ed25519,parsec";
 
-int AcceptAnyCertificate(void* /*tls*/, unsigned /*checks*/) { return 0; }
+// The library gives its callback only a type that its headers keep private.
+thread_local MYSQL* being_opened = nullptr;
+
+// The handshake has already noted what is wrong with the certificate, and the login would fail on that note.
+int AcceptAnyCertificate(void* /*tls*/, unsigned /*checks*/) {
+  being_opened->net.tls_verify_status = MARIADB_TLS_VERIFY_OK;
+  return 0;
+}
 
 std::string SystemCaFile() {
   const std::string chosen = Environment(X509_get_default_cert_file_env());
@@ -74,6 +81,7 @@ class MysqlReader final : public SqlReader {
     if (mode >= TlsMode::kVerifyCa) {
       Set(MYSQL_OPT_SSL_CA, (ca_file.empty() ? SystemCaFile() : ca_file).c_str());
     } else {
+      being_opened = connection_.get();
       mysql_optionsv(connection_.get(), MARIADB_OPT_TLS_VERIFICATION_CALLBACK, &AcceptAnyCertificate);
     }
   }
