@@ -43,7 +43,8 @@ test("a finding leads to its file on the map, which one click excludes", async (
   assert.deepEqual(Targets.S3Targets, [{ Path: lake, Exclusions: ["orders/day=02/scan.pdf"] }]);
   assert.equal(Schedule.ScheduleExpression, "cron(30 2 ? * MON-FRI 2199)");
   await crawl("nightly", button("Crawl again"));
-  await see(page.getByRole("treeitem", { name: "scan.pdf" }).getByText("ignored"));
+  await page.getByText("Crawl again to apply that.").waitFor({ state: "detached" });
+  await see(button("Include again"));
 });
 
 test("the map explains folders, by keyboard too", async () => {
@@ -88,6 +89,14 @@ test("partitions are filtered by expression and from the chart", async () => {
   await see(page.getByRole("status"));
   await field("Filter partitions").fill("day > '02'");
   await see(row("Partitions", "day=03"));
+});
+
+test("DDL is copied as it is shown", async () => {
+  await link("DDL").click();
+  await field("Trino").check();
+  await see(/CREATE TABLE/);
+  await button("Copy the DDL").click();
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /amount\S* decimal\(10,2\).*;\n$/is);
 });
 
 test("search finds a column, and nested types unfold", async () => {

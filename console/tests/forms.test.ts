@@ -39,6 +39,13 @@ test("a form shows the catalog's objection while it is typed, and writes nothing
   assert.equal((await glue("GetDatabases")).DatabaseList.length, 1);
 });
 
+test("a form asks before it is left, unless it is cancelled", async () => {
+  await Promise.all([page.waitForEvent("dialog"), link("Crawlers").click()]);
+  assert.equal(await field("Name").inputValue(), "other");
+  await link("Cancel").click();
+  await see(heading("Catalog"));
+});
+
 test("an edit keeps the members that the form does not show", async () => {
   const StorageDescriptor = {
     Columns: [{ Name: "id", Type: "timestamp with time zone", Parameters: { "iceberg.field.id": "1" } }],
@@ -49,6 +56,7 @@ test("an edit keeps the members that the form does not show", async () => {
   await glue("CreateTable", { DatabaseName: "shop", TableInput: { Name: "rich", Retention: 7, StorageDescriptor } });
   const before = await getTable("rich");
   await page.goto("/tables/shop/rich/edit");
+  assert.equal(await field("SerDe parameters: value of field.delim").inputValue(), "\\t");
   await field("Description").fill("Edited");
   await button("Save").click();
   await see(heading("rich"));

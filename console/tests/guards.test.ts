@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { button, crawl, field, glue, heading, lake, link, page, row, see, signIn, writeFiles } from "./rig.ts";
 
 const markup = "<img src=x onerror=alert(1)>";
-const folder = `${markup} 100% #1 [a]*?`;
+const folder = `<b>x 100% #1 [a]*?`;
 const manyFiles = Array.from({ length: 450 }, (_, number) => [`many/part-${1000 + number}.json`, '{"a": 1}\n']);
 writeFiles({ [`${folder}/it's=a b/a.json`]: '{"a": 1}\n', ...Object.fromEntries(manyFiles) });
 

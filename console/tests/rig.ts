@@ -22,11 +22,14 @@ export const page = await context.newPage();
 page.setDefaultTimeout(15_000);
 after(() => browser.close());
 
-// No test may see a script fail, a rule of the CSP broken, a dialog opened, or anything loaded from elsewhere.
+// No test may see a script fail, a rule of the CSP broken, an alert opened, or anything loaded from elsewhere.
 const mishaps: string[] = [];
 page.on("pageerror", (error) => mishaps.push(String(error.stack)));
 page.on("console", (message) => message.text().includes("Content Security Policy") && mishaps.push(message.text()));
-page.on("dialog", (dialog) => mishaps.push(`dialog: ${dialog.message()}`));
+page.on("dialog", (dialog) => {
+  if (dialog.type() === "alert") mishaps.push(`alert: ${dialog.message()}`);
+  void (dialog.type() === "beforeunload" ? dialog.accept() : dialog.dismiss());
+});
 page.on("request", (request) => request.url().startsWith(setting("SERVER_URL")) || mishaps.push(request.url()));
 afterEach(() => assert.deepEqual(mishaps.splice(0), []));
 

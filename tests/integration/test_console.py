@@ -188,3 +188,20 @@ def test_an_exclusion_goes_to_its_target_however_that_is_spelt(server, browser, 
     assert after("a", True) == after("a", True) == [["x.json"], []]
     assert after("a", False) == [[], []]
     assert after("c", True) == "EntityNotFoundException"
+
+
+def test_the_map_counts_odd_and_ignored_files_and_pages(limno, browser, lake):
+    files = {f"t/day={day}/a.csv": f"id,amount\n1,{'many' if day == 3 else 5}\n2,6\n" for day in range(1, 6)}
+    limno.crawl(write_files(lake, files | {"t/day=1/x.pdf": b"%PDF-1.4\0\1", "t/_SUCCESS": "", "README.md": "# x"}))
+
+    def folder(path, **page):
+        return browser.call("Limno.GetLakeFolder", {"Path": f"file://{lake}/{path}", **page})["Folder"]
+
+    def marks(shown):
+        return [(entry["name"], entry["role"], entry["odd"], entry["ignored"]) for entry in shown["entries"]]
+
+    assert marks(folder("")) == [("t/", "table", 2, 1), ("README.md", "file", 0, 1)]
+    first = folder("t/", MaxResults=2)
+    assert marks(first) == [("day=1/", "partition", 1, 0), ("day=2/", "partition", 0, 0)]
+    assert marks(folder("t/", MaxResults=1, After=first["next"])) == [("day=3/", "partition", 1, 0)]
+    assert marks(folder("t/", Name="_SUCCESS")) == [("_SUCCESS", "file", 0, 1)]

@@ -11,7 +11,7 @@ import { Filter, Grid, type GridColumn } from "../ui/grid.tsx";
 import { Card, Empty, Facts, Page } from "../ui/page.tsx";
 import { Loaded, LoadedPage, Notice } from "../ui/status.tsx";
 import { Highlighted, When } from "../ui/text.tsx";
-import { allColumns, catalogCrumb, LinkBadge, TableBadges } from "./tables.tsx";
+import { catalogCrumb, LinkBadge, TableBadges } from "./tables.tsx";
 
 /** GetTables' pattern for names that hold the text as it is. */
 function holding(text: string): string {
@@ -42,7 +42,7 @@ function Tables({ database }: { database: string }): VNode {
       cell: (table) => <code>{plainPath(table.StorageDescriptor?.Location ?? "")}</code>,
     },
     { title: "Partitioned by", cell: (table) => table.PartitionKeys?.map(({ Name }) => Name).join(", ") },
-    { title: "Columns", kind: "number", cell: (table) => formatNumber(allColumns(table).length) },
+    { title: "Columns", kind: "number", cell: (table) => formatNumber(table.StorageDescriptor?.Columns?.length) },
     { title: "Size", kind: "number", cell: (table) => formatBytes(table.Parameters?.sizeKey) },
     { title: "Updated", kind: "number", cell: (table) => <When seconds={table.UpdateTime} /> },
   ];

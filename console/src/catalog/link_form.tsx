@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { isNotFound, write } from "../lib/api.ts";
+import { type ApiError, isNotFound, read, write } from "../lib/api.ts";
 import { links } from "../lib/links.ts";
 import { useQuery, whileTyping } from "../lib/query.ts";
 import { searchValue } from "../lib/router.ts";
@@ -43,12 +43,17 @@ export function LinkForm({ existing }: { existing?: Link }): VNode {
   const targetTables = useNameSuggestions(link.targetDatabase, link.targetTable);
   const href = isTable ? links.table({ DatabaseName: link.database, Name: link.name }) : links.database(link.name);
 
-  // Glue cannot give a link another target. Only a good request for the same name gets as far as "already exists".
+  // Glue cannot give a link another target, so it is made anew. What has meanwhile taken its name must not be deleted.
   const replace = async (): Promise<void> => {
+    const own = { DatabaseName: link.database, Name: link.name };
+    const isLink = async (): Promise<unknown> =>
+      isTable
+        ? (await read("GetTable", own)).Table.TargetTable
+        : (await read("GetDatabase", own)).Database.TargetDatabase;
     const create = (): Promise<void> => write(`Create${noun}`, request);
-    await create().catch(async (error: Error & { code?: string }) => {
-      if (error.code !== "AlreadyExistsException") throw error;
-      await write(`Delete${noun}`, { DatabaseName: link.database, Name: link.name });
+    await create().catch(async (error: ApiError) => {
+      if (error.code !== "AlreadyExistsException" || !(await isLink())) throw error;
+      await write(`Delete${noun}`, own);
       await create();
     });
   };

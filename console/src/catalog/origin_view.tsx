@@ -2,7 +2,7 @@ import { Radar } from "lucide-preact";
 import type { VNode } from "preact";
 import { FileExamples, Findings } from "../crawlers/findings.tsx";
 import { isNotFound } from "../lib/api.ts";
-import { counted, sentence } from "../lib/format.ts";
+import { counted } from "../lib/format.ts";
 import type { Explanation, Table } from "../lib/model.ts";
 import { useQuery } from "../lib/query.ts";
 import { Grid, useFirst } from "../ui/grid.tsx";
@@ -14,8 +14,8 @@ function Origin({ explanation, database, root }: { explanation: Explanation; dat
   const { reasons, headers = [], left_out = [], findings } = explanation;
   const [columns, more] = useFirst(explanation.columns ?? [], 100);
   const decisions = [
-    ...headers.map(({ decision, reason, files }) => ({ text: `${sentence(decision)}: ${reason}`, files })),
-    ...left_out.map(({ reason, files }) => ({ text: `Left out: ${reason}`, files })),
+    ...headers.map(({ decision, reason, files }) => ({ text: `${decision}: ${reason}`, files })),
+    ...left_out.map(({ reason, files }) => ({ text: `left out: ${reason}`, files })),
   ];
   return (
     <div class="halves">
@@ -23,12 +23,15 @@ function Origin({ explanation, database, root }: { explanation: Explanation; dat
         <Card title="Why this is a table">
           <ul class="reasons">
             {reasons.map((reason) => (
-              <li key={reason}>{sentence(reason)}</li>
+              <li key={reason}>{reason}</li>
             ))}
             {decisions.map(({ text, files }) => (
               <li key={text}>
                 {text}
-                <FileExamples files={files} root={root} place={{ database }} />
+                <details>
+                  <summary>{counted(files.count, "file")}</summary>
+                  <FileExamples files={files} root={root} place={{ database }} />
+                </details>
               </li>
             ))}
           </ul>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { formatTime } from "../lib/format.ts";
+import { formatTime, visible } from "../lib/format.ts";
 import { links } from "../lib/links.ts";
 import type { Parameters, Table } from "../lib/model.ts";
 import { useQuery } from "../lib/query.ts";
@@ -7,11 +7,6 @@ import { Card, type Fact, Facts } from "../ui/page.tsx";
 import { Loaded } from "../ui/status.tsx";
 import { CopyButton } from "../ui/text.tsx";
 import { about, qualifiedName } from "./tables.tsx";
-
-/** A delimiter such as a tab would otherwise look like no value. */
-export function visible(text: string): string {
-  return /^[\s\p{Cc}]*$/u.test(text) ? JSON.stringify(text) : text;
-}
 
 function code(text: string | undefined): VNode | undefined {
   return text === undefined ? undefined : <code>{visible(text)}</code>;
@@ -49,11 +44,13 @@ export function PropertiesView({ table }: { table: Table }): VNode {
   const buckets = storage?.BucketColumns?.length
     ? `${storage.NumberOfBuckets} by ${storage.BucketColumns.join(", ")}`
     : undefined;
+  const crawlerName = parameters.UPDATED_BY_CRAWLER;
+  const crawler = useQuery("GetCrawler", crawlerName ? { Name: crawlerName } : undefined).data?.Crawler;
   const json = JSON.stringify(table, null, 2);
   return (
     <div class="halves">
       <div class="stack">
-        <Card title="Table" tools={<CopyButton text={json} label="Copy the definition as JSON" />}>
+        <Card title="Table" tools={<CopyButton text={json} label="Copy the definition as JSON" isQuiet />}>
           <Facts
             facts={[
               ["Type", table.TableType],
@@ -62,6 +59,14 @@ export function PropertiesView({ table }: { table: Table }): VNode {
               ["Created", table.CreateTime && formatTime(table.CreateTime)],
               ["Created by", code(table.CreatedBy)],
               ["Updated", table.UpdateTime && formatTime(table.UpdateTime)],
+              [
+                "Crawler",
+                crawler && (
+                  <a key="crawler" href={links.crawler(crawler.Name)}>
+                    {crawler.Name}
+                  </a>
+                ),
+              ],
               ["View", code(table.ViewOriginalText)],
             ]}
           />

@@ -5,7 +5,7 @@ import { formatNumber, includesText } from "../lib/format.ts";
 import { links } from "../lib/links.ts";
 import type { Matches, Table } from "../lib/model.ts";
 import { usePagedQuery, useQuery } from "../lib/query.ts";
-import { navigate, searchValue, withSearch } from "../lib/router.ts";
+import { mayLeave, navigate, searchValue, withSearch } from "../lib/router.ts";
 import { Pager } from "../ui/grid.tsx";
 import { Card, Empty, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/status.tsx";
@@ -50,6 +50,7 @@ export function SearchBox(): VNode {
           value={isSearching ? searchValue("q") : ""}
           onKeyDown={moveFocus}
           onInput={({ currentTarget }) =>
+            mayLeave() &&
             navigate(withSearch("/search", { q: currentTarget.value }), { replace: location.pathname === "/search" })
           }
         />
@@ -101,11 +102,15 @@ function mentionsOf(table: Table, text: string): { columns: string[]; others: st
 
 function Results({ text }: { text: string }): VNode {
   const names = useQuery("Limno.SearchNames", { Text: text }, { keepsLast: true, delay: 60 });
-  const contents = usePagedQuery("SearchTables", { SearchText: text, MaxResults: 30 }, { delay: 150 });
+  const contents = usePagedQuery("SearchTables", { SearchText: text, MaxResults: 50 }, { delay: 150 });
   const mentions = (contents.data?.TableList ?? [])
     .map((table) => ({ table, ...mentionsOf(table, text) }))
     .filter(({ columns, others }) => columns.length + others.length > 0);
-  const hasMentions = mentions.length > 0 || contents.pages.number > 1 || contents.error !== undefined;
+  const hasMentions =
+    mentions.length > 0 ||
+    contents.pages.number > 1 ||
+    contents.pages.next !== undefined ||
+    contents.error !== undefined;
   return (
     <Loaded query={names}>
       {({ Databases, Tables }) => (
@@ -132,6 +137,9 @@ function Results({ text }: { text: string }): VNode {
                   ))
                 }
               </Loaded>
+              {contents.data && mentions.length === 0 && (
+                <p class="card-body muted">The tables on this page match only by name.</p>
+              )}
               <Pager pages={contents.pages} />
             </Card>
           )}

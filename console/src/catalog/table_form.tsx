@@ -53,6 +53,7 @@ function StorageFields({ table, change }: { table: Table; change: Change<Table> 
       </div>
       <PairsField
         label="SerDe parameters"
+        noun="parameter"
         value={serde.Parameters}
         onChange={(Parameters) => changeStorage({ SerdeInfo: { ...serde, Parameters } })}
       />

@@ -15,7 +15,7 @@ import { OriginView } from "./origin_view.tsx";
 import { PartitionsView } from "./partitions_view.tsx";
 import { PropertiesView } from "./properties_view.tsx";
 import { SchemaView } from "./schema_view.tsx";
-import { allColumns, qualifiedName, TableBadges, trailTo } from "./tables.tsx";
+import { qualifiedName, TableBadges, trailTo } from "./tables.tsx";
 import { VersionsView } from "./versions_view.tsx";
 
 const views = [
@@ -76,7 +76,8 @@ function TableOverview({ table, view }: { table: Table; view: string }): VNode {
       )}
       <Figures
         figures={[
-          ["Columns", formatNumber(allColumns(table).length)],
+          ["Columns", formatNumber(table.StorageDescriptor?.Columns?.length)],
+          ["Partition keys", table.PartitionKeys?.length || undefined],
           ["Size", formatBytes(parameters.sizeKey ?? parameters.totalSize)],
           ["Files", formatNumber(parameters.objectCount ?? parameters.numFiles)],
           ["Rows, estimated", formatNumber(parameters.recordCount ?? parameters.numRows)],

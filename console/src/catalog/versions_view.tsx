@@ -1,6 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import { Equal } from "lucide-preact";
 import type { VNode } from "preact";
+import { visible } from "../lib/format.ts";
 import type { Table, TableVersion } from "../lib/model.ts";
 import { usePagedQuery, useQuery } from "../lib/query.ts";
 import { searchValue, setSearch } from "../lib/router.ts";
@@ -8,7 +9,6 @@ import { Grid, type GridColumn, useFirst } from "../ui/grid.tsx";
 import { Card, Empty } from "../ui/page.tsx";
 import { Badge, Loaded } from "../ui/status.tsx";
 import { When } from "../ui/text.tsx";
-import { visible } from "./properties_view.tsx";
 import { type Difference, diffTables, summarize } from "./table_diff.ts";
 import { about } from "./tables.tsx";
 

@@ -59,7 +59,7 @@ export function DraftPreview({ previewed, current }: { previewed: CrawlerInput; 
         <h2>Preview</h2>
         {JSON.stringify(previewed) !== JSON.stringify(current) && <Badge tone="warning">of earlier settings</Badge>}
       </div>
-      <Preview request={{ Crawler: previewed }} />
+      <Preview key={previewed} request={{ Crawler: previewed }} />
     </section>
   );
 }

@@ -5,6 +5,7 @@ import { links, type MapPlace } from "../lib/links.ts";
 import type { Files, Finding } from "../lib/model.ts";
 import { useFirst } from "../ui/grid.tsx";
 import { toneIcons } from "../ui/status.tsx";
+import { Prose } from "../ui/text.tsx";
 
 /** An example is a URL, perhaps followed by a detail such as " (line 41)". "report (2)" is only a name. */
 export function splitExample(example: string): { url: string; detail: string } {
@@ -72,16 +73,26 @@ export function Findings({ findings, empty = "No findings.", ...whereabouts }: F
           <article key={`${code} ${table} ${cause}`} class="finding" data-tone={severity} aria-label={code}>
             <Icon />
             <div>
-              <h3>{sentence(cause)}</h3>
-              <p class="hint">
-                <span class="severity">{severity}</span> · {code}
-                {table && ` · ${table}`}
+              <h3>
+                {sentence(code.replaceAll("_", " "))} {table && <span class="muted">in {table}</span>}
+                <span class="severity">{severity}</span>
+              </h3>
+              <p>
+                <Prose text={cause} />
               </p>
               <dl>
                 {effect && <dt>Effect</dt>}
-                {effect && <dd>{sentence(effect)}</dd>}
+                {effect && (
+                  <dd>
+                    <Prose text={effect} />
+                  </dd>
+                )}
                 {remedy && <dt>Fix</dt>}
-                {remedy && <dd>{sentence(remedy)}</dd>}
+                {remedy && (
+                  <dd>
+                    <Prose text={remedy} />
+                  </dd>
+                )}
                 {files.count > 0 && <dt>Files</dt>}
                 {files.count > 0 && (
                   <dd>

@@ -2,6 +2,7 @@ import { Plus, ScanText } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { write } from "../lib/api.ts";
+import { spell, unspell } from "../lib/format.ts";
 import { links } from "../lib/links.ts";
 import type { Classifier, ClassifierKind, ClassifierSettings } from "../lib/model.ts";
 import { usePagedQuery, useQuery } from "../lib/query.ts";
@@ -33,22 +34,20 @@ export function settingsOf(classifier: Classifier): Definition {
 }
 
 function CsvFields({ settings, change }: { settings: ClassifierSettings; change: Change<ClassifierSettings> }): VNode {
-  const escapes: Record<string, string> = { "\\t": "\t", "\\u0001": "\u0001" };
-  const { Delimiter } = settings;
   return (
     <>
       <div class="columns">
         <TextField
           label="Delimiter"
           hint="One character. Write \t for a tab, and \u0001 for Ctrl-A."
-          value={Object.keys(escapes).find((spelling) => escapes[spelling] === Delimiter) ?? Delimiter}
-          onChange={(text) => change({ Delimiter: Object.hasOwn(escapes, text) ? escapes[text] : text || undefined })}
+          value={spell(settings.Delimiter ?? "")}
+          onChange={(text) => change({ Delimiter: unspell(text) })}
           isCode
         />
         <TextField
           label="Quote"
           value={settings.QuoteSymbol}
-          onChange={(text) => change({ QuoteSymbol: text || undefined })}
+          onChange={(QuoteSymbol) => change({ QuoteSymbol })}
           isCode
         />
       </div>
@@ -147,6 +146,8 @@ export function ClassifierForm({ existing }: { existing?: Definition }): VNode {
     XMLClassifier: [Classification],
     GrokClassifier: [Classification, GrokPattern],
   };
+  // An update keeps the members that it leaves out, so one that was emptied must be sent.
+  const given = Object.entries(settings).filter(([name, value]) => value !== "" || name in (existing?.settings ?? {}));
   const remove = existing && (
     <DeleteButton
       noun="classifier"
@@ -165,7 +166,7 @@ export function ClassifierForm({ existing }: { existing?: Definition }): VNode {
     >
       <Form
         operation={existing ? "UpdateClassifier" : "CreateClassifier"}
-        request={{ [kind]: settings }}
+        request={{ [kind]: Object.fromEntries(given) }}
         isCheckable={[Name, ...needed[kind]].every(Boolean)}
         submitLabel={existing ? "Save" : "Create classifier"}
         doneHref="/classifiers"
@@ -205,7 +206,12 @@ export function ClassifiersPage(): VNode {
       title: "Recognises",
       kind: "long",
       cell: ({ settings: it }) => (
-        <code>{it.GrokPattern ?? it.JsonPath ?? it.RowTag ?? JSON.stringify(it.Delimiter)}</code>
+        <code>
+          {it.GrokPattern ??
+            it.JsonPath ??
+            it.RowTag ??
+            (it.Delimiter && `fields between ${JSON.stringify(it.Delimiter)}`)}
+        </code>
       ),
     },
     { title: "Updated", kind: "number", cell: ({ settings }) => <When seconds={settings.LastUpdated} /> },

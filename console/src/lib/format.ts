@@ -73,3 +73,17 @@ export function shellWord(text: string): string {
 export function includesText(text: string | undefined, wanted: string): boolean {
   return text?.toLowerCase().includes(wanted.toLowerCase()) ?? false;
 }
+
+/** A delimiter such as a tab cannot be seen or typed, so a lone control character is written as in JSON. */
+export function spell(text: string): string {
+  return /^\p{Cc}$/u.test(text) ? JSON.stringify(text).slice(1, -1) : text;
+}
+
+export function unspell(text: string): string {
+  return /^\\([tnr]|u00[01][0-9a-fA-F])$/.test(text) ? JSON.parse(`"${text}"`) : text;
+}
+
+/** Quotes a value that would otherwise look like none. */
+export function visible(text: string): string {
+  return /^[\s\p{Cc}]*$/u.test(text) ? JSON.stringify(text) : text;
+}

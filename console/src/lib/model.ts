@@ -115,6 +115,7 @@ export interface CrawlerInput {
 export interface Crawler extends Omit<CrawlerInput, "Schedule"> {
   State: "READY" | "RUNNING" | "STOPPING";
   CrawlElapsedTime: number;
+  LastUpdated?: number;
   Schedule?: { ScheduleExpression: string; State: string };
   LastCrawl?: { Status: string; StartTime: number; MessagePrefix: string; ErrorMessage?: string };
 }

@@ -36,12 +36,34 @@ export function setSearch(changes: Search): void {
   navigate(withSearch(location.pathname, search), { replace: true });
 }
 
+let hasUnsavedWork = false;
+
+/** While `isUnsaved`, leaving the page needs a confirmation. */
+export function useLeaveGuard(isUnsaved: boolean): void {
+  useEffect(() => {
+    if (!isUnsaved) return;
+    const ask = (event: Event): void => event.preventDefault();
+    hasUnsavedWork = true;
+    addEventListener("beforeunload", ask);
+    return () => {
+      hasUnsavedWork = false;
+      removeEventListener("beforeunload", ask);
+    };
+  }, [isUnsaved]);
+}
+
+export function mayLeave(): boolean {
+  hasUnsavedWork &&= !confirm("Leave this page? What you have typed is not saved.");
+  return !hasUnsavedWork;
+}
+
 function followLink(event: MouseEvent): void {
   const link = (event.target as Element).closest("a");
   const isPlain = event.button === 0 && !event.ctrlKey && !event.metaKey && !event.shiftKey && !event.altKey;
   if (!isPlain || event.defaultPrevented || !link?.getAttribute("href")?.startsWith("/")) return;
   event.preventDefault();
-  navigate(link.href, { replace: link.href === location.href });
+  if (link.href === location.href) return;
+  if ("discards" in link.dataset || mayLeave()) navigate(link.href);
 }
 
 /** Renders the caller anew whenever the URL changes, and follows links without loading the document again. */

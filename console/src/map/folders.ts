@@ -59,6 +59,13 @@ export class Folders {
     await this.#load(url, { After: this.get(url)?.next });
   }
 
+  /** Lets what has failed be asked for again. Until then it is not, since each answer renders the map anew. */
+  retry(): void {
+    this.error = undefined;
+    this.#asked.clear();
+    this.#onChange();
+  }
+
   /** Loads the way to `url`, even where that lies on a later page of its folder. */
   async reveal(root: string, url: string): Promise<void> {
     for (const step of descent(root, url).slice(1)) {
@@ -79,11 +86,9 @@ export class Folders {
       const fresh = new Set(folder.entries.map((entry) => entry.url));
       const entries = [...(known?.entries.filter((entry) => !fresh.has(entry.url)) ?? []), ...folder.entries];
       this.#loaded.set(url, { ...folder, entries, next: page.Name ? known?.next : folder.next });
-      this.error = undefined;
     };
     const fail = (error: Error): void => {
       this.error = error;
-      this.#asked.delete(key);
     };
     const asked =
       this.#asked.get(key) ??
@@ -106,6 +111,6 @@ export function useFolders(lake: Lake, root: MapFolder, selected: string): { fol
     return () => {
       isWanted = false;
     };
-  }, [folders, selected]);
+  }, [folders, selected, folders.error]);
   return { folders, isRevealed: revealed?.[0] === folders && revealed[1] === selected };
 }

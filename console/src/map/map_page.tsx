@@ -2,6 +2,7 @@ import { Map as MapIcon, Plus, Radar, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { LiveProgress, RunButton, useCrawler } from "../crawlers/running.tsx";
+import { isNotFound } from "../lib/api.ts";
 import { plainPath } from "../lib/format.ts";
 import { links } from "../lib/links.ts";
 import type { Crawler, Lake, MapFolder } from "../lib/model.ts";
@@ -9,7 +10,7 @@ import { useAction, useQuery } from "../lib/query.ts";
 import { navigate, searchValue, setSearch } from "../lib/router.ts";
 import { Choice, WriteLink } from "../ui/buttons.tsx";
 import { Card, Empty, Page } from "../ui/page.tsx";
-import { Loaded, LoadedPage, Notice, Problem, Waiting } from "../ui/status.tsx";
+import { Failure, Loaded, LoadedPage, Notice, Problem, Waiting } from "../ui/status.tsx";
 import { descent, isFolder, parentOf, useFolders } from "./folders.ts";
 import { Selection } from "./selection.tsx";
 import { Tree } from "./tree.tsx";
@@ -68,7 +69,7 @@ function LakeMap({ lake, crawler, root }: { lake: Lake; crawler: Crawler | undef
           <span data-state="ignored">Ignored</span>
           {drawn.next && <em>Only the entries listed below are drawn.</em>}
         </p>
-        <Problem error={folders.error} />
+        {folders.error && <Failure error={folders.error} retry={() => folders.retry()} />}
         <Tree root={root} folders={folders} selected={selected} onSelect={select} />
       </Card>
       {entry && <Selection lake={lake} crawler={crawler} root={root.url} entry={entry} revision={root} />}
@@ -88,7 +89,7 @@ function LakePage({ lake, lakes }: { lake: Lake; lakes: Lake[] }): VNode {
   const stored = useCrawler(lake.CrawlerName);
   const crawler = stored.data?.Crawler;
   const action = useAction();
-  const isKnown = crawler !== undefined || stored.error !== undefined;
+  const isKnown = crawler !== undefined || isNotFound(stored.error);
   const root = useQuery("Limno.GetLakeFolder", isKnown ? lake : undefined, {
     isOneOff: true,
     revision: crawler?.LastCrawl?.MessagePrefix,
@@ -125,7 +126,9 @@ function LakePage({ lake, lakes }: { lake: Lake; lakes: Lake[] }): VNode {
       {crawler?.State === "READY" && crawler.LastCrawl?.ErrorMessage && (
         <Notice tone="warning">The crawler's last run failed: {crawler.LastCrawl.ErrorMessage}</Notice>
       )}
-      <Loaded query={root}>{({ Folder }) => <LakeMap lake={lake} crawler={crawler} root={Folder} />}</Loaded>
+      <Loaded query={isKnown ? root : { ...stored, data: undefined }}>
+        {({ Folder }) => <LakeMap lake={lake} crawler={crawler} root={Folder} />}
+      </Loaded>
     </Page>
   );
 }

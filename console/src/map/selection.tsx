@@ -11,7 +11,7 @@ import { useCanWrite } from "../lib/session.ts";
 import { Card } from "../ui/page.tsx";
 import { Badge, Loaded, Notice, Problem } from "../ui/status.tsx";
 import { Copyable, CopyButton } from "../ui/text.tsx";
-import { parentOf } from "./folders.ts";
+import { isFolder, parentOf } from "./folders.ts";
 
 interface SelectionProps {
   lake: Lake;
@@ -35,6 +35,8 @@ function Exclusion({ lake, crawler, entry }: SelectionProps): VNode | null {
     );
   }
   const isExcluded = listTargets(crawler.Targets).some(({ target }) => target.Exclusions?.includes(Pattern));
+  const isPending =
+    (crawler.LastUpdated ?? 0) >= Math.floor(crawler.LastCrawl?.StartTime ?? 0) && !entry.reason.includes(Pattern);
   const request = { CrawlerName: crawler.Name, Path: lake.Path, Pattern, Excluded: !isExcluded };
   const button = canWrite && (
     <button type="button" title={Pattern} onClick={() => action.run(() => write("Limno.SetCrawlerExclusion", request))}>
@@ -45,8 +47,7 @@ function Exclusion({ lake, crawler, entry }: SelectionProps): VNode | null {
     <>
       {isExcluded && (
         <Notice tone="info">
-          The crawler excludes <code>{Pattern}</code>.
-          {entry.table_count + entry.odd > 0 && " Crawl again to apply that."}
+          The crawler excludes <code>{Pattern}</code>.{isPending && " Crawl again to apply that."}
         </Notice>
       )}
       {button && <div class="row">{button}</div>}
@@ -58,7 +59,7 @@ function Exclusion({ lake, crawler, entry }: SelectionProps): VNode | null {
 function Reasons({ explanation, lake }: { explanation: Explanation; lake: Lake }): VNode {
   const { outcome = "", table, reasons, left_out = [] } = explanation;
   const lines = [
-    ...reasons.map(sentence),
+    ...reasons,
     ...left_out.map(({ reason, files }) => `${counted(files.count, "file")} left out: ${reason}`),
   ];
   const list = (
@@ -98,8 +99,8 @@ export function Selection(props: SelectionProps): VNode {
       <Card title={title} tools={<CopyButton text={plainPath(entry.url)} label="Copy the path" isQuiet />}>
         <p class="row muted">
           <Badge>{entry.role}</Badge>
-          {entry.role !== "file" && `${counted(entry.files, "file")}, `}
-          {formatBytes(entry.bytes)}
+          {isFolder(entry) && `${counted(entry.files, "file")}, `}
+          {entry.role !== "not entered" && formatBytes(entry.bytes)}
         </p>
         <Loaded query={query}>
           {({ Explanation: explanation }) => <Reasons explanation={explanation} lake={lake} />}

@@ -44,7 +44,7 @@ function RowContent({ row: { entry, isOpen }, folders }: { row: Row; folders: Fo
       )}
       <Marks entry={entry} />
       <span class="amount">{isFolder(entry) && counted(entry.files, "file")}</span>
-      <span class="amount size">{formatBytes(entry.bytes)}</span>
+      <span class="amount size">{entry.role !== "not entered" && formatBytes(entry.bytes)}</span>
       <span class="shares" style={{ "--shares": sharesOf(entry, folders) }} />
     </>
   );
@@ -63,7 +63,7 @@ export function Tree({ root, folders, selected, onSelect }: TreeProps): VNode {
   useEffect(() => setOpened((current) => new Set([...current, ...descent(root.url, parentOf(selected))])), [selected]);
   useEffect(() => {
     for (const url of opened) folders.open(url);
-  }, [folders, opened]);
+  }, [folders, opened, folders.error]);
 
   const rows = rowsFrom(root, 1, folders, opened);
   const index = rows.findIndex(({ entry }) => entry.url === selected);

@@ -49,6 +49,12 @@ function stateOf(entry: MapEntry): string {
   return isIgnored(entry) ? "ignored" : "read";
 }
 
+/** Passes over folders that hold only another, such as the one year above the months. */
+function firstBranching(url: string, folders: Folders): string {
+  const [only, second] = folders.get(url)?.entries ?? [];
+  return only && !second && isFolder(only) ? firstBranching(only.url, folders) : url;
+}
+
 interface TreemapProps {
   folder: MapFolder;
   folders: Folders;
@@ -64,13 +70,13 @@ export function Treemap({ folder, folders, measure, selected, onSelect }: Treema
     .filter((tile) => isFolder(tile.entry) && tile.width > 60 && tile.height > 50)
     .slice(0, maxSubdivided);
   useEffect(() => {
-    for (const { entry } of subdivided) folders.open(entry.url);
-  }, [folders, folder, measure]);
+    for (const { entry } of subdivided) folders.open(firstBranching(entry.url, folders));
+  });
   return (
     <div class="treemap" aria-hidden>
       {tiles.map((tile) => {
         const { entry } = tile;
-        const inside = subdivided.includes(tile) ? folders.get(entry.url) : undefined;
+        const inside = subdivided.includes(tile) ? folders.get(firstBranching(entry.url, folders)) : undefined;
         const box = { width: tile.width, height: tile.height - 28 };
         const cells = inside && !inside.next ? layOut(inside.entries, measure, box.width, box.height) : [];
         return (
@@ -93,7 +99,8 @@ export function Treemap({ folder, folders, measure, selected, onSelect }: Treema
               {cells.map((cell) => (
                 <span
                   key={cell.entry.url}
-                  data-state={cell.entry.odd > 0 ? "odd" : stateOf(cell.entry)}
+                  data-state={stateOf(cell.entry)}
+                  data-holds-odd={cell.entry.odd > 0}
                   style={{ ...placed(cell, box), "--shares": sharesOf(cell.entry, folders) }}
                 />
               ))}

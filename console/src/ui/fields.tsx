@@ -1,6 +1,7 @@
 import { Plus, X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useState } from "preact/hooks";
+import { spell, unspell } from "../lib/format.ts";
 import type { Parameters } from "../lib/model.ts";
 import { IconButton } from "./buttons.tsx";
 
@@ -122,7 +123,8 @@ export function CheckField({ label, hint, value = false, onChange }: FieldProps<
 }
 
 /** Names with values. Rows without a name stay on screen, but are no part of the map. */
-export function PairsField({ label, value = {}, onChange }: FieldProps<Parameters>): VNode {
+export function PairsField(props: FieldProps<Parameters> & { noun?: string }): VNode {
+  const { label, value = {}, onChange, noun = "property" } = props;
   type Pair = [name: string, value: string];
   const mapOf = (pairs: Pair[]): Parameters => Object.fromEntries(pairs.filter(([name]) => name));
   const [typed, setTyped] = useState<Pair[]>([]);
@@ -145,13 +147,13 @@ export function PairsField({ label, value = {}, onChange }: FieldProps<Parameter
           />
           <CellInput
             label={`${label}: value of ${name}`}
-            value={text}
-            onChange={(changed) => change(pairs.with(index, [name, changed]))}
+            value={spell(text)}
+            onChange={(changed) => change(pairs.with(index, [name, unspell(changed)]))}
           />
           <IconButton icon={X} label={`Remove ${name}`} onClick={() => change(pairs.toSpliced(index, 1))} />
         </div>
       ))}
-      <AddButton onClick={() => change([...pairs, ["", ""]])}>Add to {label.toLowerCase()}</AddButton>
+      <AddButton onClick={() => change([...pairs, ["", ""]])}>Add {noun}</AddButton>
     </fieldset>
   );
 }
@@ -167,21 +169,27 @@ interface CellInputProps {
 }
 
 /** An input in a row of others. While it has a problem, the browser will not submit its form. */
-export function CellInput({ label, value = "", onChange, problem, isProse, ...rest }: CellInputProps): VNode {
+export function CellInput({ label, value = "", onChange, problem, isProse, list, required }: CellInputProps): VNode {
+  // An input would drop the line breaks of a value at its first edit.
+  const [hasLines] = useState(value.includes("\n"));
+  const common = {
+    ref: (input: { setCustomValidity: (problem: string) => void } | null) => input?.setCustomValidity(problem ?? ""),
+    class: isProse ? undefined : "code",
+    "aria-label": label,
+    "aria-invalid": problem !== undefined,
+    spellcheck: false,
+    autocomplete: "off",
+    value,
+    required,
+    onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value),
+  };
   return (
     <div>
-      <input
-        type="text"
-        ref={(input) => input?.setCustomValidity(problem ?? "")}
-        class={isProse ? undefined : "code"}
-        aria-label={label}
-        aria-invalid={problem !== undefined}
-        spellcheck={false}
-        autocomplete="off"
-        value={value}
-        onInput={(event) => onChange(event.currentTarget.value)}
-        {...rest}
-      />
+      {hasLines || value.includes("\n") ? (
+        <textarea rows={3} {...common} />
+      ) : (
+        <input type="text" list={list} {...common} />
+      )}
       {problem && <p class="hint problem">{problem}</p>}
     </div>
   );

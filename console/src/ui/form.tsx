@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { ApiError, write } from "../lib/api.ts";
 import type { Write } from "../lib/model.ts";
 import { useAction, useQuery } from "../lib/query.ts";
-import { navigate } from "../lib/router.ts";
+import { navigate, useLeaveGuard } from "../lib/router.ts";
 import { useCanWrite } from "../lib/session.ts";
 import { Notice, Spinner } from "./status.tsx";
 
@@ -20,8 +20,7 @@ interface FormProps {
   request: object;
   /** Whether the request is worth rehearsing yet. */
   isCheckable: boolean;
-  /** What the form itself has found out. */
-  problem?: string;
+
   submitLabel: string;
   /** Where to go once it is saved, and where without saving. */
   doneHref: string;
@@ -43,17 +42,19 @@ export function Form(props: FormProps): VNode {
   const { operation, request, isCheckable, doneHref, cancelHref, save = () => write(operation, request) } = props;
   const canWrite = useCanWrite();
   const action = useAction();
+  const [isTouched, setTouched] = useState(false);
+  useLeaveGuard(isTouched);
   const rehearsal = canWrite && isCheckable ? { Operation: operation, Request: request } : undefined;
   const check = useQuery("Limno.CheckRequest", rehearsal, { keepsLast: true, delay: 300, isOneOff: true });
   useEffect(() => void action.dismiss(), [JSON.stringify(request)]);
-  const problem = explain(action.error) ?? props.problem ?? check.data?.Problem ?? check.error?.message;
+  const problem = explain(action.error) ?? check.data?.Problem ?? check.error?.message;
 
   const submit = (event: Event): void => {
     event.preventDefault();
-    if (!props.problem) action.run(() => save().then(() => navigate(doneHref)));
+    action.run(() => save().then(() => navigate(doneHref)));
   };
   return (
-    <form class="stack" onSubmit={submit}>
+    <form class="stack" onSubmit={submit} onInput={() => setTouched(true)}>
       <fieldset class="stack" disabled={!canWrite}>
         {props.children}
       </fieldset>
@@ -63,7 +64,7 @@ export function Form(props: FormProps): VNode {
         {!problem && check.data && <Notice tone="good">The catalog accepts this.</Notice>}
         <div class="row">
           {cancelHref && (
-            <a class="button" href={cancelHref}>
+            <a class="button" href={cancelHref} data-discards>
               Cancel
             </a>
           )}

@@ -37,6 +37,19 @@ export function Problem({ error }: { error: Error | undefined }): VNode | null {
   return error ? <Notice tone="error">{error.message}</Notice> : null;
 }
 
+export function Failure({ error, retry }: { error: Error; retry: () => void }): VNode {
+  const button = (
+    <button type="button" onClick={retry}>
+      Try again
+    </button>
+  );
+  return (
+    <Notice tone="error" action={!isNotFound(error) && button}>
+      {error.message}
+    </Notice>
+  );
+}
+
 export function Spinner(): VNode {
   return <LoaderCircle class="spinner" />;
 }
@@ -58,17 +71,7 @@ interface LoadedProps<Data> {
 /** A query's answer, or its error, or a sign that it is on its way. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): VNode {
   if (query.data) return <>{children(query.data)}</>;
-  if (!query.error) return <Waiting />;
-  const retry = (
-    <button type="button" onClick={query.retry}>
-      Try again
-    </button>
-  );
-  return (
-    <Notice tone="error" action={!isNotFound(query.error) && retry}>
-      {query.error.message}
-    </Notice>
-  );
+  return query.error ? <Failure error={query.error} retry={query.retry} /> : <Waiting />;
 }
 
 /** The same for a page about one entity, which keeps its heading while it loads or fails. */

@@ -47,3 +47,12 @@ export function Copyable({ text, label }: { text: string; label: string }): VNod
     </span>
   );
 }
+
+/** A message of the server's, which marks commands with backticks. */
+export function Prose({ text }: { text: string }): VNode {
+  return (
+    <>
+      {text.split(/`(limno [^`]*)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}
+    </>
+  );
+}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "crawl/describe/notes.h"
 #include "crawl/scan/glob.h"
@@ -19,19 +20,48 @@ struct Entry {
   std::string reason;
 };
 
+bool NeedsAttention(const Note& note) { return note.severity != Severity::kInfo; }
+
+// The files that findings name. They are marked even where the file itself is sound, as with an outlying type.
+class NamedFiles {
+ public:
+  NamedFiles(const Lake& lake, std::string_view folder) {
+    for (const Finding& finding : lake.findings()) {
+      for (const std::string& example : finding.examples) {
+        if (NeedsAttention(finding.note) && example.starts_with(folder)) examples_.insert(example);
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint64_t CountAt(const std::string& url) const {
+    if (url.ends_with('/')) return CountStartingWith(url);
+    return examples_.contains(url) || CountStartingWith(url + " (") > 0 ? 1 : 0;
+  }
+
+ private:
+  // A file may be named again with a detail, such as " (line 41)".
+  [[nodiscard]] std::uint64_t CountStartingWith(std::string_view start) const {
+    std::set<std::string_view> files;
+    for (auto it = examples_.lower_bound(start); it != examples_.end() && it->starts_with(start); ++it)
+      files.insert(it->ends_with(')') ? it->substr(0, it->rfind(" (")) : *it);
+    return files.size();
+  }
+
+  std::set<std::string_view> examples_;
+};
+
 void Count(const Lake& lake, const FolderSummary& folder, const Verdict& verdict, const Totals& totals,
            std::string_view file, Entry& entry) {
   entry.files += totals.files;
   entry.bytes += totals.bytes;
   if (const Lake::Place* place = lake.PlaceOf(folder, &verdict, file)) {
     entry.bytes_by_table[place->table] += totals.bytes;
-    if (!verdict.classification.notes.empty()) entry.odd += totals.files;
+    if (std::ranges::any_of(verdict.classification.notes, NeedsAttention)) entry.odd += totals.files;
     return;
   }
   const bool is_read = totals.bytes > 0 && lake.PlaceOf(folder, nullptr) != nullptr;
   const auto note = notes::NotData(verdict, is_read);
-  (verdict.status == Status::kData || (note && note->severity != Severity::kInfo) ? entry.odd : entry.ignored) +=
-      totals.files;
+  (verdict.status == Status::kData || (note && NeedsAttention(*note)) ? entry.odd : entry.ignored) += totals.files;
 }
 
 void CountFolder(const Lake& lake, const FolderSummary& folder, Entry& entry) {
@@ -41,7 +71,8 @@ void CountFolder(const Lake& lake, const FolderSummary& folder, Entry& entry) {
   for (const FileGroup& group : folder.groups()) Count(lake, folder, *group.verdict, group.totals, "", entry);
 }
 
-Json ToJson(const Lake& lake, const std::string& folder, const std::string& name, const Entry& entry) {
+Json ToJson(const Lake& lake, const NamedFiles& named, const std::string& folder, const std::string& name,
+            const Entry& entry) {
   constexpr std::size_t kMaxTables = 8;
   const std::string url = folder + name;
   const bool is_folder = url.ends_with('/');
@@ -55,13 +86,6 @@ Json ToJson(const Lake& lake, const std::string& folder, const std::string& name
     if (role == "folder" && url.starts_with(location)) role = "partition";
     if (tables.size() < kMaxTables) tables.emplace_back(Json::Object{{"name", lake.NameOf(table)}, {"bytes", bytes}});
   }
-  // A finding's examples are marked even where the file itself is sound, as with an outlying type.
-  const auto is_named = [&](const Finding& finding) {
-    return std::ranges::any_of(finding.examples, [&](const std::string& it) {
-      return is_folder ? it.starts_with(url) : it == url || it.starts_with(url + " (");
-    });
-  };
-  const bool is_odd = entry.odd == 0 && std::ranges::any_of(lake.findings(), is_named);
   const std::string path = url.substr(lake.survey().root.size());
   return Json::Object{{"name", name},
                       {"url", url},
@@ -70,7 +94,7 @@ Json ToJson(const Lake& lake, const std::string& folder, const std::string& name
                       {"files", entry.files},
                       {"bytes", entry.bytes},
                       {"ignored", entry.ignored},
-                      {"odd", is_odd ? 1 : entry.odd},
+                      {"odd", std::max(entry.odd, named.CountAt(url))},
                       {"table_count", shares.size()},
                       {"tables", std::move(tables)},
                       {"exclusion", EscapeGlob(path) + (is_folder ? "**" : "")}};
@@ -105,7 +129,8 @@ Json MapFolder(const Lake& lake, const std::string& folder, const MapPage& page)
       return true;
     });
   }
-  Json map = ToJson(lake, folder, "", whole);
+  const NamedFiles named(lake, folder);
+  Json map = ToJson(lake, named, folder, "", whole);
   map.Set("entries", Json::Array{});
   std::string_view last;
   for (const auto& [position, entry] : entries) {
@@ -113,7 +138,7 @@ Json MapFolder(const Lake& lake, const std::string& folder, const MapPage& page)
       map.Set("next", last);
       break;
     }
-    map.At("entries").Append(ToJson(lake, folder, position.substr(1), entry));
+    map.At("entries").Append(ToJson(lake, named, folder, position.substr(1), entry));
     last = position;
   }
   return map;
