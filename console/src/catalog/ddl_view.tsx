@@ -13,9 +13,7 @@ const dialects: Record<string, string> = { athena: "Athena", trino: "Trino", spa
 export function DdlView({ table }: { table: Table }): VNode {
   const dialect = searchValue("dialect") || "athena";
   const ddl = useQuery("Limno.GetTableDdl", { ...about(table), Dialect: dialect }, { keepsLast: true });
-  const script = ddl.data?.Statements.map((statement) => `${statement}${/^--.*$/.test(statement) ? "" : ";"}\n`).join(
-    "\n",
-  );
+  const script = ddl.data && `${ddl.data.Statements.join("\n")}\n`;
   const tools = (
     <>
       <Choice
