@@ -28,10 +28,12 @@ limno_module(crawlers USES crawl)
 limno_module(api/model USES base)
 limno_module(hive USES catalog databases PRIVATE api_model)
 limno_module(ddl USES catalog schema PRIVATE classify objects re2::re2)
+limno_module(deploy USES catalog PRIVATE api_model re2::re2 yaml-cpp::yaml-cpp)
+limno_module(dump USES catalog PRIVATE api_model)
 limno_module(api USES crawlers ddl crawl_insight api_model aws PRIVATE classify_table_formats)
 limno_module(api/server USES api PRIVATE Boost::headers OpenSSL::SSL)
 add_subdirectory(src/console)
-limno_module(cli USES api_server console store hive PRIVATE CLI11::CLI11)
+limno_module(cli USES api_server console store hive deploy dump PRIVATE CLI11::CLI11)
 # Parsing the command line takes no time worth optimising, and CLI11 takes long to optimise.
 set_source_files_properties(src/cli/command_line.cc PROPERTIES COMPILE_OPTIONS -O1)
 

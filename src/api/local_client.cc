@@ -1,6 +1,7 @@
 #include "api/local_client.h"
 
 #include "catalog/record.h"
+#include "catalog/session_client.h"
 
 namespace limno {
 namespace {
@@ -18,7 +19,7 @@ Result<> ParseRaw(Json& json) {
 }
 
 // The client of one open transaction.
-class BoundClient final : public Client {
+class BoundClient final : public SessionClient {
  public:
   BoundClient(Context context, Access access) : context_(context), access_(access) {}
 
@@ -35,6 +36,8 @@ class BoundClient final : public Client {
     TRY(Allow(access));
     return work(*this, context_.store);
   }
+
+  Session& session() override { return context_; }
 
  private:
   [[nodiscard]] Result<> Allow(Access wanted) const {

@@ -88,6 +88,13 @@ bool CatalogOption::is_remote() const {
   return location_.starts_with(kGlueScheme) || location_.starts_with("http://") || location_.starts_with("https://");
 }
 
+std::string CatalogOption::region() const {
+  std::string region =
+      location_.starts_with(kGlueScheme) ? ReplaceAll(location_.substr(kGlueScheme.size()), "/", "") : "";
+  if (region.empty()) region = ConfiguredRegion();
+  return region.empty() && !location_.starts_with(kGlueScheme) ? "us-east-1" : region;
+}
+
 std::string CatalogOption::Companion(std::string_view extension) const {
   if (!is_remote() && !is_postgres()) return location_ + std::string(extension);
   const std::string state = Environment("XDG_STATE_HOME");
@@ -119,15 +126,12 @@ Result<LocalCatalog> CatalogOption::OpenLocal(IfMissing if_missing) const {
 
 Result<std::unique_ptr<Client>> CatalogOption::Open(IfMissing if_missing) const {
   if (!is_remote()) return std::make_unique<OwningClient>(TRY(OpenLocal(if_missing)));
-  RemoteCatalog remote{.endpoint = location_, .region = ConfiguredRegion()};
+  RemoteCatalog remote{.endpoint = location_, .region = region()};
   if (location_.starts_with(kGlueScheme)) {
-    if (const std::string named = ReplaceAll(location_.substr(kGlueScheme.size()), "/", ""); !named.empty())
-      remote.region = named;
     if (!IsRegionName(remote.region)) return WrongUsage("write glue://REGION, such as glue://eu-west-1");
     remote.endpoint = ConfiguredEndpoint("glue");
     if (remote.endpoint.empty()) remote.endpoint = "https://" + AwsHost("glue", remote.region);
   }
-  if (remote.region.empty()) remote.region = "us-east-1";
   const std::string memory = Environment("LIMNO_MEMORY");
   remote.open_notes = [path = memory.empty() ? Companion(".db") : memory, if_missing] {
     return OpenFile(path, if_missing == IfMissing::kCreate ? if_missing : IfMissing::kPretendEmpty);

@@ -35,6 +35,8 @@ class CatalogOption {
   [[nodiscard]] std::string Companion(std::string_view extension) const;
 
   [[nodiscard]] bool is_remote() const;
+  // That of glue://REGION, or else the one that AWS's settings give.
+  [[nodiscard]] std::string region() const;
 
  private:
   [[nodiscard]] bool is_postgres() const {

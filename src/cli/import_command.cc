@@ -8,6 +8,7 @@ Command ImportCommand() {
                   .summary = "Fill the catalog from a dump or a Hive metastore",
                   .example = "limno import dump backup.jsonl"};
   command.subcommands.push_back(ImportHiveCommand());
+  command.subcommands.push_back(ImportDumpCommand());
   return command;
 }
 

@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
            KeysCommand,
            LogsCommand,
            DdlCommand,
+           DeployCommand,
+           ExportCommand,
            ImportCommand,
            WorkerCommand,
        }) {

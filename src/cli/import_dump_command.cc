@@ -1,0 +1,85 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/catalog_option.h"
+#include "cli/terminal.h"
+#include "dump/import.h"
+
+namespace limno {
+namespace {
+
+struct Arguments {
+  std::string file;
+  CatalogOption catalog;
+  bool overwrites = false;
+  bool is_dry_run = false;
+};
+
+Result<ImportReport> Import(const Arguments& arguments) {
+  const FileDescriptor file(arguments.file == "-" ? dup(STDIN_FILENO)
+                                                  : open(arguments.file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.is_open()) return SystemError(arguments.file);
+  std::string buffer(std::size_t{1} << 16, '\0');
+  const ByteSource source = [&]() -> Result<std::string_view> {
+    const ssize_t size = read(file.get(), buffer.data(), buffer.size());
+    if (size < 0) return SystemError(arguments.file);
+    return std::string_view(buffer).substr(0, static_cast<std::size_t>(size));
+  };
+  // A remote catalog cannot roll back.
+  if (arguments.catalog.is_remote()) {
+    if (lseek(file.get(), 0, SEEK_CUR) != 0) {
+      return WrongUsage("for a remote catalog the dump is read twice").Fix("give a file, not a pipe");
+    }
+    const ProgressLine progress([] { return "Checking the dump"; });
+    TRY(CheckDump(source));
+    lseek(file.get(), 0, SEEK_SET);
+  }
+  const auto catalog =
+      TRY(arguments.catalog.Open(arguments.is_dry_run ? IfMissing::kPretendEmpty : IfMissing::kCreate));
+  std::atomic<std::uint64_t> records = 0;
+  const ProgressLine progress([&] { return "Read " + Counted(records, "record"); });
+  return ImportDump(*catalog, {arguments.catalog.region(), arguments.overwrites, arguments.is_dry_run, records},
+                    source);
+}
+
+Result<Exit> Run(const Arguments& arguments) {
+  const Result<ImportReport> report = Import(arguments);
+  if (!report) {
+    const Error& error = report.error();
+    if (!error.subject.starts_with("line ")) return std::unexpected(error);
+    return Failure(error).About(fmt::format("{}, {}", arguments.file, error.subject));
+  }
+  std::vector<std::vector<Text>> rows;
+  std::uint64_t left_out = 0;
+  for (const auto& [type, counts] : report->counts) {
+    rows.push_back({type, WithThousands(counts.created), WithThousands(counts.overwritten), WithThousands(counts.same),
+                    WithThousands(counts.left_out)});
+    left_out += counts.left_out;
+  }
+  PrintTable({"TYPE", " CREATED", " OVERWRITTEN", " SAME", " LEFT OUT"}, rows);
+  for (const std::string& remark : report->remarks) PrintLine({{remark, Style::kYellow}});
+  if (left_out > 0 && !arguments.overwrites) PrintLine({"Add --overwrite to replace what differs."});
+  if (arguments.is_dry_run) PrintLine({"This was a dry run: nothing was written."});
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Command ImportDumpCommand() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "dump",
+          .summary = "Add what a file from `limno export` holds and the catalog lacks",
+          .example = "limno import dump backup.jsonl --catalog restored.db",
+          .options = {{.name = "FILE",
+                       .value = &arguments->file,
+                       .help = "The dump, or - for standard input",
+                       .is_required = true},
+                      arguments->catalog.Declare(),
+                      {"--overwrite", &arguments->overwrites, "Also replace definitions that differ"},
+                      {"--dry-run", &arguments->is_dry_run, "Show what would change, and write nothing"}},
+          .run = [arguments] { return Run(*arguments); }};
+}
+
+}  // namespace limno

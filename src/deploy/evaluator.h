@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "deploy/parameters.h"
+
+namespace limno {
+
+// Turns parts of a template into JSON: conditions, mappings and intrinsic functions. Scalars become strings, and
+// AWS::NoValue becomes null, which leaves lists and maps.
+class Evaluator {
+ public:
+  // Gives a pseudo parameter, a resource's `Id` or `Id.Attribute`; or, for Fn::ImportValue, an export.
+  struct Names {
+    std::function<Result<Json>(const std::string& name, int line)> reference;
+    std::function<Result<Json>(const std::string& name, int line)> import;
+  };
+
+  // `document` and `parameters` must outlive this.
+  Evaluator(const Node& document, TemplateParameters& parameters, Names names)
+      : document_(document), parameters_(parameters), names_(std::move(names)) {}
+
+  Result<Json> Value(const Node& node);
+  Result<std::string> Text(const Node& node);
+  Result<bool> Condition(const Node& name);
+
+  // Runs `step` one level deeper. Chains of references are bounded as nesting is.
+  Result<Json> Deeper(int line, const std::function<Result<Json>()>& step);
+
+  // Rises whenever a secret goes into a value.
+  [[nodiscard]] std::size_t secrets_used() const { return secrets_used_; }
+
+ private:
+  Result<Json> Scalar(const Node& node);
+  Result<Json> Collection(const Node& node);
+  Result<Json> Call(const Node& call);
+  Result<Json> Reference(const std::string& name, int line);
+  Result<Json> Parameter(const std::string& name, int line, bool is_secret);
+  Result<Json::Array> List(const Node& node);
+  Result<bool> Truth(const Node& node);
+  Result<std::string> WithDynamicReferences(std::string_view text, int line);
+  Result<> Spend(std::size_t bytes, int line);
+  Result<Json> Charged(Json value, int line);
+
+  Result<Json> Ref(const Node& call);
+  Result<Json> GetAtt(const Node& call);
+  Result<Json> Sub(const Node& call);
+  Result<Json> JoinTexts(const Node& call);
+  Result<Json> SplitText(const Node& call);
+  Result<Json> Select(const Node& call);
+  Result<Json> FindInMap(const Node& call);
+  Result<Json> ImportValue(const Node& call);
+  Result<Json> If(const Node& call);
+  Result<Json> Equals(const Node& call);
+  Result<Json> Logic(const Node& call);
+  Result<Json> ToBase64(const Node& call);
+  Result<Json> Length(const Node& call);
+  Result<Json> ToJsonString(const Node& call);
+  Result<Json> GetAzs(const Node& call);
+
+  const Node& document_;
+  TemplateParameters& parameters_;
+  Names names_;
+  std::map<std::string, std::optional<bool>> conditions_;  // Empty while it is being decided.
+  std::size_t depth_ = 0;
+  std::size_t bytes_ = 0;
+  std::size_t secrets_used_ = 0;
+  bool is_in_secret_ = false;
+  bool keeps_types_ = false;
+};
+
+}  // namespace limno

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "deploy/template.h"
+
+namespace limno {
+
+// The kind of entity that a resource of this type makes, if it makes one.
+std::optional<EntityKind> KindOfResourceType(std::string_view type);
+
+// `properties` are the evaluated ones of `resource`. `made_up_name` serves if they give none.
+Result<GlueResource> ToGlueResource(EntityKind kind, const Node& resource, Json properties,
+                                    const std::string& made_up_name);
+
+// What Ref gives: the name as the template spells it.
+std::string RefOf(const Entity& entity);
+
+}  // namespace limno

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "catalog/client.h"
+#include "dump/dump_file.h"
+
+namespace limno {
+
+struct ImportOptions {
+  std::string region;
+  bool overwrites = false;
+  bool is_dry_run = false;
+  std::atomic<std::uint64_t>& records_done;
+};
+
+struct ImportCounts {
+  std::uint64_t created = 0;
+  std::uint64_t overwritten = 0;
+  std::uint64_t same = 0;
+  std::uint64_t left_out = 0;  // The catalog has another definition, of it or of its table.
+};
+
+struct ImportReport {
+  std::map<std::string, ImportCounts, std::less<>> counts;  // By type of record.
+  std::vector<std::string> remarks;                         // The first hundred.
+};
+
+// Checks that a dump is whole and that its definitions have Glue's shapes, without a catalog.
+Result<> CheckDump(const ByteSource& source);
+
+// Adds what the catalog lacks, and deletes nothing. A local catalog gets all of it or none.
+Result<ImportReport> ImportDump(Client& catalog, const ImportOptions& options, const ByteSource& source);
+
+}  // namespace limno
