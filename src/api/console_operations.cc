@@ -82,7 +82,8 @@ Result<Json> PreviewCrawl(const Errand& errand, Json& request) {
   const Result<CrawlReport> report =
       ++services.previews > kMaxPreviews
           ? Fail(ErrorKind::kLimitExceeded, "{} previews are running already", kMaxPreviews).Code("ThrottlingException")
-          : Crawl(errand.catalog, *MakeObjectStore(services.policy), settings, {.progress = progress, .dry_run = true});
+          : Crawl(errand.catalog, *MakeObjectStore(services.policy, [&] { return !progress.Check(); }), settings,
+                  {.progress = progress, .dry_run = true});
   --services.previews;
   // A target that cannot be reached is the preview's result, not a fault of the server.
   if (!report && report.error().code.empty())

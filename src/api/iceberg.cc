@@ -38,8 +38,10 @@ Result<Json> CreateTableOfAnyFormat(Context& context, Json& request) {
   // The file comes last: if the table cannot be created it is not written, and if it cannot be, the table is not kept.
   TRY(CreateTable(context, request));
   if (!context.is_rehearsal) {
-    if (const Result<> written = WriteObject(*MakeObjectStore(context.services.policy), url, metadata.Dump());
-        !written) {
+    // Other writers wait meanwhile, so a store that hangs is given up on soon.
+    const auto objects =
+        MakeObjectStore(context.services.policy, [deadline = Now() + 10 * kSecond] { return Now() > deadline; });
+    if (const Result<> written = WriteObject(*objects, url, metadata.Dump()); !written) {
       return Failure(written.error())
           .Code(written.error().kind == ErrorKind::kAccessDenied ? "AccessDeniedException" : "InvalidInputException");
     }

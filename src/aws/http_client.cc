@@ -88,6 +88,11 @@ std::size_t KeepHeader(char* bytes, std::size_t /*one*/, std::size_t count, void
   return count;
 }
 
+int StopIfCancelled(void* options, curl_off_t /*unused*/, curl_off_t /*unused*/, curl_off_t /*unused*/,
+                    curl_off_t /*unused*/) {
+  return static_cast<const AwsHttpClient::Options*>(options)->is_cancelled() ? 1 : 0;
+}
+
 void Perform(CURL* curl, const AwsRequest& request, const Target& target, const Headers& headers, Attempt& attempt) {
   Handle<curl_slist, curl_slist_free_all> lines(curl_slist_append(nullptr, "Expect:"));
   for (const auto& [name, value] : headers) curl_slist_append(lines.get(), fmt::format("{}: {}", name, value).c_str());
@@ -146,6 +151,11 @@ struct AwsHttpClient::State {
     curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall_limit / kSecond));
     curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, KeepBody);
     curl_easy_setopt(curl.get(), CURLOPT_HEADERFUNCTION, KeepHeader);
+    if (options.is_cancelled) {
+      curl_easy_setopt(curl.get(), CURLOPT_NOPROGRESS, 0L);
+      curl_easy_setopt(curl.get(), CURLOPT_XFERINFOFUNCTION, StopIfCancelled);
+      curl_easy_setopt(curl.get(), CURLOPT_XFERINFODATA, &options);
+    }
     if (!ca_bundle.empty()) curl_easy_setopt(curl.get(), CURLOPT_CAINFO, ca_bundle.c_str());
     return curl;
   }
@@ -183,6 +193,7 @@ Result<AwsReply> AwsHttpClient::Send(const AwsRequest& request) {
     Easy curl = state_->TakeConnection();
     Perform(curl.get(), request, target, Sign(request, target, state_->CurrentCredentials()), attempt);
     state_->ReturnConnection(std::move(curl));
+    if (options.is_cancelled && options.is_cancelled()) return Fail(ErrorKind::kCancelled, "the request was given up");
 
     const long status = attempt.reply.status;
     const bool answered = attempt.code == CURLE_OK;

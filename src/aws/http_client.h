@@ -43,6 +43,8 @@ class AwsHttpClient {
     std::function<std::optional<Credentials>()> credentials = FindCredentials;
     // Whether a reply that is no 5xx or 429 should be tried again too.
     std::function<bool(const AwsReply&)> is_throttled;
+    // Once it says so, a request that stalls or backs off ends within about a second, with kCancelled.
+    std::function<bool()> is_cancelled;
     Millis stall_limit = 10 * kSecond;  // For one attempt without a byte.
     Millis patience = 30 * kSecond;     // For all attempts.
   };

@@ -174,7 +174,8 @@ void CrawlerRunner::Execute(Run& run, const Json& crawler, const std::string& cr
   // The targets are checked again, since links and the server's options may have changed.
   const Result<CrawlReport> outcome =
       CheckCrawler(crawler, options_.policy).and_then([&](const CrawlSettings& settings) {
-        return Crawl(catalog_, *MakeObjectStore(options_.policy), settings, {.progress = run.progress});
+        const auto objects = MakeObjectStore(options_.policy, [&run] { return !run.progress.Check(); });
+        return Crawl(catalog_, *objects, settings, {.progress = run.progress});
       });
   const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
   options_.log(fmt::format("crawler {}: {}", run.crawler, error ? error->ToString() : "succeeded"));

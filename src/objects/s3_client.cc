@@ -86,8 +86,10 @@ std::string XmlElement(std::string_view xml, std::string_view name) {
   return found;
 }
 
-S3Client::S3Client()
-    : http_({.is_throttled = HasTimedOut}), endpoint_(ConfiguredEndpoint("s3")), default_region_(ConfiguredRegion()) {
+S3Client::S3Client(std::function<bool()> is_cancelled)
+    : http_({.is_throttled = HasTimedOut, .is_cancelled = std::move(is_cancelled)}),
+      endpoint_(ConfiguredEndpoint("s3")),
+      default_region_(ConfiguredRegion()) {
   if (default_region_.empty()) default_region_ = "us-east-1";
 }
 

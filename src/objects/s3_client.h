@@ -20,7 +20,7 @@ struct S3Page {
 // S3's wire protocol. Failures name the URL, the cause and the remedy. Safe for many threads.
 class S3Client {
  public:
-  S3Client();
+  explicit S3Client(std::function<bool()> is_cancelled);
 
   // Fills in the endpoint, the path and the bucket's region. Any reply but a success is an error.
   Result<AwsReply> Send(const std::string& url, AwsRequest request);

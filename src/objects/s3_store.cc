@@ -55,8 +55,8 @@ class S3Writer final : public ObjectWriter {
     }
     if (!pending_.empty()) TRY(SendPart());
     const std::string manifest = fmt::format("<CompleteMultipartUpload>{}</CompleteMultipartUpload>", parts_);
-    const AwsReply reply =
-        TRY(client_.Send(url_, {.method = "POST", .query = {{"uploadId", upload_}}, .headers = only_if_new, .body = manifest}));
+    const AwsReply reply = TRY(client_.Send(
+        url_, {.method = "POST", .query = {{"uploadId", upload_}}, .headers = only_if_new, .body = manifest}));
     // This call can fail after it has answered 200.
     if (const std::string code = XmlElement(reply.body, "Code"); !code.empty()) {
       return Fail(ErrorKind::kUnavailable, "S3 could not complete the upload: {}", code).About(url_).Fix("try again");
@@ -71,8 +71,8 @@ class S3Writer final : public ObjectWriter {
       upload_ = XmlElement(TRY(client_.Send(url_, {.method = "POST", .query = {{"uploads", ""}}})).body, "UploadId");
     }
     const std::string number = std::to_string(++part_count_);
-    const AwsReply reply =
-        TRY(client_.Send(url_, {.method = "PUT", .query = {{"partNumber", number}, {"uploadId", upload_}}, .body = pending_}));
+    const AwsReply reply = TRY(client_.Send(
+        url_, {.method = "PUT", .query = {{"partNumber", number}, {"uploadId", upload_}}, .body = pending_}));
     parts_ += fmt::format("<Part><PartNumber>{}</PartNumber><ETag>{}</ETag></Part>", number, reply.header("etag"));
     pending_.clear();
     return {};
@@ -88,7 +88,8 @@ class S3Writer final : public ObjectWriter {
 
 class S3Store final : public ObjectStore {
  public:
-  explicit S3Store(AccessPolicy policy) : policy_(std::move(policy)) {}
+  S3Store(AccessPolicy policy, std::function<bool()> is_cancelled)
+      : policy_(std::move(policy)), client_(std::move(is_cancelled)) {}
 
   Result<Listing> List(const std::string& folder) override {
     TRY(policy_.Check(folder));
@@ -118,6 +119,8 @@ class S3Store final : public ObjectStore {
 
 }  // namespace
 
-std::unique_ptr<ObjectStore> MakeS3Store(AccessPolicy policy) { return std::make_unique<S3Store>(std::move(policy)); }
+std::unique_ptr<ObjectStore> MakeS3Store(AccessPolicy policy, std::function<bool()> is_cancelled) {
+  return std::make_unique<S3Store>(std::move(policy), std::move(is_cancelled));
+}
 
 }  // namespace limno

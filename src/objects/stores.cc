@@ -9,7 +9,8 @@ namespace {
 
 class RoutingStore final : public ObjectStore {
  public:
-  explicit RoutingStore(AccessPolicy policy) : policy_(std::move(policy)), local_(MakeLocalStore(policy_)) {}
+  RoutingStore(AccessPolicy policy, std::function<bool()> is_cancelled)
+      : policy_(std::move(policy)), is_cancelled_(std::move(is_cancelled)), local_(MakeLocalStore(policy_)) {}
 
   Result<Listing> List(const std::string& folder) override { return For(folder).List(folder); }
   void ExpectWalk(const std::string& root) override { For(root).ExpectWalk(root); }
@@ -24,11 +25,12 @@ class RoutingStore final : public ObjectStore {
  private:
   ObjectStore& For(std::string_view url) const {
     if (url.starts_with(kFileScheme)) return *local_;
-    std::call_once(s3_made_, [this] { s3_ = MakeS3Store(policy_); });
+    std::call_once(s3_made_, [this] { s3_ = MakeS3Store(policy_, is_cancelled_); });
     return *s3_;
   }
 
   AccessPolicy policy_;
+  std::function<bool()> is_cancelled_;
   std::unique_ptr<ObjectStore> local_;
   mutable std::once_flag s3_made_;
   mutable std::unique_ptr<ObjectStore> s3_;
@@ -36,6 +38,8 @@ class RoutingStore final : public ObjectStore {
 
 }  // namespace
 
-std::unique_ptr<ObjectStore> MakeObjectStore(AccessPolicy policy) { return std::make_unique<RoutingStore>(std::move(policy)); }
+std::unique_ptr<ObjectStore> MakeObjectStore(AccessPolicy policy, std::function<bool()> is_cancelled) {
+  return std::make_unique<RoutingStore>(std::move(policy), std::move(is_cancelled));
+}
 
 }  // namespace limno

@@ -54,6 +54,7 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
 
 Result<> FileReader::Reject(const std::string& folder, FileEntry& file, const Error& error) {
   using enum ErrorKind;
+  if (error.kind == kCancelled) return std::unexpected(error);
   const bool has_changed = error.kind == kConflict || error.kind == kNotFound;
   if (has_changed || (error.kind == kUnavailable && folder.starts_with(kS3Scheme))) {
     Error fatal = error;

@@ -6,6 +6,7 @@ import pytest
 from integration.faults.s3_proxy import Exchange, S3Proxy
 from integration.faults.support import contents, csv_lake, only_in_full
 from rigs.limno import Limno
+from rigs.process import wait_until
 
 
 @pytest.fixture
@@ -118,3 +119,15 @@ def test_an_object_that_changes_in_mid_read_is_read_again(limno, proxy, minio, t
     limno.crawl(f"s3://{bucket}/")
     assert max(count for path, count in proxy.attempts.items() if path.endswith("large.csv")) >= at_read
     assert contents(limno) == contents_without_faults(minio, bucket, tmp_path)
+
+
+def test_a_crawler_can_be_stopped_while_s3_hangs(limno, proxy, bucket):
+    proxy.inject(Exchange.stall)
+    with limno.serve() as server:
+        targets = {"S3Targets": [{"Path": f"s3://{bucket}"}]}
+        server.glue.create_crawler(Name="c", Role="r", DatabaseName="db", Targets=targets)
+        server.glue.start_crawler(Name="c")
+        wait_until(lambda: proxy.attempts)
+        server.glue.stop_crawler(Name="c")
+        assert server.wait_for_crawler("c")["Status"] == "CANCELLED"
+        assert list(proxy.attempts.values()) == [1]
