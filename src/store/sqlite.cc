@@ -27,6 +27,8 @@ class SqliteConnection final : public SqlConnection {
     const int status = sqlite3_open_v2(path_.c_str(), &database, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     database_.reset(database);
     if (status != SQLITE_OK) return LastError();
+    // Otherwise a statement is compiled again whenever its LIMIT is bound.
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_QPSG, 1, nullptr);
     // SQLite's own handler backs off to 100 ms between tries, and so loses every race with a busy server.
     sqlite3_busy_handler(
         database,
