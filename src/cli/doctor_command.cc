@@ -1,9 +1,7 @@
 #include "base/text.h"
-#include "classify/registry/classifiers.h"
-#include "cli/catalog_option.h"
+#include "cli/chosen_classifier.h"
 #include "cli/crawl_options.h"
 #include "cli/crawl_output.h"
-#include "crawl/crawl.h"
 #include "crawl/insight/doctor.h"
 #include "objects/stores.h"
 
@@ -43,11 +41,7 @@ void PrintDiagnosis(const Json& diagnosis) {
 
 Result<Json> Examine(const Arguments& arguments) {
   const CrawlSettings settings = TRY(arguments.crawler.Settings());
-  // Only classifiers that are stored need a catalog.
-  const auto classifier =
-      TRY(MakeClassifiers(settings.classifier_names.empty()
-                              ? settings.classifiers
-                              : TRY(ClassifierDefinitions(*TRY(arguments.catalog.Open(IfMissing::kFail)), settings))));
+  const auto classifier = TRY(ChosenClassifier(settings, arguments.catalog));
   if (settings.targets.size() != 1) return WrongUsage("doctor examines one LOCATION");
   Progress progress;
   const ProgressLine line = ShowProgress(progress);

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/repair_command.h"
 
 int main(int argc, char** argv) {
   using namespace limno;
@@ -12,6 +13,7 @@ int main(int argc, char** argv) {
            PartitionsCommand,
            ExplainCommand,
            DoctorCommand,
+           RepairCommand,
            ServeCommand,
            KeysCommand,
            LogsCommand,

@@ -8,6 +8,7 @@
 #include "crawl/describe/partition_keys.h"
 #include "crawl/describe/table_columns.h"
 #include "crawl/describe/type_conflicts.h"
+#include "crawl/group/common_stem.h"
 #include "crawl/group/kinds.h"
 
 namespace limno {
@@ -29,20 +30,11 @@ struct Draft {
   std::string why_apart;
 };
 
-std::string_view Stem(std::string_view file) { return file.substr(0, file.find('.', 1)); }
-
-// What the names of several files share, without their numbering: orders_1.csv and orders_2.csv give orders.
-std::string CommonStem(std::span<const Piece> pieces) {
-  const auto stem_of = [](const Piece& piece) {
-    return Stem(std::string_view(piece.partition.location).substr(piece.partition.folder->url().size()));
-  };
-  const std::string_view first = stem_of(pieces.front());
-  std::string_view common = first;
-  for (const Piece& piece : pieces) common = {common.begin(), std::ranges::mismatch(common, stem_of(piece)).in1};
-  if (std::ranges::all_of(pieces, [&](const Piece& piece) { return stem_of(piece) == first; }))
-    return std::string(first);
-  while (!common.empty() && !IsLetter(common.back())) common.remove_suffix(1);
-  return std::string(common.empty() ? first : common);
+std::string NameOfFiles(std::span<const Piece> pieces) {
+  std::vector<std::string_view> files;
+  for (const Piece& piece : pieces)
+    files.push_back(std::string_view(piece.partition.location).substr(piece.partition.folder->url().size()));
+  return CommonStem(files);
 }
 
 class UnitTables {
@@ -142,7 +134,7 @@ class UnitTables {
   void MakeTableOfOneFile() {
     Piece piece = PieceOfFile(keyed_.folders.front(), *unit_.only_file->first, unit_.only_file->second);
     const std::string& name = unit_.only_file->second.object.name;
-    AssembleAtFiles({&piece, 1}, options_.rules == Rules::kGlue ? name : std::string(Stem(name)), notes::TableAtFile());
+    AssembleAtFiles({&piece, 1}, options_.rules == Rules::kGlue ? name : NameOfFiles({&piece, 1}), notes::TableAtFile());
   }
 
   void MakeTablesAtFiles(const Kinds& kinds) {
@@ -165,7 +157,7 @@ class UnitTables {
         piece.partition.values.push_back(piece.partition.location.substr(piece.partition.folder->url().size()));
         piece.keys = &keys_with_file[static_cast<std::size_t>(piece.keys - keyed_.key_lists.data())];
       }
-      AssembleAtFiles(by_kind[kind], CommonStem(by_kind[kind]), notes::UnrelatedFiles());
+      AssembleAtFiles(by_kind[kind], NameOfFiles(by_kind[kind]), notes::UnrelatedFiles());
     }
   }
 

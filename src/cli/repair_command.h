@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace limno {
+
+Command RepairCommand();
+
+}  // namespace limno

@@ -1,0 +1,5 @@
+limno_module(repair USES crawl_describe PRIVATE classify_arrow classify_csv classify_json classify_text simdjson::simdjson)
+
+file(GLOB arrow_sources CONFIGURE_DEPENDS module/*.cc)
+target_sources(limno_arrow PRIVATE ${arrow_sources})
+target_include_directories(limno_arrow PRIVATE ${PROJECT_BINARY_DIR}/include/repair)

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "crawl/describe/finding_list.h"
+#include "crawl/group/group.h"
+#include "repair/spelling.h"
+
+namespace limno::repair {
+
+// What a file's columns hold. Files that are alike share one.
+struct FileColumns {
+  Schema columns;                   // With the types of the data, rather than those that a SerDe needs.
+  std::vector<Spelling> spellings;  // One for each column of delimited text; otherwise none.
+};
+
+struct SourceFile {
+  const FolderSummary* folder = nullptr;
+  FileEntry entry;
+  const Classification* classification = nullptr;  // With its header settled.
+  std::shared_ptr<FileColumns> contents;
+  std::string partition;  // The folder of its copy within the dataset's, such as "year=2024/".
+
+  [[nodiscard]] std::string url() const { return folder->url() + entry.object.name; }
+  // What the note with this code says about this file, if it has the note.
+  [[nodiscard]] std::optional<std::string_view> Noted(std::string_view code) const;
+};
+
+// A column of the copy, or a part of a nested one.
+struct Column {
+  std::string name;
+  std::string source_name;
+  std::string path;  // For people, such as order.items[].price
+  Type type;
+  bool is_asked_for = false;  // With --type, which makes 007 the number 7.
+  std::vector<Column> children;
+  std::map<std::string, std::size_t, std::less<>> child_named;  // By the source's spelling, and in lower case.
+
+  [[nodiscard]] std::optional<std::size_t> Find(std::string_view source_spelling) const;
+};
+
+// Files that become one table.
+struct Dataset {
+  std::string name;
+  std::string folder;  // Within the output; empty if it is the output.
+  std::vector<std::string> keys;
+  std::vector<SourceFile> files;
+  Column row;                        // A struct.
+  std::vector<std::string> changes;  // What becomes of its values and files, for people.
+};
+
+// It points into the tree that it was made from.
+struct Plan {
+  std::vector<Dataset> datasets;
+  FindingList left_out;           // Files that may hold rows, and are not copied.
+  std::uint64_t passed_over = 0;  // Side files, hidden files and excluded ones.
+};
+
+using LoosePartition = std::map<std::string, std::string>;  // The values of keys, for files beside partition folders.
+using AskedTypes = std::map<std::string, Type>;             // By a column's path, in lower case.
+
+// Decides which files make up a dataset, and in which folder each one's copy goes. A pure function.
+Result<Plan> PlanFolders(const Tree& tree, const GroupingOptions& options, const LoosePartition& loose);
+
+// Gives each dataset its columns, and the columns of its files their names among them. A pure function.
+Result<> PlanColumns(Plan& plan, const AskedTypes& asked);
+
+// Glue's rules make one table of sibling folders if one of them has most of the files, but never of folders that
+// differ in depth. Where they would join the datasets, this moves one down.
+void KeepApart(Plan& plan, const std::string& output);
+
+Note NotCopied(std::string_view cause, std::string_view remedy);
+
+}  // namespace limno::repair

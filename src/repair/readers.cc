@@ -1,0 +1,60 @@
+#include "repair/readers.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "classify/arrow/arrow_module.h"
+#include "classify/hive_classes.h"
+
+namespace limno::repair {
+namespace {
+
+// A custom classifier may give its files any format's name, so the SerDe tells.
+std::optional<Format> FormatOf(const Classification& file) {
+  if (file.dialect) return Format::kCsv;
+  if (file.storage.serde == kParquetSerde) return Format::kParquet;
+  if (file.storage.serde == kOrcSerde) return Format::kOrc;
+  if (file.storage.serde == kJsonSerde || file.format == "cloudtrail") return Format::kJson;
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool CanRead(const Classification& file) { return FormatOf(file).has_value(); }
+
+Result<std::unique_ptr<RowReader>> OpenReader(ObjectStore& objects, const SourceFile& file) {
+  const ObjectInfo& object = file.entry.object;
+  const Format format = FormatOf(*file.classification).value();
+  auto reader = TRY(objects.Open(file.folder->url(), object));
+  if (!IsText(format))
+    return TRY(LIMNO_ARROW_FUNCTION(OpenColumnarReader))(std::move(reader), object.size, format,
+                                                         file.contents->columns);
+  auto content = std::make_unique<Content>(object.name, object.size, std::move(reader));
+  csv::TextSource source = TRY(csv::TextSource::Open(*content));
+  return (format == Format::kCsv ? OpenCsvReader : OpenJsonReader)({std::move(content), std::move(source)}, file);
+}
+
+bool IsAboutTheFile(const Error& error) {
+  using enum ErrorKind;
+  return error.kind == kCorruptObject || error.kind == kLimitExceeded || error.kind == kAccessDenied;
+}
+
+std::optional<std::string> FromLegacyEncoding(std::string_view bytes) {
+  std::string text = csv::ToUtf8(bytes, csv::kLegacyEncoding);
+  if (std::ranges::count(text, '?') != std::ranges::count(bytes, '?')) return std::nullopt;
+  return text;
+}
+
+std::uint64_t CountLineEnds(std::string_view text) {
+  std::uint64_t count = 0;
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
+  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
+    count += text.substr(at).starts_with("\r\n") ? 0 : 1;
+  return count;
+}
+
+Failure RecordTooLong(std::uint64_t line) {
+  return Fail(ErrorKind::kLimitExceeded, "the record on line {} is longer than {}", line, HumanBytes(kMaxRecordBytes));
+}
+
+}  // namespace limno::repair
