@@ -32,6 +32,12 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"\0?\0?\0?\0?"sv, "UTF-16BE", 2},
 });
 
+// UTF-16 spells some characters with two units, which must be converted together.
+bool EndsInsidePair(std::string_view bytes, std::string_view encoding) {
+  const char high_byte = bytes[bytes.size() - (encoding == "UTF-16LE" ? 1 : 2)];
+  return encoding.starts_with("UTF-16") && (high_byte & 0xFC) == 0xD8;
+}
+
 }  // namespace
 
 std::string ToUtf8(std::string_view bytes, const char* encoding) {
@@ -73,9 +79,10 @@ Result<Text> TextSource::Peek(std::size_t count) {
   }
   if (converted_.size() < count && !converted_all_) {
     const std::size_t wanted = (count - converted_.size() + 2) * unit_size_;
-    const std::string_view bytes = TRY(content_->Peek(wanted));
-    converted_ += ToUtf8(bytes, encoding_);
+    std::string_view bytes = TRY(content_->Peek(wanted));
     converted_all_ = bytes.size() < wanted;
+    if (!converted_all_ && EndsInsidePair(bytes, encoding_)) bytes.remove_suffix(2);
+    converted_ += ToUtf8(bytes, encoding_);
     content_->Consume(bytes.size());
     taken_ += bytes.size();
   }
