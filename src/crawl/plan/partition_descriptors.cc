@@ -24,6 +24,10 @@ PartitionDescriptors::Descriptor PartitionDescriptors::Make(const Classification
       storage.Set(member, MergeValue(state_.base["StorageDescriptor"][member], of_table[member], storage[member]));
     }
   }
+  // No SerDe reads `paths`, and a long one would be most of every listing of the partitions.
+  constexpr std::size_t kMaxPathsLength = 2'000;
+  if (storage["SerdeInfo"]["Parameters"]["paths"].text().size() > kMaxPathsLength)
+    storage.At("SerdeInfo").At("Parameters").Take("paths");
   for (const char* member : {"NumberOfBuckets", "BucketColumns", "SortColumns"}) {
     if (of_table[member]) storage.Set(member, of_table[member]);
   }
