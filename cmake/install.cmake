@@ -1,0 +1,18 @@
+# What `cmake --install` writes. The program goes on using the libraries that it was built with; `./dev package` makes
+# forms that stand alone.
+set_target_properties(limno limno_arrow PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS limno RUNTIME DESTINATION bin)
+install(TARGETS limno_arrow LIBRARY DESTINATION lib/limno)
+install(FILES LICENSE DESTINATION share/licenses/limno)
+install(FILES packaging/limno.service DESTINATION share/limno)
+
+function(limno_install_completion shell folder name)
+  set(script ${PROJECT_BINARY_DIR}/completion.${shell})
+  install(CODE "execute_process(COMMAND \"$<TARGET_FILE:limno>\" completion ${shell} OUTPUT_FILE \"${script}\"
+                                COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${script} DESTINATION ${folder} RENAME ${name})
+endfunction()
+
+limno_install_completion(bash share/bash-completion/completions limno)
+limno_install_completion(fish share/fish/vendor_completions.d limno.fish)
+limno_install_completion(zsh share/limno completion.zsh)

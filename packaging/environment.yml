@@ -1,0 +1,7 @@
+# What `./dev package` needs beside the toolchain, installed into .env/package on first use.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build
+  - patchelf
