@@ -45,6 +45,8 @@ if(NOT LIMNO_SANITIZE)
   target_link_libraries(limno PRIVATE lib::mimalloc)
 endif()
 
+include(cmake/install.cmake)
+
 # The files that must exist before any source can be read, by the compiler or by clang-tidy.
 add_custom_target(generated)
 add_dependencies(generated console_bundle)
@@ -52,4 +54,5 @@ add_dependencies(generated console_bundle)
 if(LIMNO_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -1,0 +1,1 @@
+"""Times Limno beside its peers, and checks that their answers agree. Run it as `./dev bench [NAME...]`."""
