@@ -27,6 +27,8 @@ limno_module(crawl/insight USES crawl)
 add_subdirectory(src/repair)
 limno_module(crawlers USES crawl)
 limno_module(api/model USES base)
+# A compiler cache does not look at embedded files.
+set_target_properties(api_model PROPERTIES CXX_COMPILER_LAUNCHER "")
 limno_module(hive USES catalog databases PRIVATE api_model)
 limno_module(ddl USES catalog schema PRIVATE classify objects re2::re2)
 limno_module(deploy USES catalog PRIVATE api_model re2::re2 yaml-cpp::yaml-cpp)
