@@ -43,12 +43,18 @@ class CsvPiece final : public Piece {
   }
 
  private:
-  // Blank lines, comments, and the headers of files that were joined.
+  [[nodiscard]] bool IsComment(const csv::Record& record) const {
+    const char mark = table_.dialect.comment;
+    return mark != '\0' && record.text.starts_with(mark) &&
+           (record.cells.size() != table_.columns.size() || record.text.starts_with("# "));
+  }
+
+  // Blank lines, comments that cannot be rows, and the headers of files that were joined.
   [[nodiscard]] bool IsNoRow(const csv::Record& record) const {
     const std::size_t width = table_.columns.size();
     std::string_view text = record.text;
     if (width == 1 ? text.empty() : record.cells.size() == 1 && Trim(text).empty()) return true;
-    if (text.front() == table_.dialect.comment && (record.cells.size() != width || text.starts_with("# "))) return true;
+    if (record.cells.size() == 1 && IsComment(record)) return true;
     if (text.starts_with("\uFEFF")) text.remove_prefix(3);
     return width > 1 && text == table_.header;
   }
@@ -56,6 +62,7 @@ class CsvPiece final : public Piece {
   [[nodiscard]] std::string_view FaultOf(const csv::Record& record, std::uint64_t line) const {
     if (line >= table_.next_table_line) return "it belongs to another table, which follows the first in the file";
     if (line >= footer_line_) return "it was taken for a note or a total below the table";
+    if (IsComment(record)) return "it was taken for a comment";
     if (record.unclosed_quote) return "a quote is opened and never closed";
     const auto beyond = std::span(record.cells).subspan(std::min(table_.columns.size(), record.cells.size()));
     return std::ranges::any_of(beyond, IsFilled) ? "it has more values than the file has columns" : "";

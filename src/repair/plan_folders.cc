@@ -46,18 +46,24 @@ Place PlaceOf(const Node& folder, const Unit& unit, const KeyedFolders& keyed) {
 
 // Schemas may drift from one partition to the next. A kind of file is another dataset if it shares a partition with
 // a more common kind, or lies in no partition.
-std::vector<bool> KindsOfMainDataset(const Kinds& kinds, const KeyedFolders& keyed) {
-  std::vector<bool> is_main(kinds.all().size());
-  std::set<std::size_t> outranked;
-  for (const KeyedFolder& folder : keyed.folders) {
-    std::set<std::size_t> here;
-    for (const Part& part : folder.node->parts) here.insert(kinds.Of(part));
-    is_main[*here.begin()] = true;
-    outranked.insert(std::next(here.begin()), here.end());
+struct MainDataset {
+  MainDataset(const Kinds& kinds, const KeyedFolders& keyed) {
+    std::set<std::size_t> outranked;
+    std::size_t shared_folders = 0;
+    for (const KeyedFolder& folder : keyed.folders) {
+      std::set<std::size_t> here;
+      for (const Part& part : folder.node->parts) here.insert(kinds.Of(part));
+      own_kinds.insert(*here.begin());
+      outranked.insert(std::next(here.begin()), here.end());
+      shared_folders += here.size() > 1 ? 1 : 0;
+    }
+    for (const std::size_t kind : outranked) own_kinds.erase(kind);
+    shares_most_folders = 2 * shared_folders > keyed.folders.size();
   }
-  for (const std::size_t kind : outranked) is_main[kind] = false;
-  return is_main;
-}
+
+  std::set<std::size_t> own_kinds;
+  bool shares_most_folders = false;
+};
 
 class Planner {
  public:
@@ -95,21 +101,22 @@ class Planner {
     FindingList mended;
     const KeyedFolders keyed = AssignKeys(unit, Rules::kAuto, tree_.column_sets(), mended);
     const Kinds kinds(unit.folders, tree_.column_sets(), options_.combine_compatible_schemas);
-    const std::vector<bool> is_main = KindsOfMainDataset(kinds, keyed);
+    const MainDataset main(kinds, keyed);
     std::map<std::size_t, Draft> drafts;  // The main one is at 0.
     std::uint64_t partitioned_files = 0;
     for (const Node* folder : unit.folders) {
       const Place place = PlaceOf(*folder, unit, keyed);
       VisitDataFiles(*folder, [&](const Part& part, const FileEntry& file) {
         if (!CanRead(*part.file)) return LeaveOut(*folder, part, file);
-        Draft& draft = drafts[is_main[kinds.Of(part)] ? 0 : kinds.Of(part) + 1];
+        Draft& draft = drafts[main.own_kinds.contains(kinds.Of(part)) ? 0 : kinds.Of(part) + 1];
         draft.dataset.files.push_back({.folder = folder->summary, .entry = file, .classification = part.file});
         draft.places.push_back(place);
         partitioned_files += place.is_loose ? 0 : 1;
       });
     }
     for (auto& [rank, draft] : drafts) {
-      const bool is_the_table = rank == 0 && IsMost(draft.places.size(), partitioned_files);
+      const bool is_the_table =
+          rank == 0 && (!main.shares_most_folders || IsMost(draft.places.size(), partitioned_files));
       draft.dataset.name = is_the_table ? std::string(unit.named_after->name) : NameOfFiles(draft.dataset);
       PlaceFiles(draft);
       plan_.datasets.push_back(std::move(draft.dataset));

@@ -4,6 +4,8 @@ import gzip
 import io
 import json
 import re
+import resource
+import signal
 import subprocess
 from decimal import Decimal
 
@@ -128,6 +130,19 @@ CASES = {
     "a stray file among many": (
         {**{f"t/{n}.csv": "id,v\n1,a\n" for n in "abcd"}, "t/notes.json": lines({"note": "x"}), "t/README": "Hello"},
         {"t": [ONE] * 4, "notes/notes": [{"note": "x"}]},
+    ),
+    "stray files among partitions": (
+        {"t/d=1/a.csv": "id,v\n1,a\n", "t/d=2/a.csv": "id,v\n2,b\n", "t/d=2/x.json": lines({"note": 1})}
+        | {"t/shops.csv": "k,label,z\n1,a,3\n"},
+        {"t/d=1": [ONE], "t/d=2": [TWO], "x/d=2": [{"note": 1}], "shops": [{"k": 1, "label": "a", "z": 3}]},
+    ),
+    "tables of one name": (
+        {"prod/t/a.csv": "id,v\n1,a\n", "dev/t/a.csv": "no,w\n1,2\n"},
+        {"prod_t": [ONE], "dev_t": [{"no": 1, "w": 2}]},
+    ),
+    "types that Hive lacks": (
+        {"t/a": parquet({"u": pa.array([2**32 - 1], pa.uint32()), "h": pa.array([1.5]).cast(pa.float16())})},
+        {"t": [{"u": 2**32 - 1, "h": b"\x00\x3e"}]},
     ),
     "a title": (
         {"t/a.csv": "Export of 2024-05-01\nid;v\n1;a\n\n2;b\nid;v\n3;c\n"},
@@ -365,8 +380,25 @@ def test_what_would_change_files_is_refused(limno, lake, output, repair):
     assert "COLUMN=TYPE" in refusal("new", "--type", "id", status=2)
     assert snapshot(lake) | snapshot(output) == before
     assert not (limno.folder / "new").exists()
-    (output / "_repair/_report.json").unlink()
-    assert "interrupted" in refusal(output)
+
+
+@pytest.mark.parametrize("format", ["parquet", "orc", "json"])
+def test_a_run_that_could_not_finish_is_recognised(limno, lake, output, format):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    write_files(lake, {"t/a.csv": "id,v\n" + "".join(f"{n},v{n**3}\n" for n in range(5000))})
+    command = ("repair", lake, "--output", output, "--format", format)
+    assert "part-00000" in limno.run(*command, status=1, preexec_fn=limit_file_size).stderr
+    assert [file.name for file in snapshot(output)] == ["_started.json"]
+    assert "interrupted" in limno.run(*command, status=1).stderr
+
+
+def test_lines_that_may_be_rows_are_rejected_rather_than_skipped(output, repair):
+    repair({"t/a.csv": "id,n,v\n1,2,a\n# checked\n2,3,b\n#3,c\n3,3,c\n\nshop,city,zone\nx,y,z\n"})
+    assert [row["id"] for row in rows_by_folder(output)["t"]] == [1, 2, 3]
+    assert [reject["record"] for reject in rejects(output)] == ["#3,c", "shop,city,zone", "x,y,z"]
 
 
 def test_s3(limno, minio):

@@ -3,7 +3,6 @@
 #include <arrow/extension_type.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
-#include <parquet/exception.h>
 #include <parquet/file_reader.h>
 
 #include <array>
@@ -112,7 +111,7 @@ Getter Unions(const arrow::SparseUnionArray& unions) {
   };
 }
 
-// Times of day and durations are the numbers that the file stores, as they are in the catalog.
+// Times of day, durations and 16-bit floats are the numbers or bytes that the file stores, as they are in the catalog.
 Getter GetterOfValues(const arrow::Array& array, const arrow::Array* nanos) {
   using enum arrow::Type::type;
   switch (array.type_id()) {
@@ -147,6 +146,10 @@ Getter GetterOfValues(const arrow::Array& array, const arrow::Array* nanos) {
       return Numbers<float>(array, Value::kFloat);
     case DOUBLE:
       return Numbers<double>(array, Value::kDouble);
+    case HALF_FLOAT:
+      return [bytes = array.data()->GetValues<char>(1, 2 * array.offset())](std::int64_t i, Value& out, RowTexts&) {
+        out.SetText(Value::kBinary, {bytes + 2 * i, 2});
+      };
     case DATE32:
       return Numbers<std::int32_t>(array, Value::kDate);
     case TIMESTAMP:
@@ -174,6 +177,10 @@ Getter GetterOfValues(const arrow::Array& array, const arrow::Array* nanos) {
       return Lists<arrow::ListArray>(array, nanos);
     case LARGE_LIST:
       return Lists<arrow::LargeListArray>(array, nanos);
+    case LIST_VIEW:
+      return Lists<arrow::ListViewArray>(array, nanos);
+    case LARGE_LIST_VIEW:
+      return Lists<arrow::LargeListViewArray>(array, nanos);
     case FIXED_SIZE_LIST:
       return Lists<arrow::FixedSizeListArray>(array, nanos);
     case MAP:
