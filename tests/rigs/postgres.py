@@ -8,8 +8,17 @@ from pathlib import Path
 
 from rigs.process import Daemon, free_port
 
-# PostgreSQL refuses to run as root.
-AS_USER = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+
+def as_ordinary_user(folder):
+    """What to start a command with, since PostgreSQL refuses to run as root."""
+    if os.geteuid() != 0:
+        return []
+    # In a user namespace it can still reach a checkout below a folder that only root may enter.
+    unshare = ["unshare", "--user", "--map-user=65534", "--map-group=65534"]
+    if subprocess.run([*unshare, "true"], capture_output=True).returncode == 0:
+        return unshare
+    os.chown(folder, 65534, 65534)
+    return ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
 
 class Postgres:
@@ -19,16 +28,15 @@ class Postgres:
         self.syncs = syncs
         self.folder = Path(tempfile.mkdtemp(prefix="limno-postgres-"))
         self.port = free_port()
-        if AS_USER:
-            os.chown(self.folder, AS_USER["user"], AS_USER["group"])
+        self.prefix = as_ordinary_user(self.folder)
         initdb = ["initdb", "-D", self.folder / "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run([*initdb, "--locale=C"], check=True, capture_output=True, cwd=self.folder, **AS_USER)
+        subprocess.run([*self.prefix, *initdb, "--locale=C"], check=True, capture_output=True, cwd=self.folder)
         self.start()
 
     def start(self):
-        command = ["postgres", "-D", self.folder / "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
+        command = [*self.prefix, "postgres", "-D", self.folder / "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
         command += [] if self.syncs else ["-F"]
-        self.daemon = Daemon(command, self.folder / "postgres.log", cwd=self.folder, **AS_USER)
+        self.daemon = Daemon(command, self.folder / "postgres.log", cwd=self.folder)
         self.daemon.wait_until(lambda: "ready to accept connections" in self.daemon.output())
 
     def stop(self):
