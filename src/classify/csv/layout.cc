@@ -157,7 +157,7 @@ class LayoutFinder {
 }  // namespace
 
 Layout FindLayout(const Reading& reading, std::optional<bool> has_header) {
-  const TableStart start = FindTableStart(reading.top);
+  const TableStart start = FindTableStart(reading);
   const Header header = !has_header ? start.header : *has_header ? Header::kPresent : Header::kAbsent;
   return LayoutFinder(reading, start.judge).Find(start.index, header);
 }

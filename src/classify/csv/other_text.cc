@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/text.h"
 
@@ -61,7 +62,7 @@ bool IsCodeOrMarkup(std::string_view line) {
          StartsWithAny(line,
                        {"{\"",   "}",      "//",      "/*",      "* ",     "- ",      "> ",    "```", "===",  "import ",
                         "from ", "def ",   "class ",  "return ", "echo ",  "export ", "set -", "if ", "for ", "SELECT ",
-                        "FROM ", "WHERE ", "CREATE ", "INSERT ", "ALTER ", "DROP ",   "-- ",   "@",   ".. "});
+                        "FROM ", "WHERE ", "CREATE ", "INSERT ", "ALTER ", "DROP ",   "-- ",   ".. "});
 }
 
 bool IsForeignLine(const Row& row, const Syntax& syntax) {
@@ -78,10 +79,10 @@ bool IsForeignLine(const Row& row, const Syntax& syntax) {
 bool HasForeignStart(std::span<const Row> rows) {
   const std::string start = ToLower(Trim(rows.front().text).substr(0, 16));
   if (StartsWithAny(start, {"<!doctype", "<html", "<?xml", "<?php", "#!/", "%pdf", "%!ps", "{\\rtf", "-----begin",
-                            "#include", "#ifndef", "/*"}))
+                            "#include", "#ifndef"}))
     return true;
   if (StartsWithAny(start, {R"(""")", "r\"\"\""}) && rows.front().width() == 1) return true;
-  if (start == "{" || start == "[" || StartsWithAny(start, {"[{", "{\""})) return true;
+  if (start == "{" || start == "[") return true;
   // A table in Markdown, which no SerDe reads.
   return std::ranges::any_of(rows.first(std::min<std::size_t>(rows.size(), 8)), [](const Row& row) {
     return StartsWithAny(row.text, {"|--", "| --", "|:-", "| :-", "+--"});
@@ -110,10 +111,55 @@ std::ptrdiff_t CountOutline(std::span<const Row> rows) {
 
 // Whatever follows, as when values hold line breaks without quotes.
 bool StartsAsTable(std::span<const Row> rows, const Syntax& syntax) {
-  if (rows.size() < 3 || rows[0].filled < 3 || syntax.delimiter == " ") return false;
+  if (rows.size() < 3 || rows[0].filled < 3 || syntax.delimiter == " " || rows[0].text.starts_with("[{")) return false;
   return std::ranges::all_of(rows.first(3), [&](const Row& row) {
     return row.has_values() && row.width() == rows[0].width() && !IsForeignLine(row, syntax);
   });
+}
+
+// Commas in code and JSON mostly stand between brackets, which splitting there tears apart.
+bool TearsBrackets(const Row& row) {
+  return std::ranges::any_of(row.cells, [](const Cell& cell) {
+    const auto count = [&](std::string_view marks) {
+      return std::ranges::count_if(cell.text, [&](char c) { return marks.contains(c); });
+    };
+    return !cell.quoted && count("([{") != count(")]}");
+  });
+}
+
+// Whether all rows split alike, or the text ends in a run of typed values that do. Their wording is then no matter.
+bool EndsAsTable(const Reading& reading) {
+  constexpr std::size_t kLeastRows = 5;
+  constexpr std::size_t kMostFooterRows = 3;
+  const bool splits_phrases = reading.syntax.delimiter == " " || reading.syntax.delimiter == ":";
+  std::size_t even = 0;
+  std::size_t uneven = 0;
+  std::size_t typed_run = 0;
+  std::size_t after_run = 0;
+  for (const Row& row : reading.top.rows) {
+    if (!row.has_values()) continue;
+    const bool is_even = row.width() == reading.top.width && row.filled > 1 && !TearsBrackets(row);
+    ++(is_even ? even : uneven);
+    if (is_even && row.is_mostly_typed() && (!splits_phrases || std::ranges::all_of(row.shapes, IsTyped))) {
+      typed_run = std::exchange(after_run, 0) == 0 ? typed_run + 1 : 1;
+    } else {
+      ++after_run;
+    }
+  }
+  return (typed_run >= kLeastRows && after_run <= kMostFooterRows) ||
+         (!splits_phrases && even >= kLeastRows && uneven * 10 <= even);
+}
+
+// A phrase to a line. Prose has paragraphs, and its lines wrap in the middle of sentences.
+bool IsListOfPhrases(std::span<const Row> rows) {
+  constexpr std::size_t kLeastRows = 20;
+  const auto phrases = std::ranges::count_if(rows, [](const Row& row) {
+    const std::string_view line = row.text;
+    const bool starts_anew = !line.empty() && IsLetter(line[0]) && ToLower(line[0]) != line[0];
+    const bool is_logged = std::ranges::count(line, ':') > 1 || line.contains('[');
+    return row.quoted_cells > 0 || (starts_anew && !is_logged && !IsCodeOrMarkup(line));
+  });
+  return rows.size() >= kLeastRows && phrases * 10 >= std::ssize(rows) * 9;
 }
 
 }  // namespace
@@ -136,10 +182,11 @@ bool IsOtherText(const Reading& reading) {
   while (!rows.empty() && rows.back().is_blank()) rows = rows.first(rows.size() - 1);
   const auto count = std::ranges::count_if(rows, &Row::has_values);
   if (count == 0 || HasForeignStart(rows)) return true;
-  if (StartsAsTable(rows, reading.syntax)) return false;
+  if (StartsAsTable(rows, reading.syntax) || EndsAsTable(reading)) return false;
+  if (StartsWithAny(Trim(rows.front().text), {"/*", "[{", "{\""})) return true;
 
   const std::size_t width = reading.top.width;
-  if (width == 1 && IsNamedColumn(rows)) return false;
+  if (width == 1 && (IsNamedColumn(rows) || IsListOfPhrases(rows))) return false;
   if (width == 1 && count == 1) {
     const Row& only = *std::ranges::find_if(rows, &Row::has_values);
     return !IsTyped(only.shapes[0]) && (rows.size() > 1 || only.text.contains(' '));

@@ -34,7 +34,24 @@ std::size_t CommonWidth(std::span<const Row> rows) {
 
 // Unlike '#', these are taken for comments only above the table.
 bool IsOpeningComment(std::string_view line) {
-  return line.starts_with("// ") || line.starts_with("% ") || line.starts_with("%%") || NamedDelimiter(line);
+  return line.starts_with("// ") || line.starts_with("% ") || line.starts_with("%%") || Trim(line).starts_with("# ") ||
+         NamedDelimiter(line);
+}
+
+// Other marks make comments of the first lines if no later line has the mark, and they do not all fit the table.
+void MarkOpeningBlock(Rows& top, const Syntax& syntax) {
+  constexpr std::string_view kMarks = "%;!@*/\\'";
+  const std::string_view mark = top.rows.empty() ? "" : top.rows.front().text.substr(0, 1);
+  if (mark.empty() || !kMarks.contains(mark) || syntax.delimiter.starts_with(mark) || mark[0] == syntax.quote) return;
+  const auto is_marked = [&](const Row& row) { return row.text.starts_with(mark); };
+  const auto end = std::ranges::find_if(top.rows, [&](const Row& row) { return !row.is_blank() && !is_marked(row); });
+  const std::span block(top.rows.begin(), end);
+  const std::span rest(end, top.rows.end());
+  if (std::ranges::count_if(block, is_marked) < 2 || rest.empty() || std::ranges::any_of(rest, is_marked)) return;
+  const std::size_t width = CommonWidth(rest);
+  if (std::ranges::all_of(block, [&](const Row& row) { return row.is_blank() || row.width() == width; })) return;
+  for (Row& row : block) row.is_comment = is_marked(row);
+  top.width = width;
 }
 
 // Lines that start with '#' are data where they fit the table and are not just a block above it, as colours do.
@@ -54,6 +71,18 @@ void UnmarkData(Rows& top) {
 }  // namespace
 
 std::string_view Row::value(std::size_t column) const { return column < width() ? Trim(cells[column].text) : ""; }
+
+bool Row::is_mostly_typed() const {
+  return has_values() && std::cmp_greater_equal(std::ranges::count_if(shapes, IsTyped) * 2, filled);
+}
+
+bool HasAlignedNumbers(const Row& row) {
+  for (std::size_t column = 0; column < row.width(); ++column) {
+    if (row.shapes[column] == Shape::kDigits && !row.cells[column].quoted && row.value(column).contains("  "))
+      return true;
+  }
+  return false;
+}
 
 std::optional<char> NamedDelimiter(std::string_view line) {
   constexpr std::string_view kStart = "sep=";
@@ -83,6 +112,7 @@ Rows ReadRows(Text head, const Syntax& syntax, std::size_t count) {
   }
   top.width = CommonWidth(top.rows);
   UnmarkData(top);
+  MarkOpeningBlock(top, syntax);
   return top;
 }
 

@@ -20,6 +20,7 @@ struct Row : Record {
   [[nodiscard]] std::size_t width() const { return cells.size(); }
   [[nodiscard]] bool is_blank() const { return filled == 0 && width() == 1; }
   [[nodiscard]] bool has_values() const { return filled > 0 && !is_comment; }
+  [[nodiscard]] bool is_mostly_typed() const;
   [[nodiscard]] Shape shape(std::size_t column) const { return column < width() ? shapes[column] : Shape::kEmpty; }
   [[nodiscard]] std::string_view value(std::size_t column) const;  // Trimmed; empty beyond the last.
 };
@@ -31,6 +32,9 @@ struct Rows {
   std::size_t end_offset = 0;  // Of what follows them.
   std::uint32_t end_line = 0;
 };
+
+// Whether a cell holds several numbers, lined up with spaces.
+bool HasAlignedNumbers(const Row& row);
 
 // Excel's way to name the delimiter is a first line such as sep=;
 std::optional<char> NamedDelimiter(std::string_view line);

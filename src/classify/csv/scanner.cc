@@ -38,7 +38,8 @@ Scanner::Scanner(Text text, const Syntax& syntax) : text_(text.bytes), is_last_(
 
 void Scanner::LoadBlock(std::size_t from) {
   const auto if_used = [](char mark) { return mark == '\0' ? '\n' : mark; };
-  const Marks marks = {'\n', '\r', if_used(syntax_.delimiter[0]), if_used(syntax_.quote), if_used(syntax_.escape)};
+  const Marks marks = {'\n', '\r', if_used(syntax_.delimiter[0]), if_used(syntax_.quote),
+                       syntax_.aligned ? '\t' : if_used(syntax_.escape)};
   const char* bytes = text_.data() + from;
   std::array<char, kBlockSize> last_block;
   if (text_.size() - from < kBlockSize) {
@@ -61,12 +62,13 @@ inline std::size_t Scanner::FindMark(std::size_t from) {
 
 inline bool Scanner::EndsCell(std::size_t at) const {
   const std::string& delimiter = syntax_.delimiter;
-  if (EndsLine(at)) return true;
+  if (EndsLine(at) || (syntax_.aligned && text_[at] == '\t')) return true;
   if (delimiter.empty() || text_[at] != delimiter.front()) return false;
   return delimiter.size() == 1 || text_.substr(at).starts_with(delimiter);
 }
 
 bool Scanner::StartsCell(std::size_t at) const {
+  if (syntax_.aligned) return EndsCell(at - 1);
   return EndsLine(at - 1) || (!syntax_.delimiter.empty() && text_.substr(0, at).ends_with(syntax_.delimiter));
 }
 
@@ -88,7 +90,7 @@ bool Scanner::Next(Record& record) {
   std::size_t end = 0;
   for (std::size_t start = position_;; start = end + delimiter_size) {
     if (aligned) {
-      while (At(start) == ' ') ++start;
+      while (At(start) == ' ' || At(start) == '\t') ++start;
       end = start;
       if (EndsLine(start) && !record.cells.empty()) break;
     }

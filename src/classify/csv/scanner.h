@@ -12,7 +12,7 @@ struct Syntax {
   std::string delimiter;  // Empty for a single column.
   char quote = '"';       // '\0' if quotes are ordinary text.
   char escape = '\0';
-  bool aligned = false;  // A run of spaces is one delimiter.
+  bool aligned = false;  // A run of spaces and tabs is one delimiter. There is no escape then.
 };
 
 // A stretch of a file in UTF-8, or in another encoding that extends ASCII.

@@ -53,11 +53,13 @@ double CellScore(const Cell& cell, Shape shape, const Syntax& syntax, const Trus
   const std::string_view text = Trim(cell.text);
   if (syntax.delimiter.empty()) {
     // A whole line that is one value, such as a timestamp, is not to be split.
-    const bool is_value = IsTyped(shape) && shape != Shape::kDigits && !text.contains(',');
+    const bool may_be_list = shape == Shape::kDigits && !text.contains('(');
+    const bool is_value = IsTyped(shape) && !may_be_list && !text.contains(',');
     if (cell.quoted || is_value) return 0.95;
     return trust.text_cell * Tidiness(text) * (text.contains("  ") ? 0.7 : 1);
   }
   if (cell.quoted) return 1;
+  if (syntax.delimiter == " " && text.starts_with('(')) return trust.text_cell / 2;  // An aside, as in Up (2009).
   if (shape == Shape::kDigits) return text.contains(' ') ? trust.text_cell : 0.9;
   if (shape != Shape::kText) return 1;
   if (IsListOfNumbers(text)) return trust.text_cell * 0.9;
@@ -91,6 +93,7 @@ double RowScore(const Row& row, const Syntax& syntax, const Trust& trust) {
   // Lists within a value use commas or bars, seldom semicolons, and hardly ever tabs.
   if (has_tab) score *= 0.35;
   if (has_rival) score *= 0.8;
+  if (syntax.delimiter == "\t" && HasAlignedNumbers(row)) score *= 0.7;
   if (row.broken_quote) score *= 0.4;
   if (row.unclosed_quote) score *= 0.5;
   if (row.lines > 1 && SwallowsRows(row, syntax)) score *= 0.5;
@@ -100,8 +103,42 @@ double RowScore(const Row& row, const Syntax& syntax, const Trust& trust) {
 // price⏎1,5⏎2,25 is one column.
 bool IsNamedColumnOfNumbers(std::span<const Row> rows) {
   return rows.size() > 1 && rows[0].shapes[0] == Shape::kText && Tidiness(rows[0].text) == 1 &&
-         std::ranges::all_of(rows.subspan(1),
-                             [](const Row& row) { return row.filled == 0 || row.shapes[0] == Shape::kNumber; });
+         std::ranges::count(rows[0].text, ' ') < 4 &&
+         std::ranges::all_of(
+             rows.subspan(1), [](const Row& row) { return row.filled == 0 || row.shapes[0] == Shape::kNumber; });
+}
+
+// Such as a path, a hash or a user name, which nobody writes in a phrase.
+bool IsToken(std::string_view text) {
+  const std::size_t inner = text.find_first_of("_/.@", 1);
+  return text.size() > 5 && std::ranges::any_of(text, IsLetter) &&
+         (std::ranges::any_of(text, IsDigit) || inner < text.size() - 1);
+}
+
+// Whether the rows are all pairs that are hardly phrases: ann:Alba, or cat_1.jpg indoor.
+bool ArePairs(const Syntax& syntax, const Rows& top) {
+  constexpr std::size_t kLeastPairs = 5;
+  std::size_t pairs = 0;
+  std::size_t sure = 0;
+  for (const Row& row : top.rows) {
+    if (!row.has_values()) continue;
+    if (row.width() != 2 || row.filled != 2) return false;
+    ++pairs;
+    const std::string_view second = row.cells[1].text;
+    const bool is_sure = syntax.delimiter == " " ? IsToken(row.value(0)) || IsToken(second)
+                                                 : !second.starts_with(' ') && ShapeOf(row.text) == Shape::kText;
+    sure += is_sure ? 1 : 0;
+  }
+  return pairs >= kLeastPairs && sure * 10 >= pairs * 9;
+}
+
+// GO:0072⏎GO:0318 is one column of codes.
+bool SplitsOffPrefix(const Rows& top) {
+  if (top.width != 2 || top.rows.size() < 3) return false;
+  return std::ranges::all_of(top.rows, [&](const Row& row) {
+    return !row.has_values() || row.width() == 1 ||
+           (row.shapes[0] == Shape::kText && row.value(0) == top.rows[1].value(0));
+  });
 }
 
 Trust TrustIn(const Syntax& syntax, const Rows& top) {
@@ -120,6 +157,8 @@ Trust TrustIn(const Syntax& syntax, const Rows& top) {
     if (top.width > 2 && fitting >= (top.width > 3 ? 2 : 3) &&
         fitting >= std::ranges::count_if(top.rows, &Row::has_values))
       trust.text_cell = 0.7;
+    if (ArePairs(syntax, top)) trust.text_cell = 0.7;
+    if (SplitsOffPrefix(top)) trust.prior = 0.5;
   }
   if (syntax.quote != '"' || syntax.escape != '\0' || syntax.aligned) trust.prior *= 0.999;
   return trust;

@@ -48,7 +48,9 @@ std::string_view RunAround(std::string_view text, std::string_view part) {
   const std::size_t at = text.find(part);
   const std::size_t start = text.find_last_not_of(kSymbols, at) + 1;
   const std::string_view run = text.substr(start, text.find_first_not_of(kSymbols, at) - start);
-  return run.size() <= kLongest ? run : part;
+  // In 5%|$6 the signs belong to the values.
+  const bool has_sign = run.find_first_of("%$#@*!:") != std::string_view::npos && run.front() != run.back();
+  return run.size() <= kLongest && !has_sign ? run : part;
 }
 
 std::vector<std::string> CandidateDelimiters(std::string_view text, const Options& options) {
@@ -92,7 +94,7 @@ std::vector<Syntax> Candidates(std::string_view text, const Options& options) {
       const bool escapes =
           text.contains(std::string{'\\', quote}) || (!delimiter.empty() && text.contains('\\' + delimiter));
       if (escapes && delimiter != "\\" && quote != '\\') candidates.push_back({delimiter, quote, '\\'});
-      if (delimiter == " " && (text.contains("  ") || text.contains("\n "))) {
+      if (delimiter == " " && (text.contains("  ") || text.contains("\n ") || text.contains('\t'))) {
         candidates.push_back({.delimiter = delimiter, .quote = quote, .aligned = true});
       }
     }
@@ -115,7 +117,7 @@ std::optional<Reading> ReadPlainly(Text head, const Options& options) {
   reading.top = ReadRows(head, reading.syntax, kPlainRows);
   const auto is_plain = [&](const Row& row) {
     return row.width() == reading.top.width && row.has_values() && row.is_well_quoted() && !row.inner_quote &&
-           row.lines == 1 && std::ranges::none_of(row.cells, [](const Cell& cell) {
+           row.lines == 1 && !HasAlignedNumbers(row) && std::ranges::none_of(row.cells, [](const Cell& cell) {
              return !cell.quoted && (Trim(cell.text).starts_with('\'') || cell.text.ends_with('\\'));
            });
   };

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "classify/csv/preface.h"
+
 namespace limno::csv {
 namespace {
 
 constexpr std::size_t kMostNoteRows = 200;
-constexpr std::size_t kRowsOfProof = 5;  // So many rows under a header make it a table, whatever follows.
 
 // Whether the row is all names, and the rows right below it have values under these names only.
 bool HeadsNarrowTable(std::span<const Row> rows) {
@@ -20,59 +21,23 @@ bool HeadsNarrowTable(std::span<const Row> rows) {
          });
 }
 
-// Whether it splits only where a sentence has a comma and a space.
-bool IsSentence(const Row& row) {
-  return row.width() > 1 && row.quoted_cells == 0 && row.value(0).contains(' ') &&
-         std::ranges::all_of(std::span(row.cells).subspan(1),
-                             [](const Cell& cell) { return cell.text.starts_with(' '); });
-}
+// Such as # or #-----.
+bool IsDecoration(const Row& row) { return row.text.find_first_not_of("#-=*_ \t") == std::string_view::npos; }
 
-// The next rows that no gap divides.
-std::span<const Row> NextBlock(std::span<const Row> rows) {
-  const auto first = std::ranges::find_if(rows, &Row::has_values);
-  return {first, std::find_if(first, rows.end(), [](const Row& row) { return row.filled == 0; })};
-}
-
-// Whether a block is titles or settings ("Station,Alba"), given the block that follows it after a gap.
-bool IsPreface(const Rows& top, std::span<const Row> block, std::span<const Row> next) {
-  const auto is_note = [&](const Row& row) {
-    return row.is_comment || (row.filled <= 2 && !IsTyped(row.shapes[0])) || (IsSentence(row) && !IsSentence(next[0]));
-  };
-  if (next.empty() || top.width == 1 || !std::ranges::all_of(block, is_note)) return false;
-  if (std::ranges::any_of(next, [](const Row& row) { return row.filled > 2; }) ||
-      (IsSentence(block[0]) && !IsSentence(next[0]))) {
-    return block.size() <= kRowsOfProof || block.size() < next.size() || next[0].width() > block.back().width();
-  }
-  // Above a table of two columns, they show by being unlike it.
-  if (block.size() < 2 || next.size() <= block.size()) return false;
-  const std::size_t first = next.data() - top.rows.data();
-  return IsTyped(next[0].shapes[0]) || HeaderJudge(top, first).Judge(first) == Header::kPresent;
-}
-
-// Returns the first row below the blocks that precede the table.
-std::size_t SkipPreface(const Rows& top) {
-  constexpr std::size_t kMostBlocks = 8;
-  const std::span<const Row> rows = top.rows;
-  std::span<const Row> block = NextBlock(rows);
-  std::size_t skipped = 0;
-  for (std::size_t count = 0; count < kMostBlocks; ++count) {
-    const std::span<const Row> next = NextBlock({block.end(), rows.end()});
-    if (!IsPreface(top, block, next)) break;
-    skipped = block.end() - rows.begin();
-    block = next;
-  }
-  return skipped;
+// Whether a line above a single column is more of a title or a setting than a name.
+bool IsCaption(const Row& row) {
+  return std::ranges::count(row.value(0), ' ') > 1 || row.text.contains(':') || row.text.contains('=');
 }
 
 // Starts from the first row that is well filled, then looks below it for a better header and above it for sparse rows.
 class StartFinder {
  public:
-  explicit StartFinder(const Rows& top)
+  StartFinder(const Rows& top, const Syntax& syntax)
       : top_(top),
         rows_(top.rows),
         width_(top.width),
         most_filled_(MostFilled()),
-        preface_end_(SkipPreface(top)),
+        preface_end_(SkipPreface(top, syntax)),
         first_(FirstCandidate()),
         judge_(top, first_) {}
 
@@ -110,7 +75,7 @@ class StartFinder {
       const Row& row = rows_[index];
       if (IsWellFilled(row) || (row.has_values() && Fits(row) && HeadsNarrowTable(rows_.subspan(index)))) return index;
     }
-    return NextBlock(rows_).data() - rows_.data();
+    return std::ranges::find_if(rows_, &Row::has_values) - rows_.begin();
   }
 
   // Whether the row is surely names, and not just data with a word where a number belongs.
@@ -137,7 +102,10 @@ class StartFinder {
     if (IsConvincing(index, contrast)) {
       if (row.filled < std::min(rival.filled, most_filled_)) return false;
       const bool rival_is_names = best.contrast.names > 0 && best.contrast.values == 0;
-      const bool ends_settings = width_ == 2 && index > first_ + 1;
+      // Settings stand beside their names, or in a row below them.
+      const bool ends_settings =
+          width_ == 1 ? IsCaption(rival)
+                      : index > first_ + 1 && (width_ == 2 || (above.is_mostly_typed() && contrast.names_differ));
       return set_apart || (best.data_rows == 0 && (wider || !rival_is_names || ends_settings));
     }
     // Among text only the outline of the rows tells.
@@ -194,7 +162,7 @@ class StartFinder {
     const std::size_t highest = std::max(preface_end_, start - std::min(start, kMostNoteRows));
     for (std::size_t index = start; index-- > highest;) {
       const Row& row = rows_[index];
-      if (row.filled == 0) continue;
+      if (row.filled == 0 || (row.is_comment && IsDecoration(row))) continue;
       const Header above = judge_.Judge(index);
       const bool is_better = above == Header::kPresent || (above == Header::kLikely && header != Header::kLikely);
       if (row.is_comment) return is_better && row.filled > 1 && Fits(row) ? index : start;
@@ -217,6 +185,6 @@ class StartFinder {
 
 }  // namespace
 
-TableStart FindTableStart(const Rows& top) { return StartFinder(top).Find(); }
+TableStart FindTableStart(const Reading& reading) { return StartFinder(reading.top, reading.syntax).Find(); }
 
 }  // namespace limno::csv

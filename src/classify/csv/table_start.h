@@ -1,6 +1,7 @@
 #pragma once
 
 #include "classify/csv/header_judge.h"
+#include "classify/csv/sniffer.h"
 
 namespace limno::csv {
 
@@ -11,7 +12,7 @@ struct TableStart {
   HeaderJudge judge;  // It has learnt the table's columns.
 };
 
-// `top` must have a row with values, and outlive the result.
-TableStart FindTableStart(const Rows& top);
+// The reading must have a row with values, and outlive the result.
+TableStart FindTableStart(const Reading& reading);
 
 }  // namespace limno::csv

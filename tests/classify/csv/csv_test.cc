@@ -184,6 +184,55 @@ TEST(Csv, TitlesAndFooters) {
   });
 }
 
+TEST(Csv, FindsTheTableBelowAPreface) {
+  const std::string numbers = Repeat("1,2,3\n", 6);
+  ExpectAll({
+      {"Site:,Alba\nRuns:,6\n1,2\n3,4\n", "skip 2+0 | col0:bigint col1:bigint | title_skipped(2 lines)"},
+      {"Name:,Age:\nAnn,2\nBob,3\n", "name::string age::bigint"},
+      {"Site,Alba,\nRuns,6,\nkind,n,m\nash,1,2\nelm,3,4\n",
+       "skip 2+1 | kind:string n:bigint m:bigint | title_skipped(2 lines)"},
+      {"Site,Alba\nDay,2020-01-02\nRuns,6\n\nash,1\nelm,2\nfir,3\noak,4\n",
+       "skip 4+0 | col0:string col1:bigint | title_skipped(4 lines)"},
+      {"site,lat,lon\nAlba,40.5,-3.5\nt,x,y\n" + numbers,
+       "skip 2+1 | t:bigint x:bigint y:bigint | title_skipped(2 lines)"},
+      {"Rain\nt,mm\n\n1,2\n3,4\n5,6\n", "skip 1+2 | t:bigint mm:bigint | title_skipped(1 line)"},
+      {"Rain at the north probe\nRate: 50 Hz\nmm\n1.5\n2.5\n3\n", "[] skip 2+1 | mm:double | title_skipped(2 lines)"},
+      {"Rain at the north probe\n1,0\n2,0\n3,0\n", "skip 1+0 | col0:bigint col1:bigint | title_skipped(1 line)"},
+      {"Rain at the north probe\n" + Repeat("1 2.5\n", 6),
+       "[ ] skip 1+0 | col0:bigint col1:double | title_skipped(1 line)"},
+      {"@relation r\n@attribute a {x,y,z}\n@data\n" + numbers, "skip 3+0 | col0:bigint col1:bigint col2:bigint"},
+      {"/* made by\n the logger */\nt,x,y\n" + numbers,
+       "skip 2+1 | t:bigint x:bigint y:bigint | title_skipped(2 lines)"},
+      {Repeat("gain=5\n", 20) + "t,x,y\n" + numbers,
+       "skip 20+1 | t:bigint x:bigint y:bigint | title_skipped(20 lines)"},
+      {"# t,x,y\n#-----\n" + numbers, "skip 0+2 | t:bigint x:bigint y:bigint"},
+  });
+}
+
+TEST(Csv, TellsDelimitersFromPartsOfValues) {
+  ExpectAll({
+      {"1 \t2.5  3\n4\t5.5   6\n", "[ ] skip 0+0 | col0:bigint col1:double col2:bigint | aligned_columns()"},
+      {"1\t2 3 4\n5\t6 7 8\n", "[\t] skip 0+0 | col0:bigint col1:string"},
+      {"16%|3\n11%|4\n", "[|] skip 0+0 | col0:string col1:bigint"},
+      {Repeat("cat_1.jpg indoor\ndog_2.jpg outdoor\n", 3), "[ ] skip 0+0 unlikely | col0:string col1:string"},
+      {"name:city\n" + Repeat("Ann Lee:Alba\nBob:Cael\n", 3), "[:] likely | name:string city:string"},
+      {"GO:0072\nGO:0318\nGO:0081\n", "[] skip 0+0 unlikely | col0:string"},
+      {"fax\n+1 (555) 010-3457\n+1 (555) 010-3322\n+1 (555) 010-3000\n", "[] | fax:string"},
+  });
+}
+
+TEST(Csv, EvenRowsAreATableWhateverTheirWording) {
+  for (const char* row : {"[a],[b]\n", "a=1,b=2\n", "- ash,1\n", "f(1),g(2)\n", "<a>\t<b>\n", "{\"a\": 1}\t2\n",
+                          "It came late that day.; It was whole all the same.\n"}) {
+    const std::optional<Sample> sample = Classify(Repeat(row, 6));
+    ASSERT_TRUE(sample) << row;
+    EXPECT_EQ(sample->classification->columns.size(), 2) << row;
+  }
+  EXPECT_TRUE(Classify(Repeat("A lamp with a long brass arm\nThe chair that folds up flat\n", 10)));
+  EXPECT_FALSE(Classify(Repeat("A lamp with a long brass arm stood by\nthe chair that folds up flat.\n", 10)));
+  EXPECT_FALSE(Classify(Repeat("draw(left, top);\n", 6)));
+}
+
 TEST(Csv, NotesWhatEnginesMisread) {
   ExpectAll({
       {"a,b\n1,2\n3,x,4\n5,6\n", "a:bigint b:bigint | ragged_rows(line 3)"},
@@ -269,7 +318,7 @@ TEST(Csv, SamplesTheHeadAndTheEnd) {
       {"n,note\n" + Repeat("1,\"a\nb,c\nd\"\n", 20'000), "quoted | n:bigint note:string | multiline_record(line 2)"},
       {"n,note\n1,\"" + Repeat("long ", 400'000) + "\"\n2,x\n", "quoted | n:bigint note:string"},
       {Utf16(u"\uFEFFn\n" + std::u16string(200'000, u'\n').insert(0, u"1\n") + u"2.5\n", false),
-       "[] | n:double | utf16_encoding(UTF-16LE)"},
+       "[\x01] | n:double | utf16_encoding(UTF-16LE)"},
   });
 }
 
