@@ -5,7 +5,12 @@ import { button, crawl, field, glue, heading, lake, link, page, row, see, signIn
 const markup = "<img src=x onerror=alert(1)>";
 const folder = `<b>x 100% #1 [a]*?`;
 const manyFiles = Array.from({ length: 450 }, (_, number) => [`many/part-${1000 + number}.json`, '{"a": 1}\n']);
-writeFiles({ [`${folder}/it's=a b/a.json`]: '{"a": 1}\n', ...Object.fromEntries(manyFiles) });
+writeFiles({
+  "mixed/a.csv": "id,city\n1,Oslo\n",
+  "mixed/b.json": '{"z": true}\n',
+  [`${folder}/it's=a b/a.json`]: '{"a": 1}\n',
+  ...Object.fromEntries(manyFiles),
+});
 
 test("a wrong key is refused", async () => {
   await page.goto("/crawlers");
@@ -41,6 +46,13 @@ test("a link to the map finds a file beyond its folder's first page", async () =
   await see(page.getByRole("treeitem", { name: "part-1449.json", selected: true }));
   await page.getByRole("treeitem", { name: "Show more" }).click();
   await see(page.getByRole("treeitem", { name: "part-1399.json" }));
+});
+
+test("a file that is a table of its own is no folder on the map", async () => {
+  await page.getByRole("treeitem", { name: "mixed/" }).click();
+  await page.getByRole("treeitem", { name: "b.json" }).click();
+  await see("Read through the table b");
+  assert.equal(await page.getByRole("treeitem", { selected: true }).getAttribute("aria-expanded"), null);
 });
 
 for (const name of [markup, "..", "~.", "a/b?c#d%2f", "__proto__", "edit", "données (x+y)*"]) {

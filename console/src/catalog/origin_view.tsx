@@ -49,12 +49,16 @@ function Origin({ explanation, database, root }: { explanation: Explanation; dat
             { title: "Column", cell: ({ name }) => <strong>{name}</strong> },
             {
               title: "Seen in the files as",
-              cell: ({ sources = [] }) =>
-                sources.map(({ type, files }) => (
-                  <div key={type}>
-                    <code class="type">{type}</code> <span class="muted">in {counted(files.count, "file")}</span>
-                  </div>
-                )),
+              cell: ({ type: declared, sources = [] }) =>
+                sources.length === 0 ? (
+                  <code class="type">{declared}</code>
+                ) : (
+                  sources.map(({ type, files }) => (
+                    <div key={type}>
+                      <code class="type">{type}</code> <span class="muted">in {counted(files.count, "file")}</span>
+                    </div>
+                  ))
+                ),
             },
           ]}
         />

@@ -111,7 +111,8 @@ export function PartitionChart({ table, keys, filter, onFilter }: PartitionChart
           <>
             <Bars bars={bars} onChoose={narrowTo} />
             <p class="hint">
-              {GroupsPerBar > 1 && `Each bar sums ${formatNumber(GroupsPerBar)} neighbours. `}
+              {GroupsPerBar > 1 &&
+                `Each bar sums ${formatNumber(GroupsPerBar)} neighbours, and the last one what is left. `}
               {!IsComplete && "Only the first partitions were summed: filter on the first key to see the others. "}
               Select a bar to filter by it.
             </p>

@@ -6,7 +6,7 @@ import { links } from "../lib/links.ts";
 import type { Matches, Table } from "../lib/model.ts";
 import { usePagedQuery, useQuery } from "../lib/query.ts";
 import { mayLeave, navigate, searchValue, withSearch } from "../lib/router.ts";
-import { Pager } from "../ui/grid.tsx";
+import { Pager, useFirst } from "../ui/grid.tsx";
 import { Card, Empty, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/status.tsx";
 import { Highlighted } from "../ui/text.tsx";
@@ -72,10 +72,11 @@ function Hit({ href, icon: Icon, children }: { href: string; icon: LucideIcon; c
 function NameHits({ title, matches, text }: { title: "Databases" | "Tables"; matches: Matches; text: string }): VNode {
   const isTable = title === "Tables";
   const { Count, Best } = matches;
+  const [shown, more] = useFirst(Best, 10);
   const count = Count > Best.length ? `The best ${Best.length} of ${formatNumber(Count)}` : Count;
   return (
     <Card title={title} tools={<span class="muted">{count}</span>} isFlush>
-      {Best.map((match) => (
+      {shown.map((match) => (
         <Hit
           key={qualifiedName(match)}
           href={isTable ? links.table(match) : links.database(match.Name)}
@@ -87,6 +88,7 @@ function NameHits({ title, matches, text }: { title: "Databases" | "Tables"; mat
           {isTable && <span class="muted">in {match.DatabaseName}</span>}
         </Hit>
       ))}
+      {more}
     </Card>
   );
 }

@@ -50,7 +50,9 @@ function RunView({ crawler }: ViewProps): VNode | null {
         crawl ? (
           <>
             <div class="row">
-              <h2>Run of {formatTime(crawl.StartTime)}</h2>
+              <h2>
+                {State === "READY" || !crawl.EndTime ? "Run" : "Earlier run"} of {formatTime(crawl.StartTime)}
+              </h2>
               <StateBadge state={crawl.State} />
               <a href={withSearch(links.crawler(Name, "log"), { run: id })}>Its log</a>
             </div>

@@ -1,9 +1,21 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { read } from "../lib/api.ts";
+import { counted, formatBytes } from "../lib/format.ts";
 import type { Lake, MapEntry, MapFolder } from "../lib/model.ts";
 
+/** A crawl reads only the metadata of an Iceberg, Delta or Hudi table, and so knows no size of it. */
+export function isUnlisted(entry: MapEntry): boolean {
+  return entry.role === "not entered" || (entry.files === 0 && entry.table_count > 0);
+}
+
+/** Whether it has entries of its own on the map. */
 export function isFolder(entry: MapEntry): boolean {
-  return entry.role !== "file" && entry.role !== "not entered";
+  return entry.url.endsWith("/") && (entry.role === "folder" || !isUnlisted(entry));
+}
+
+export function amountOf(entry: MapEntry): string {
+  if (isUnlisted(entry)) return "its files are not listed";
+  return `${isFolder(entry) ? `${counted(entry.files, "file")}, ` : ""}${formatBytes(entry.bytes)}`;
 }
 
 export function parentOf(url: string): string {

@@ -16,6 +16,11 @@ import { Selection } from "./selection.tsx";
 import { Tree } from "./tree.tsx";
 import { type Measure, Treemap } from "./treemap.tsx";
 
+/** A lake's path ends in a slash even if it is one file. */
+function pathOf(lake: Lake): string {
+  return plainPath(lake.Path).slice(0, -1);
+}
+
 function hrefOf(lake: Lake, path = lake.Path): string {
   return links.map({ crawler: lake.CrawlerName, database: lake.DatabaseName, path });
 }
@@ -100,7 +105,7 @@ function LakePage({ lake, lakes }: { lake: Lake; lakes: Lake[] }): VNode {
         <select aria-label="Lake" value={hrefOf(lake)} onChange={(event) => navigate(event.currentTarget.value)}>
           {lakes.map((other) => (
             <option key={hrefOf(other)} value={hrefOf(other)}>
-              {plainPath(other.Path)} → {other.DatabaseName} ({other.CrawlerName})
+              {pathOf(other)} → {other.DatabaseName} ({other.CrawlerName})
             </option>
           ))}
         </select>
@@ -115,7 +120,7 @@ function LakePage({ lake, lakes }: { lake: Lake; lakes: Lake[] }): VNode {
   );
   const summary = (
     <>
-      <code>{plainPath(lake.Path)}</code> as its last crawl into{" "}
+      <code>{pathOf(lake)}</code> as its last crawl into{" "}
       <a href={links.database(lake.DatabaseName)}>{lake.DatabaseName}</a> saw it
     </>
   );

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { Findings } from "../crawlers/findings.tsx";
 import { listTargets } from "../crawlers/targets.ts";
 import { write } from "../lib/api.ts";
-import { counted, formatBytes, plainPath, sentence, shellWord } from "../lib/format.ts";
+import { counted, plainPath, sentence, shellWord } from "../lib/format.ts";
 import { links } from "../lib/links.ts";
 import type { Crawler, Explanation, Lake, MapEntry } from "../lib/model.ts";
 import { useAction, useQuery } from "../lib/query.ts";
@@ -11,7 +11,7 @@ import { useCanWrite } from "../lib/session.ts";
 import { Card } from "../ui/page.tsx";
 import { Badge, Loaded, Notice, Problem } from "../ui/status.tsx";
 import { Copyable, CopyButton } from "../ui/text.tsx";
-import { isFolder, parentOf } from "./folders.ts";
+import { amountOf, parentOf } from "./folders.ts";
 
 interface SelectionProps {
   lake: Lake;
@@ -99,8 +99,7 @@ export function Selection(props: SelectionProps): VNode {
       <Card title={title} tools={<CopyButton text={plainPath(entry.url)} label="Copy the path" isQuiet />}>
         <p class="row muted">
           <Badge>{entry.role}</Badge>
-          {isFolder(entry) && `${counted(entry.files, "file")}, `}
-          {entry.role !== "not entered" && formatBytes(entry.bytes)}
+          {amountOf(entry)}
         </p>
         <Loaded query={query}>
           {({ Explanation: explanation }) => <Reasons explanation={explanation} lake={lake} />}

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { counted, formatBytes } from "../lib/format.ts";
 import type { MapEntry } from "../lib/model.ts";
 import { Spinner } from "../ui/status.tsx";
-import { descent, type Folders, isFolder, parentOf } from "./folders.ts";
+import { descent, type Folders, isFolder, isUnlisted, parentOf } from "./folders.ts";
 import { isIgnored, Marks, sharesOf } from "./marks.tsx";
 
 interface Row {
@@ -43,8 +43,8 @@ function RowContent({ row: { entry, isOpen }, folders }: { row: Row; folders: Fo
         </span>
       )}
       <Marks entry={entry} />
-      <span class="amount">{isFolder(entry) && counted(entry.files, "file")}</span>
-      <span class="amount size">{entry.role !== "not entered" && formatBytes(entry.bytes)}</span>
+      <span class="amount">{isUnlisted(entry) ? "not listed" : isFolder(entry) && counted(entry.files, "file")}</span>
+      <span class="amount size">{!isUnlisted(entry) && formatBytes(entry.bytes)}</span>
       <span class="shares" style={{ "--shares": sharesOf(entry, folders) }} />
     </>
   );

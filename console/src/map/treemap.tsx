@@ -1,9 +1,9 @@
 import { hierarchy, treemap } from "d3-hierarchy";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { counted, formatBytes } from "../lib/format.ts";
+
 import type { MapEntry, MapFolder } from "../lib/model.ts";
-import { type Folders, isFolder } from "./folders.ts";
+import { amountOf, type Folders, isFolder, isUnlisted } from "./folders.ts";
 import { isIgnored, Marks, sharesOf } from "./marks.tsx";
 
 export type Measure = "bytes" | "files";
@@ -20,13 +20,19 @@ interface Tile {
   height: number;
 }
 
-/** No entry gets less than a sliver, or the small odd file that one came for could not be seen. */
+/**
+ * No entry gets less than a sliver, or the small odd file that one came for could not be seen.
+ * A table of unknown size is drawn as a middling one.
+ */
 function layOut(entries: MapEntry[], measure: Measure, boxWidth: number, boxHeight: number): Tile[] {
   const total = entries.reduce((sum, entry) => sum + entry[measure], 0);
   const sliver = Math.max(total, 1) / Math.max(40, 8 * entries.length);
+  const mean = Math.max(total, 1) / entries.length;
+  const weightOf = (entry: MapEntry): number =>
+    isUnlisted(entry) && entry.table_count > 0 ? mean : Math.max(entry[measure], sliver);
   type Node = { entry?: MapEntry; children?: Node[] };
   const root = hierarchy<Node>({ children: entries.map((entry) => ({ entry })) })
-    .sum(({ entry }) => (entry ? Math.max(entry[measure], sliver) : 0))
+    .sum(({ entry }) => (entry ? weightOf(entry) : 0))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   const tiles = treemap<Node>().size([boxWidth, boxHeight])(root).leaves();
   return tiles.flatMap(({ data: { entry }, x0, x1, y0, y1 }) =>
@@ -87,7 +93,7 @@ export function Treemap({ folder, folders, measure, selected, onSelect }: Treema
             class="tile"
             data-state={stateOf(entry)}
             data-selected={entry.url === selected}
-            title={`${entry.name}\n${counted(entry.files, "file")}, ${formatBytes(entry.bytes)}`}
+            title={`${entry.name}\n${amountOf(entry)}`}
             style={{ ...placed(tile, { width, height }), "--shares": sharesOf(entry, folders) }}
             onClick={() => onSelect(entry.url)}
           >
