@@ -2,7 +2,7 @@
 
 #include "api/operations.h"
 
-// Limno's own operations, which the console and `limno explain` use. docs/console.md describes them.
+// Limno's own operations, which the console and `limno explain` use. docs/api.md describes them.
 namespace limno {
 
 // The folders and buckets that callers may crawl.

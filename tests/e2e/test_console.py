@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from rigs.limno import ROOT
-from rigs.process import KEY, SECRET, environment
+from rigs.process import KEY, SECRET, environment, free_port
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
@@ -25,11 +25,13 @@ def chromium():
 @pytest.mark.parametrize("script", sorted((ROOT / "console" / "tests").glob("*.test.ts")), ids=lambda path: path.stem)
 def test_in_chromium(script, chromium, limno, lake):
     reader = limno.json("keys", "add", "reader", "--read-only")
-    with limno.serve("--allow-local", lake) as server:
+    s3_port = free_port()  # For a script that plays a bucket.
+    with limno.serve("--allow-local", lake, env={"AWS_ENDPOINT_URL": f"http://127.0.0.1:{s3_port}"}) as server:
         settings = {
             "CHROMIUM": chromium,
             "SERVER_URL": server.url,
             "LAKE": lake,
+            "S3_PORT": s3_port,
             "KEY_ID": KEY,
             "KEY_SECRET": SECRET,
             "READ_ONLY_KEY_ID": reader["access_key_id"],

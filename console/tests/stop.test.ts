@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { createServer } from "node:http";
+import { after, test } from "node:test";
+import { button, glue, link, page, row, see, setting, signIn } from "./rig.ts";
+
+// A bucket whose listing never ends, so that a run lasts until it is stopped.
+let pages = 0;
+const bucket = createServer((_, response) => {
+  const key = `_${String(++pages).padStart(9, "0")}`;
+  const listing = `<ListBucketResult><IsTruncated>true</IsTruncated><NextContinuationToken>${key}</NextContinuationToken>
+    <Contents><Key>${key}</Key><Size>1</Size><ETag>"1"</ETag></Contents></ListBucketResult>`;
+  setTimeout(() => response.end(listing), 100);
+}).listen(Number(setting("S3_PORT")), "127.0.0.1");
+after(() => bucket.close().closeAllConnections());
+
+test("a run shows its progress, and can be stopped", async () => {
+  await signIn();
+  await glue("CreateCrawler", {
+    Name: "c",
+    Role: "r",
+    DatabaseName: "db",
+    Targets: { S3Targets: [{ Path: "s3://endless/" }] },
+  });
+  await page.goto("/crawlers/c");
+  await button("Run").click();
+  await see(page.getByRole("region", { name: "Progress" }).getByText("Listing and sampling"));
+  await button("Stop").click();
+  await see("The run was stopped before it finished.");
+  await link("History").click();
+  await see(row("Runs", "stopped"));
+  assert.equal((await glue("GetCrawler", { Name: "c" })).Crawler.LastCrawl.Status, "CANCELLED");
+});
