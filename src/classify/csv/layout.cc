@@ -16,6 +16,12 @@ bool IsRule(const Row& row) {
   return row.text.contains("---") && row.text.find_first_not_of("-+,;| \t") == std::string_view::npos;
 }
 
+// Whether the cell beyond the table's width comes of a comma in text that lacks its quotes.
+bool ContinuesSentence(const Row& row, std::size_t width) {
+  return row.shape(width) == Shape::kText && row.cells[width].text.starts_with(' ') &&
+         !row.cells[width - 1].text.starts_with(' ');
+}
+
 bool HasGapsOrRepeats(const Row& row) {
   std::set<std::string_view> names;
   for (std::size_t column = 0; column < row.width(); ++column) {
@@ -97,6 +103,12 @@ class LayoutFinder {
     return above.has_values() && above.filled > 1 && above.width() == names.width() && HasGapsOrRepeats(names);
   }
 
+  [[nodiscard]] bool EndsRowsWithSpace(std::size_t body) const {
+    return syntax_.delimiter == " " && top_.width > 1 && std::ranges::all_of(rows_.subspan(body), [&](const Row& row) {
+             return !row.has_values() || row.shape(top_.width - 1) == Shape::kEmpty;
+           });
+  }
+
   [[nodiscard]] std::size_t Width(std::span<const Row* const> header, std::size_t body) const {
     const auto used_width = [](const Row& row) {
       std::size_t width = row.width();
@@ -110,18 +122,21 @@ class LayoutFinder {
       header_width = std::max(header_width, row->width());
     }
     // A delimiter that ends only the header, or only the rows, makes no column. Nor does one faulty row.
-    const std::size_t width = header.empty() ? top_.width : std::max(named, std::min(header_width, top_.width));
+    const std::size_t usual = top_.width - (EndsRowsWithSpace(body) ? 1 : 0);
+    const std::size_t width = header.empty() ? usual : std::max(named, std::min(header_width, usual));
     std::size_t count = 0;
     std::size_t longer = 0;
+    std::size_t broken_sentences = 0;
     std::size_t longest = width;
     for (const Row& row : rows_.subspan(body)) {
       if (!row.has_values()) continue;
       ++count;
       longer += used_width(row) > width ? 1 : 0;
       longest = std::max(longest, used_width(row));
+      broken_sentences += ContinuesSentence(row, width) ? 1 : 0;
     }
     if (header.empty()) return longer * 10 > count ? longest : width;
-    return longer * 4 > count * 3 ? std::max(width, top_.width) : width;
+    return (longer - broken_sentences) * 4 > count * 3 ? std::max(width, usual) : width;
   }
 
   void Label(std::span<const Row* const> header, std::size_t body, Layout& layout) const {

@@ -112,7 +112,12 @@ std::ptrdiff_t CountOutline(std::span<const Row> rows) {
 // Whatever follows, as when values hold line breaks without quotes.
 bool StartsAsTable(std::span<const Row> rows, const Syntax& syntax) {
   if (rows.size() < 3 || rows[0].filled < 3 || syntax.delimiter == " " || rows[0].text.starts_with("[{")) return false;
-  return std::ranges::all_of(rows.first(3), [&](const Row& row) {
+  const auto is_name = [](const Cell& cell) {
+    return !cell.text.empty() && std::ranges::all_of(cell.text, IsNamePart);
+  };
+  const bool has_names_above_values =
+      std::ranges::all_of(rows[0].cells, is_name) && std::ranges::any_of(rows[1].shapes, IsTyped);
+  return std::ranges::all_of(rows.first(has_names_above_values ? 2 : 3), [&](const Row& row) {
     return row.has_values() && row.width() == rows[0].width() && !IsForeignLine(row, syntax);
   });
 }

@@ -213,6 +213,9 @@ TEST(Csv, TellsDelimitersFromPartsOfValues) {
   ExpectAll({
       {"1 \t2.5  3\n4\t5.5   6\n", "[ ] skip 0+0 | col0:bigint col1:double col2:bigint | aligned_columns()"},
       {"1\t2 3 4\n5\t6 7 8\n", "[\t] skip 0+0 | col0:bigint col1:string"},
+      {"1 2.5 \n3 4.5 \n", "[ ] skip 0+0 | col0:bigint col1:double"},
+      {"id,text\n1,Late, but whole\n2,Good, cheap, fast\n3,Fine, thanks\n",
+       "id:string text:string | ragged_rows(line 2)"},
       {"16%|3\n11%|4\n", "[|] skip 0+0 | col0:string col1:bigint"},
       {Repeat("cat_1.jpg indoor\ndog_2.jpg outdoor\n", 3), "[ ] skip 0+0 unlikely | col0:string col1:string"},
       {"name:city\n" + Repeat("Ann Lee:Alba\nBob:Cael\n", 3), "[:] likely | name:string city:string"},
@@ -230,6 +233,9 @@ TEST(Csv, EvenRowsAreATableWhateverTheirWording) {
   }
   EXPECT_TRUE(Classify(Repeat("A lamp with a long brass arm\nThe chair that folds up flat\n", 10)));
   EXPECT_FALSE(Classify(Repeat("A lamp with a long brass arm stood by\nthe chair that folds up flat.\n", 10)));
+  EXPECT_TRUE(Classify(
+      "id,by,text\n" +
+      Repeat("1,Ann,It came late\nbut it was whole, and so we kept it.\nWe may well order from them again.\n", 6)));
   EXPECT_FALSE(Classify(Repeat("draw(left, top);\n", 6)));
 }
 
