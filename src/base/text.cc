@@ -124,7 +124,10 @@ std::string HumanBytes(std::uint64_t bytes) {
   constexpr std::array kUnits = {"kB", "MB", "GB", "TB", "PB", "EB"};
   double size = static_cast<double>(bytes) / 1000;
   std::size_t unit = 0;
-  for (; size >= 999.95; size /= 1000) ++unit;
+  while (size >= 999.95) {
+    size /= 1000;
+    ++unit;
+  }
   return fmt::format("{:.1f} {}", size, kUnits[unit]);
 }
 

@@ -44,14 +44,14 @@ std::optional<S3Page> ParsePage(std::string_view xml, std::string_view prefix) {
   std::string folder;
   bool encoded = false;
   std::optional<bool> truncated;
-  const bool whole = VisitXml(xml, [&](std::string_view name, std::string& text) {
-    if (name == "Key") object.name = std::move(text);
+  const bool whole = VisitXml(xml, [&](std::string_view name, const std::string& text) {
+    if (name == "Key") object.name = text;
     if (name == "Size") object.size = ParseNumber<std::uint64_t>(text).value_or(0);
     if (name == "ETag") object.stamp = StampOfEtag(text);
     if (name == "Contents") page.objects.push_back(std::exchange(object, {}));
-    if (name == "Prefix") folder = std::move(text);
+    if (name == "Prefix") folder = text;
     if (name == "CommonPrefixes") page.folders.push_back(std::exchange(folder, {}));
-    if (name == "NextContinuationToken") page.next_token = std::move(text);
+    if (name == "NextContinuationToken") page.next_token = text;
     if (name == "EncodingType") encoded = text == "url";
     if (name == "IsTruncated") truncated = text == "true";
   });

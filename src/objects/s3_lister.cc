@@ -23,14 +23,15 @@ void Sort(Listing& listing) {
 }
 
 // The listings of a folder and of all below it, from its recursive listing.
-std::unordered_map<std::string, Listing> Unflatten(const std::string& root, std::vector<ObjectInfo> objects) {
+std::unordered_map<std::string, Listing> Unflatten(const std::string& root, std::span<const ObjectInfo> objects) {
   std::unordered_map<std::string, Listing> listings = {{root, {}}};
-  for (ObjectInfo& object : objects) {
+  for (const ObjectInfo& object : objects) {
     std::string folder = root;
     std::string_view rest = object.name;
     for (std::size_t slash = 0; (slash = rest.find('/')) != std::string_view::npos; rest.remove_prefix(slash + 1)) {
       Listing& parent = listings[folder];
-      if (listings.try_emplace(folder.append(rest.substr(0, slash + 1))).second) AddFolder(parent, rest.substr(0, slash));
+      if (listings.try_emplace(folder.append(rest.substr(0, slash + 1))).second)
+        AddFolder(parent, rest.substr(0, slash));
     }
     if (!rest.empty()) listings[folder].files.push_back({std::string(rest), object.size, object.stamp});
   }
@@ -78,8 +79,8 @@ Result<Listing> S3Lister::ListOne(const std::string& folder) {
 }
 
 Result<Listing> S3Lister::ListAhead(const std::string& folder) {
-  S3Page page = TRY(client_.List(folder, {.recursive = true}));
-  auto listings = Unflatten(folder, std::move(page.objects));
+  const S3Page page = TRY(client_.List(folder, {.recursive = true}));
+  auto listings = Unflatten(folder, page.objects);
   Listing own = std::move(listings.extract(folder).mapped());
   if (page.next_token.empty()) {
     const std::scoped_lock lock(mutex_);
@@ -122,7 +123,7 @@ Result<> S3Lister::FetchRun(const Run& run) {
       if (!is_past && object.name >= run.first) objects.push_back(std::move(object));
     }
   }
-  auto listings = Unflatten(run.parent, std::move(objects));
+  auto listings = Unflatten(run.parent, objects);
   listings.erase(run.parent);
   const std::scoped_lock lock(mutex_);
   fetched_.merge(listings);

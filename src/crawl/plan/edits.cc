@@ -151,7 +151,8 @@ Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, B
   Sources sources = PairEdited(current, base, binding, true);
   std::vector<bool> taken(inferred.items().size());
   for (auto& source : sources) {
-    if (source && (source = base_to_inferred[*source])) taken[*source] = true;
+    if (source) source = base_to_inferred[*source];
+    if (source) taken[*source] = true;
   }
   // A column that someone added before the data had it.
   for (std::size_t i = 0; i < sources.size(); ++i) {
