@@ -56,21 +56,29 @@ def filled(tmp_path_factory, postgres):
             capture_output=True,
             text=True,
             cwd=folder,
+            timeout=900,
             env=environment({"SPARK_LOCAL_IP": "127.0.0.1"}),
         )
     assert done.returncode == 0, done.stderr[-4000:]
     return metastore, json.loads(done.stdout.splitlines()[-1])
 
 
+def import_moved(limno, postgres, metastore):
+    return limno.json("import", "hive", postgres.url(metastore.database), "--database", "moved")
+
+
+def test_all_that_spark_made_is_imported(filled, postgres, limno):
+    report = import_moved(limno, postgres, filled[0])
+    assert [report[kind]["created"] for kind in ("databases", "tables", "partitions", "functions")] == [1, 4, 4, 1]
+    assert limno.tables("moved")["big"]["ViewOriginalText"] == "SELECT id FROM orders WHERE total > 0"
+    assert import_moved(limno, postgres, filled[0])["partitions"]["unchanged"] == 4
+
+
 def test_trino_reads_what_spark_wrote(filled, postgres, shared_limno, trino):
     metastore, rows = filled
-    command = ["import", "hive", postgres.url(metastore.database), "--database", "moved"]
-    report = shared_limno.json(*command)
-    assert [report[kind]["created"] for kind in ("databases", "tables", "partitions", "functions")] == [1, 4, 4, 1]
+    import_moved(shared_limno, postgres, metastore)
     assert [len(result) for result in rows] == [3, 2, 4]
     assert [trino.query(query) for query in QUERIES] == rows
-    assert shared_limno.tables("moved")["big"]["ViewOriginalText"] == "SELECT id FROM orders WHERE total > 0"
-    assert shared_limno.json(*command)["partitions"]["unchanged"] == 4
 
     orders = metastore.warehouse / "moved.db" / "orders"
     (orders / "day=2024-05-03" / "region=us").mkdir(parents=True)

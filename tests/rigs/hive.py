@@ -18,6 +18,16 @@ public class Launcher {
   public static void main(String[] arguments) throws Exception {
     var settings = new HiveConf(HiveMetaStore.HMSHandler.class);
     var handler = RetryingHMSHandler.getProxy(settings, new HiveMetaStore.HMSHandler("hms", settings, false), false);
+    // Hive makes each table of its schema on first use, and in PostgreSQL then waits for its own transaction's locks.
+    var store = new ObjectStore();
+    store.setConf(settings);
+    var models = "Table Partition Index Constraint Function TableColumnStatistics PartitionColumnStatistics RoleMap"
+        + " DBPrivilege TablePrivilege TableColumnPrivilege PartitionPrivilege PartitionColumnPrivilege";
+    var manager = store.getPersistenceManager();
+    for (var model : models.split(" ")) {
+      manager.newQuery(Class.forName("org.apache.hadoop.hive.metastore.model.M" + model)).execute();
+    }
+    manager.close();
     var socket = new TServerSocket(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[0])));
     new TThreadPoolServer(new TThreadPoolServer.Args(socket).processor(new TSetIpAddressProcessor<>(handler))).serve();
   }
