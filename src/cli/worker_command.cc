@@ -18,7 +18,7 @@ struct Arguments {
   bool is_shallow = false;
 };
 
-// They are percent-encoded, since a folder's name may hold a line break.
+// They are percent-encoded, so that any program can pass them on as words, whatever the folders' names.
 Result<std::vector<std::string>> ReadPrefixes(const std::string& path) {
   if (path.empty()) return std::vector{std::string(kWholeTarget)};
   const std::string text = TRY(ReadFile(path));

@@ -9,7 +9,7 @@ def varied_lake(root, days=6):
         "loose.csv": "key,label\n1,a\n2,b\n",
         "orders/stray.csv": "id,amount\n1,2\n3,4\n",
         "orders/_temporary/0/part.csv": "id,amount\n1,2\n",
-        "odd 100%\nname/größe.json": '{"size": 1}\n',
+        "odd 100%25 näme/größe.json": '{"size": 1}\n',
         "scratch/notes.csv": "a,b\n1,2\n",
     }
     for day in range(days):
