@@ -90,6 +90,7 @@ def build_archive(work: Path, version: str, destination: Path) -> Path:
     bundled = libraries()
     for name, path in bundled.items():
         shutil.copy(path, root / "lib/limno" / name)
+    shutil.copytree(TOOLCHAIN / "lib/mariadb/plugin", root / "lib/limno/plugin")  # MySQL's ways to log in.
     add_licences(root / "share/licenses", owners(list(bundled.values())))
     archive = destination / f"{root.name}-linux-{platform.machine()}.tar.gz"
     output("tar", "--create", "--gzip", "--owner=0", "--group=0", "--file", archive, "--directory", work, root.name)

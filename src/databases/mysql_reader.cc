@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <mariadb/mysql.h>
 #include <openssl/x509.h>
 
@@ -28,6 +29,14 @@ std::string SystemCaFile() {
   return chosen.empty() ? X509_get_default_cert_file() : chosen;
 }
 
+// MySQL 8's login is a plugin. The library's own idea of where those lie is wrong once an installation has moved.
+std::string PluginFolder() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&mysql_init), &library);
+  const std::string_view path = library.dli_fname;
+  return fmt::format("{}plugin", path.substr(0, path.rfind('/') + 1));
+}
+
 MYSQL* NewConnection() {
   // The library sets itself up on first use, but not safely for threads.
   [[maybe_unused]] static const int kSetUp = mysql_library_init(0, nullptr, nullptr);
@@ -43,6 +52,7 @@ class MysqlReader final : public SqlReader {
     const unsigned never = 0;
     Set(MYSQL_OPT_PROTOCOL, &tcp);
     Set(MYSQL_OPT_LOCAL_INFILE, &never);
+    Set(MYSQL_PLUGIN_DIR, PluginFolder().c_str());
     Set(MARIADB_OPT_RESTRICTED_AUTH, kPasswordPlugins);
     Set(MYSQL_SET_CHARSET_NAME, "utf8mb4");
     Set(MYSQL_OPT_CONNECT_TIMEOUT, &address.connect_seconds);
