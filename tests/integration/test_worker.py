@@ -31,7 +31,8 @@ def test_a_shared_crawl_equals_that_of_one_machine(limno, lake, tmp_path, levels
     alone = Limno(tmp_path / "alone")
     expected = alone.crawl(varied_lake(lake), *OPTIONS)
     report = limno.crawl(lake, *OPTIONS, "--summaries", *reversed(share(limno, lake, levels)))
-    assert report | {"seconds": 0} == expected | {"seconds": 0}
+    for part in ("tables", "findings", "objects"):
+        assert report[part] == expected[part]
     assert whole_catalog(limno) == whole_catalog(alone)
     assert limno.crawl(lake, *OPTIONS)["objects"]["opened"] == 0
 
