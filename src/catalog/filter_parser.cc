@@ -112,7 +112,8 @@ class Parser {
     if (Skip("between")) {
       std::string from = TRY(Segment(key, TRY(Operand())));
       if (!Skip("and")) return Unexpected();
-      return In(key, {{std::move(from), TRY(Segment(key, TRY(Operand()))) + kAfterSegment}}, negated);
+      const std::string last = TRY(Segment(key, TRY(Operand())));
+      return In(key, {{std::move(from), last + kAfterSegment}}, negated);
     }
     if (!Skip("in") || !Skip("(")) return Unexpected();
     std::vector<Interval> values;

@@ -120,6 +120,7 @@ Result<CrawlSettings> CrawlerOptions::Settings() const {
   Result<Json> configuration = Json::Parse(configuration_.empty() ? R"({"Version":1.0})" : configuration_);
   if (!configuration) return WrongUsage("--configuration is {}", configuration.error().cause);
   Overlay(*configuration, Configuration());
+  const Json targets = TRY(Targets());
   const bool only_logs_updates = on_update_ == "log" || new_folders_only_;
   const std::string on_delete = on_delete_ == "log" || new_folders_only_ ? "LOG"
                                 : on_delete_ == "delete"                 ? "DELETE_FROM_DATABASE"
@@ -127,7 +128,7 @@ Result<CrawlSettings> CrawlerOptions::Settings() const {
   Result<CrawlSettings> settings = ReadCrawler(Json::Object{
       {"Name", kCommandLineCrawler},
       {"DatabaseName", database_},
-      {"Targets", TRY(Targets())},
+      {"Targets", targets},
       {"Classifiers", classifier_names_},
       {"TablePrefix", prefix_},
       {"SchemaChangePolicy", Json::Object{{"UpdateBehavior", only_logs_updates ? "LOG" : "UPDATE_IN_DATABASE"},

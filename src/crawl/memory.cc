@@ -109,7 +109,8 @@ Result<> Remember(Transaction& notes, const Scope& scope, const Survey& survey, 
   const bool continues =
       recalled != nullptr && recalled->root == survey.root && before["Revision"] == recalled->revision;
   if (before && !continues) TRY(Discard(notes, RowsOf(before)));
-  Json stored = Json::Object{{"Id", continues ? before["Id"] : TRY(notes.NextId())},
+  const std::int64_t id = continues ? before["Id"].integer() : TRY(notes.NextId());
+  Json stored = Json::Object{{"Id", id},
                              {"Crawler", scope.crawler},
                              {"Database", scope.database},
                              {"Target", scope.target},

@@ -99,8 +99,8 @@ Result<> PlanNextFiring(Transaction& store, const Json& crawler, Millis now) {
 
 Result<Json> CreateCrawler(Session& session, Json& request, const AccessPolicy& policy) {
   const std::string name = request["Name"].text();
-  Json stored =
-      Json::Object{{"Id", TRY(session.store.NextId())}, {"Crawler", Reply("CreationTime", session.seconds())}};
+  const std::int64_t id = TRY(session.store.NextId());
+  Json stored = Json::Object{{"Id", id}, {"Crawler", Reply("CreationTime", session.seconds())}};
   TRY(Crawlers(session.store).Create(name, stored));
   TRY(ReplaceTags(session, "crawler/" + name, request["Tags"]));
   Apply(request, stored.At("Crawler"));

@@ -134,8 +134,8 @@ Result<> CrawlerRunner::Tend(Transaction& store, const std::string& name, Json r
     if (run["State"] == "STOPPING")
       return EndRun(store, name, run, {.kind = ErrorKind::kCancelled, .cause = "the crawl was stopped"}, now);
     if (own != runs_.end() || runs_.size() + claimed.size() >= options_.max_running) return {};
-    claimed.emplace_back(
-        Json::Object{{"Crawler", TRY(Crawlers(store).Get(name))["Crawler"]}, {"CrawlId", run["CrawlId"]}});
+    const Json stored = TRY(Crawlers(store).Get(name));
+    claimed.emplace_back(Json::Object{{"Crawler", stored["Crawler"]}, {"CrawlId", run["CrawlId"]}});
     run.Set("Owner", identity_);
   } else if (run["Owner"] == identity_ ? own == runs_.end() : HasDied(run, now)) {
     options_.log(fmt::format("crawler {}: its run was cut off", name));

@@ -156,7 +156,8 @@ Result<std::string> Query(const HiveTable& table) {
 }  // namespace
 
 Result<Script> DuckDbScript(const HiveTable& table) {
-  return Script{fmt::format("CREATE VIEW {} AS\n{};", kSql.Name(table.database, table.name), TRY(Query(table)))};
+  const std::string query = TRY(Query(table));
+  return Script{fmt::format("CREATE VIEW {} AS\n{};", kSql.Name(table.database, table.name), query)};
 }
 
 }  // namespace limno

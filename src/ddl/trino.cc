@@ -103,8 +103,8 @@ Result<Script> TrinoScript(const HiveTable& table) {
 
   std::vector<std::string> keys;
   for (const Field& key : table.keys) keys.push_back(key.name);
-  std::vector<std::string> properties = {"external_location = " + kSql.Text(table.location),
-                                         "format = " + kSql.Text(TRY(FormatName(layout)))};
+  const std::string format = kSql.Text(TRY(FormatName(layout)));
+  std::vector<std::string> properties = {"external_location = " + kSql.Text(table.location), "format = " + format};
   if (!keys.empty()) properties.push_back(fmt::format("partitioned_by = ARRAY[{}]", kSql.Texts(keys)));
   properties.append_range(ReadingProperties(layout));
   const Json& comment = table.definition["Description"];

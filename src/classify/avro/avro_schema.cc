@@ -48,7 +48,8 @@ class Converter {
       columns = TRY(Fields(TRY(Define(root, "")), 1));
     } else {
       walk_.StartColumn(kBareValueColumn);
-      columns = {{.name = std::string(kBareValueColumn), .type = walk_.Flag(kBareValues, TRY(Convert(root, "", 1)))}};
+      const Type type = walk_.Flag(kBareValues, TRY(Convert(root, "", 1)));
+      columns = {{.name = std::string(kBareValueColumn), .type = type}};
     }
     return AvroColumns{std::move(columns), walk_.notes()};
   }

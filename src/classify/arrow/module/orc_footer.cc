@@ -113,8 +113,8 @@ Result<Classification> Describe(const orc::Type& root, bool is_released_version)
     result.columns = TRY(Children(root, 1, walk));
   } else {
     walk.StartColumn(kBareValueColumn);
-    result.columns = {
-        {.name = std::string(kBareValueColumn), .type = walk.Flag(kBareValues, TRY(Convert(root, 1, walk)))}};
+    const Type type = walk.Flag(kBareValues, TRY(Convert(root, 1, walk)));
+    result.columns = {{.name = std::string(kBareValueColumn), .type = type}};
   }
   result.notes = walk.notes();
   if (IsAcidEnvelope(result.columns)) {
