@@ -29,3 +29,8 @@ target_compile_options(console PRIVATE --embed-dir=${CMAKE_CURRENT_BINARY_DIR} -
 # A compiler cache does not look at embedded files, and would serve an old console.
 set_target_properties(console PROPERTIES CXX_COMPILER_LAUNCHER "")
 set_source_files_properties(assets.cc PROPERTIES OBJECT_DEPENDS "${bundle}")
+
+# The bundle holds these libraries' code, so their notices go wherever the program does.
+foreach(package d3-hierarchy diff lucide-preact preact)
+  install(FILES ${app}/node_modules/${package}/LICENSE DESTINATION share/licenses/limno/${package})
+endforeach()
