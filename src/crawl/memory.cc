@@ -33,8 +33,9 @@ bool AbsorbRow(std::string_view key, std::string_view value, Survey& survey) {
   if (key.starts_with(kVerdictRow)) return survey.verdicts->InternEncoded(value) != nullptr;
   if (!key.starts_with(kFolderRow) || !key.ends_with('/')) return false;
   auto folder = FolderSummary::Decode(survey.root + std::string(key.substr(2)), value, *survey.verdicts);
-  if (folder) survey.folders.push_back(*std::move(folder));
-  return folder.has_value();
+  if (!folder) return false;
+  survey.folders.push_back(*std::move(folder));
+  return true;
 }
 
 // The folder's path from the root, which is "/".
