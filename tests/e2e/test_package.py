@@ -1,6 +1,7 @@
 """Each way of installing Limno, outside the checkout, gives a program that crawls and serves."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -65,5 +66,7 @@ def test_an_installed_limno_crawls_and_serves(request, monkeypatch, tmp_path, li
         loaded = Path(f"/proc/{server.process.pid}/maps").read_text()
     assert str(prefix / "lib/limno/limno-arrow.so") in loaded
     assert (str((ROOT / ".env/build").resolve()) in loaded) == (install is from_git)
+    (mysql_client,) = set(re.findall(r"/.*/libmariadb.*", loaded))
+    assert Path(mysql_client).with_name("plugin").joinpath("caching_sha2_password.so").exists()
     assert "complete " in (prefix / "share/bash-completion/completions/limno").read_text()
     assert (prefix / "share/limno/limno.service").exists() and (prefix / "share/licenses/limno/LICENSE").exists()
