@@ -1,8 +1,10 @@
 """Crawls beside pyarrow, DuckDB and find. Limno is a whole process that writes a fresh catalog."""
 
+import io
+import itertools
 import sys
+import tarfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -67,13 +69,16 @@ def minio_data(bench: Bench) -> Path:
     lake = bench.input(lakes.parquet, files)
 
     def bucket(folder: Path, _: int) -> None:
-        with Minio(folder) as minio, ThreadPoolExecutor(4) as pool:
-
-            def upload(path: Path) -> None:
-                minio.put("lake", {str(path.relative_to(lake)): path.read_bytes()})
-
+        with Minio(folder) as minio:
             minio.s3.create_bucket(Bucket="lake")
-            list(pool.map(upload, lake.rglob("*.parquet")))
+            # MinIO unpacks an archive far quicker than it takes the objects one by one.
+            for paths in itertools.batched(lake.rglob("*.parquet"), 1000):
+                packed = io.BytesIO()
+                with tarfile.open(fileobj=packed, mode="w", format=tarfile.USTAR_FORMAT) as archive:
+                    for path in paths:
+                        archive.add(path, path.relative_to(lake))
+                unpack = {"snowball-auto-extract": "true"}
+                minio.s3.put_object(Bucket="lake", Key="files.tar", Body=packed.getvalue(), Metadata=unpack)
 
     return bench.input(bucket, files)
 
