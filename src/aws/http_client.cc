@@ -16,6 +16,8 @@ namespace {
 
 using Easy = Handle<CURL, curl_easy_cleanup>;
 
+constexpr int kMaxStalls = 2;  // Each doubles the time that the next attempt may stall.
+
 // The library's own default lies in the environment that it was built for, which an installed Limno does not have.
 std::string CaBundle() {
   if (std::string configured = ConfiguredCaBundle(); !configured.empty()) return configured;
@@ -148,7 +150,6 @@ struct AwsHttpClient::State {
     curl_easy_setopt(curl.get(), CURLOPT_BUFFERSIZE, 128L << 10);
     curl_easy_setopt(curl.get(), CURLOPT_CONNECTTIMEOUT, 10L);
     curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall_limit / kSecond));
     curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, KeepBody);
     curl_easy_setopt(curl.get(), CURLOPT_HEADERFUNCTION, KeepHeader);
     if (options.is_cancelled) {
@@ -188,9 +189,11 @@ Result<AwsReply> AwsHttpClient::Send(const AwsRequest& request) {
   const Options& options = state_->options;
   const Target target = TargetOf(request);
   const Millis deadline = Now() + options.patience;
+  int stalls = 0;
   for (int attempts = 1;; ++attempts) {
     Attempt attempt{.max_bytes = request.max_reply_bytes};
     Easy curl = state_->TakeConnection();
+    curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall_limit / kSecond) << stalls);
     Perform(curl.get(), request, target, Sign(request, target, state_->CurrentCredentials()), attempt);
     state_->ReturnConnection(std::move(curl));
     if (options.is_cancelled && options.is_cancelled()) return Fail(ErrorKind::kCancelled, "the request was given up");
@@ -199,7 +202,11 @@ Result<AwsReply> AwsHttpClient::Send(const AwsRequest& request) {
     const bool answered = attempt.code == CURLE_OK;
     const bool may_mend = !answered || (status >= 500 && status != 501) || status == 429 ||
                           (options.is_throttled && options.is_throttled(attempt.reply));
-    if (!may_mend || attempts >= AttemptsFor(attempt.code) || Now() > deadline) {
+    // A busy server may need longer than the limit every time, as for a large listing, so a read then waits longer.
+    const bool waits_longer =
+        attempt.code == CURLE_OPERATION_TIMEDOUT && request.method == "GET" && stalls < kMaxStalls;
+    if (waits_longer) ++stalls;
+    if (!may_mend || attempts >= AttemptsFor(attempt.code) || (Now() > deadline && !waits_longer)) {
       if (answered) return std::move(attempt.reply);
       return Fail(ErrorKind::kUnavailable, "no answer from {}: {}", target.origin,
                   attempt.message.front() != '\0' ? attempt.message.data() : curl_easy_strerror(attempt.code));

@@ -1,6 +1,7 @@
 """Whatever S3 does, a crawl ends in the right catalog, or fails and changes nothing."""
 
 import re
+import time
 
 import pytest
 from integration.faults.s3_proxy import Exchange, S3Proxy
@@ -62,6 +63,16 @@ def test_a_fault_that_passes_gives_the_right_catalog(limno, proxy, minio, bucket
     assert limno.crawl(f"s3://{bucket}/")["findings"] == []
     assert max(proxy.attempts.values()) > 1
     assert contents(limno) == contents_without_faults(minio, bucket, tmp_path)
+
+
+@only_in_full
+def test_a_server_that_is_always_slower_than_the_stall_limit_is_waited_for(limno, proxy, bucket):
+    def fault(exchange):
+        time.sleep(18 if exchange.path.endswith("001/part.csv") else 0)
+        exchange.forward()
+
+    proxy.inject(fault)
+    assert [table["files"] for table in limno.crawl(f"s3://{bucket}/")["tables"]] == [4, 4]
 
 
 def fail_second_page(status, code):
