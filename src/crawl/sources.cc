@@ -5,9 +5,9 @@
 #include "base/digest.h"
 #include "base/version.h"
 #include "classify/registry/classifiers.h"
-#include "crawl/group/folder_names.h"
 #include "crawl/plan/existing_tables.h"
 #include "crawl/scan/glob.h"
+#include "crawl/widening.h"
 #include "objects/location.h"
 
 namespace limno {
@@ -32,34 +32,20 @@ Result<Source> SourceOfTable(Client& catalog, const CatalogTarget& target) {
   return Source{.target = {.url = url}, .scope = {.database = target.database}, .only_table = target.table};
 }
 
-// A target that is a partition of an existing table stands for that table: on its own it would become a twin.
-void WidenToTable(Target& target, std::span<const ExistingTable> existing, CrawlReport& report) {
-  const auto is_root = [&](std::string_view folder) {
-    return std::ranges::find(existing, folder, &ExistingTable::location);
-  };
-  const std::string own = AsFolder(target.url);
-  if (target.table_format || !target.exclusions.empty() || is_root(own) != existing.end()) return;
-  for (std::string_view folder = own; IsValue(BaseName(folder)) && !(folder = ParentFolder(folder)).empty();) {
-    if (const auto table = is_root(folder); table != existing.end() && !table->keys.empty() && !table->is_deprecated) {
-      report.remarks.push_back(
-          fmt::format("{} is a partition of the table {}, so all of {} was crawled", own, table->name, folder));
-      target.url = folder;
-      return;
-    }
-  }
-}
-
 Result<std::deque<Source>> FileSources(Client& catalog, const CrawlSettings& settings, CrawlReport& report) {
   std::deque<Source> sources;
   for (const CatalogTarget& target : settings.catalog_targets) sources.push_back(TRY(SourceOfTable(catalog, target)));
   const bool may_widen =
-      settings.grouping.rules == Rules::kAuto &&
-      std::ranges::any_of(settings.targets, [](const Target& target) { return IsValue(BaseName(target.url)); });
+      settings.grouping.rules == Rules::kAuto && settings.grouping.table_level == 0 && !settings.targets.empty();
   const auto existing = may_widen ? TRY(ListExistingTables(catalog, settings.database)) : std::vector<ExistingTable>();
   for (Target target : settings.targets) {
-    WidenToTable(target, existing, report);
+    const std::string given = target.url;
+    if (const ExistingTable* table = TRY(WidenToTable(catalog, settings.database, existing, target))) {
+      report.remarks.push_back(
+          fmt::format("{} is a part of the table {}, so all of {} was crawled", given, table->name, target.url));
+    }
     const auto is_same = [&](const Source& other) {
-      return other.target.url == target.url && other.target.table_format == target.table_format;
+      return AsFolder(other.target.url) == AsFolder(target.url) && other.target.table_format == target.table_format;
     };
     if (!may_widen || std::ranges::none_of(sources, is_same))
       sources.push_back({.target = std::move(target), .scope = {.database = settings.database}});

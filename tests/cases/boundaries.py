@@ -317,6 +317,43 @@ CASES = [
         "unreached_folder",
     ),
     Case(
+        "an_odd_subfolder_does_not_take_over_a_table",
+        {"t/{a,b,c,d}.csv": csv(ITEM), "t/2024/x.csv": csv(ORDER)},
+        f"t @t/ csv {ITEM_TYPES}",
+        "unreached_folder nested_tables",
+    ),
+    Case(
+        "ordinary_words_are_neither_copies_nor_ids",
+        {
+            "s/{temp,old_town,wind}/a.csv": csv(ITEM),
+            "l/s3logs2024v1/a.csv": csv(ORDER),
+            "l/ec2hosts2x1/a.csv": csv(PERSON),
+        },
+        """ec2hosts2x1 @l/ec2hosts2x1/ csv *
+           s @s/ csv * partition_0: old_town temp wind
+           s3logs2024v1 @l/s3logs2024v1/ csv *""",
+    ),
+    Case(
+        "a_renamed_header_cell_leaves_the_folder_one_table",
+        {"t/{a,b}.csv": csv("id:int cust amt:float"), "t/c.csv": csv("id:int customer amt:float")},
+        "t @t/ csv (id:bigint cust:string amt:double)",
+        "column_order",
+    ),
+    Case(
+        "headers_that_look_generated_still_have_an_order",
+        {"t/d=1/a.csv": csv("id:int col1:int col2:int"), "t/d=2/a.csv": csv("id:int col2:int col1:int")},
+        """t @t/ csv * d: 1
+           t_2 @t/ csv * d: 2""",
+        "second_table",
+    ),
+    Case(
+        "inheriting_misreads_another_delimiter",
+        {"t/d={1,2}/a.csv": csv(ITEM), "t/d=3/a.csv": csv(ITEM, separator=";")},
+        "t @t/ csv * d: 1 2 3",
+        "settings_mismatch",
+        "--inherit-from-table",
+    ),
+    Case(
         "a_guessed_key_never_hides_a_column",
         {"t/{2023,2024}/a.json": jsonl("id:int year:int")},
         "t @t/ json (id:bigint year:bigint) partition_0: 2023 2024",

@@ -182,6 +182,15 @@ CASES = [
         "t @t/ json (id:bigint id_2:bigint name:string)",
     ),
     Case(
+        "another_spelling_where_case_matters",
+        {
+            "t/a.json": Text('{"id":1,"ID":2,"Name":"x"}\n', [{"id": 1, "id_2": 2, "name": "x"}]),
+            "t/b.json": lines({"id": 3, "name": "y"}),
+        },
+        "t @t/ json *",
+        "key_spelling",
+    ),
+    Case(
         "keys_whose_case_differs_between_files",
         {"t/a.json": lines({"id": 1, "Name": "x"}), "t/b.json": lines({"ID": 2, "name": "y"})},
         "t @t/ json (id:bigint name:string)",

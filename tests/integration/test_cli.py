@@ -193,6 +193,15 @@ def test_the_doctors_fix_gives_one_table(limno, lake, files, tables, kind):
     assert len(limno.crawl(target, "--rules", "glue", *options)["tables"]) == 1
 
 
+def test_the_doctor_also_finds_a_split_that_waits_behind_another(limno, lake):
+    files = {f"t/d={n}/{name}.csv": ROWS for n in (1, 2) for name in "ab"} | {
+        "t/d=2/n.json": '{"a":1}',
+        "t/lo.csv": ROWS,
+    }
+    splits = limno.json("doctor", write_files(lake, files))["splits"]
+    assert [split["fix"]["patterns"] for split in splits] == [["t/d=2/n.json"], ["t/lo.csv"]]
+
+
 def test_the_doctor_does_not_mind_different_datasets(limno, lake):
     diagnosis = limno.json("doctor", write_files(lake, {"t/a.csv": ROWS, "u/a.json": '{"x":1}'}))
     assert (diagnosis["glue_tables"]["names"], diagnosis["splits"]) == (["t", "u"], [])

@@ -23,9 +23,8 @@ Note LooseFiles() {
 }
 
 Note UnreachedFolder() {
-  return Make("unreached_folder", kError, "files lie in a subfolder of a partition",
-              "Trino does not return their rows, and Athena does",
-              OrRepair("move them up into the partition's folder"));
+  return Make("unreached_folder", kError, "files lie in a subfolder of the folder that their table or partition reads",
+              "Trino does not return their rows, and Athena does", OrRepair("move them up into that folder"));
 }
 
 Note DuplicatePartition() {
@@ -126,9 +125,9 @@ Note MixedHeaders() {
 }
 
 Note MixedColumnOrder() {
-  return Make("column_order", kError, "their columns stand in another order than in the other files of their folder",
-              "queries return their values in the wrong columns",
-              OrRepair("move them to a partition folder of their own"));
+  return Make(
+      "column_order", kError, "their columns differ in name or order from those of the other files in their folder",
+      "queries return their values in the wrong columns", OrRepair("move them to a partition folder of their own"));
 }
 
 Note MixedTypes(std::string_view column) {
@@ -146,6 +145,19 @@ Note RenamedField(std::string_view source, std::string_view name) {
   return Make("field_renamed", kError,
               fmt::format("a table cannot hold the name '{}', so it is declared as {}", source, name),
               "queries return NULL for it, unless the engine reads by position", "rename the field in the files");
+}
+
+Note OtherSpelling(std::string_view key) {
+  return Make("key_spelling", kError,
+              fmt::format("they spell the key {} in another case than other files, where keys that differ in case "
+                          "alone must be told apart",
+                          key),
+              "queries return NULL for it", OrRepair("spell it alike"));
+}
+
+Note RoundedIntegers(std::string_view column) {
+  return Make("rounded_integers", kInfo, fmt::format("they store {} as bigint, and other files make it double", column),
+              "values above 2^53, if there are any, are rounded", OrRepair("store it as one type"));
 }
 
 Note TypeTooLong(std::string_view column) {

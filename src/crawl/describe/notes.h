@@ -33,6 +33,8 @@ Note MixedTypes(std::string_view column);
 
 Note TypeConflict(std::string_view column, std::string_view usual, std::string_view odd);
 Note RenamedField(std::string_view source, std::string_view name);
+Note OtherSpelling(std::string_view key);
+Note RoundedIntegers(std::string_view column);
 Note TypeTooLong(std::string_view column);
 Note TooManyColumns();
 

@@ -43,16 +43,23 @@ void Report(FindingList& findings, const Note& note, const Node& folder) {
 }
 
 // Of two folders with files, one inside the other, only one can be a partition: engines that read subfolders would
-// return the inner rows twice. The inner one wins, unless it is a bare exception to where most files lie.
+// return the inner rows twice. The inner one wins, unless it is a bare exception to where most files lie,
+// or would turn an existing table away from the files that it reads.
 std::vector<Path> WithoutNested(std::vector<Path> paths, const Unit& unit, FindingList& findings) {
   std::map<int, std::size_t> folders_at_level;
   for (const Path& path : paths) ++folders_at_level[path.node->level];
+  const std::uint64_t in_root = FilesIn(std::span(unit.folders).first(unit.folders.front() == unit.root ? 1 : 0));
+  const std::uint64_t in_all = FilesIn(unit.folders);
+  const bool stays_unpartitioned =
+      unit.pin != nullptr && !unit.pin->is_partitioned && (!unit.pin->is_crawled || IsMost(in_root, in_all));
   std::vector<Path> kept;
   for (Path& path : paths) {
     if (!kept.empty() && path.node->url.starts_with(kept.back().node->url)) {
       const Node& outer = *kept.back().node;
-      const bool is_exception = &outer != unit.root && !SplitKeyValue(path.node->name) &&
-                                folders_at_level[outer.level] > folders_at_level[path.node->level];
+      const bool is_bare = !SplitKeyValue(path.node->name);
+      const bool is_exception = &outer == unit.root
+                                    ? stays_unpartitioned || (is_bare && IsMost(in_root, in_all))
+                                    : is_bare && folders_at_level[outer.level] > folders_at_level[path.node->level];
       Report(findings, is_exception ? notes::UnreachedFolder() : notes::LooseFiles(),
              is_exception ? *path.node : outer);
       if (is_exception) continue;

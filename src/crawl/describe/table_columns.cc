@@ -1,6 +1,8 @@
 #include "crawl/describe/table_columns.h"
 
 #include <algorithm>
+#include <unordered_set>
+#include <utility>
 
 #include "base/text.h"
 #include "classify/hive_classes.h"
@@ -23,6 +25,41 @@ void MakeRoomForKeys(Schema& columns, const Schema& keys, std::size_t positional
     if (is_key(column)) column.name += "_in_file";
   }
   std::erase_if(columns, is_key);
+}
+
+// Once a table tells keys apart by case, it reads one spelling of each.
+void ReportOtherSpellings(const Schema& source, InferredTable& table) {
+  std::unordered_set<std::string_view> known;
+  for (const Schema* fields : {&source, &std::as_const(table.keys)}) {
+    for (const Field& field : *fields) known.insert(field.name);
+  }
+  for (const InferredPartition& partition : table.partitions) {
+    for (const Part& part : partition.parts) {
+      const auto other =
+          std::ranges::find_if(part.file->columns, [&](const Field& it) { return !known.contains(it.name); });
+      if (other == part.file->columns.end() || part.file->storage.serde != kJsonSerde) continue;
+      table.findings.Add(notes::OtherSpelling(other->name), *partition.folder, *part.group);
+    }
+  }
+}
+
+// Only the schema of such a file is read, so nothing shows how large its integers are.
+void ReportRoundedIntegers(InferredTable& table) {
+  std::unordered_set<std::string> doubles;
+  for (const Field& column : table.columns) {
+    if (column.type.kind() == TypeKind::kDouble) doubles.insert(column.name);
+  }
+  std::unordered_map<const Classification*, const Field*> rounded;
+  for (const InferredPartition& partition : table.partitions) {
+    const auto [column, is_new] = rounded.try_emplace(partition.layout);
+    for (const Field& stored :
+         is_new&& partition.layout->self_describing ? partition.layout->columns : std::span<const Field>()) {
+      if (stored.type.kind() == TypeKind::kBigint && doubles.contains(ToLower(stored.name))) column->second = &stored;
+    }
+    if (column->second == nullptr) continue;
+    for (const Part& part : partition.parts)
+      table.findings.Add(notes::RoundedIntegers(column->second->name), *partition.folder, *part.group);
+  }
 }
 
 Parameters JsonMappings(const Schema& source, const HiveSchema& named) {
@@ -56,6 +93,7 @@ void DeclareColumns(InferredTable& table, const ColumnUnion& columns) {
   const bool has_json = !all_layouts(std::not_fn(is_json));
   HiveSchema named = ToHiveNames(source, all_layouts(is_json));
   if (has_json) table.name_mappings = JsonMappings(source, named);
+  if (has_json && named.has_case_collisions) ReportOtherSpellings(source, table);
   if (!all_layouts([](const Classification& layout) {
         return !layout.self_describing || layout.binding == Binding::kByPosition;
       })) {
@@ -65,6 +103,7 @@ void DeclareColumns(InferredTable& table, const ColumnUnion& columns) {
     }
   }
   table.columns = std::move(named.columns);
+  ReportRoundedIntegers(table);
   for (Field& column : table.columns) {
     // Trino presents every column of an OpenCSV table as text, and Athena fails on an empty cell in any other type.
     if (UsesOpenCsv(*table.layout)) DeclareAsString(column);

@@ -28,14 +28,6 @@ struct Run {
   bool has_partitions = false;
 };
 
-std::uint64_t FilesIn(std::span<const Node* const> folders) {
-  std::uint64_t files = 0;
-  for (const Node* folder : folders) {
-    for (const Part& part : folder->parts) files += part.files();
-  }
-  return files;
-}
-
 std::string NamesOf(std::span<const Candidate> candidates) {
   std::vector<std::string> names;
   for (const Candidate& one : candidates | std::views::take(4)) names.emplace_back(one.unit.named_after->name);
@@ -90,6 +82,9 @@ class AutoRules {
     for (const Node* child : node.children) {
       if (child->is_table_format()) {
         KeepTableFormat(*child);
+      } else if (!below_value && IsTableOverAPartition(own, *child)) {
+        KeepOnlyOwn(*child);
+        run.beside_values[child->name].push_back(child);
       } else if (child->level <= options_.table_level ||
                  (PinOf(*child) != nullptr && (!child->is_value || values_are_tables))) {
         Keep(Resolve({child}, child, false));
@@ -102,6 +97,16 @@ class AutoRules {
         (below_value ? run.below_values : run.beside_values)[child->name].push_back(child);
       }
     }
+  }
+
+  // Whether a name that is someone's table is also a partition of the existing table above it.
+  [[nodiscard]] bool IsTableOverAPartition(const Candidate& own, const Node& child) const {
+    const Pin* inner = PinOf(child);
+    const Pin* outer = own.unit.pin;
+    if (inner == nullptr || outer == nullptr || !outer->is_partitioned || inner->is_partitioned || IsCopy(child.name))
+      return false;
+    return !inner->is_crawled && inner->columns == outer->columns &&
+           std::ranges::none_of(child.parent->children, &Node::is_value);
   }
 
   void TakeNamesBelowValues(Candidate& own, const Run& run, bool forced) {

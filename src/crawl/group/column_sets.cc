@@ -32,8 +32,14 @@ bool IsGeneratedName(std::string_view name) {
 }
 
 bool IsPrefixCompatible(std::span<const Field> a, std::span<const Field> b) {
+  const auto has_no_names = [](std::span<const Field> fields) {
+    return std::ranges::all_of(fields, IsGeneratedName, &Field::name) &&
+           (fields.empty() || fields.front().name.ends_with('0'));
+  };
+  if (has_no_names(a) || has_no_names(b)) return true;
   for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    if (!EqualsIgnoringCase(a[i].name, b[i].name) && !IsGeneratedName(a[i].name) && !IsGeneratedName(b[i].name))
+    // A blank header cell goes with any real name, but col1 and col2 in two headers are two columns.
+    if (!EqualsIgnoringCase(a[i].name, b[i].name) && IsGeneratedName(a[i].name) == IsGeneratedName(b[i].name))
       return false;
   }
   return true;

@@ -39,7 +39,9 @@ bool IsId(std::string_view text) {
   }
   std::size_t changes = 0;  // Between letters and digits, which words rarely have.
   for (std::size_t i = 1; i < text.size(); ++i) changes += IsDigit(text[i]) != IsDigit(text[i - 1]) ? 1 : 0;
-  return text.size() >= 10 && changes >= 4 &&
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  const bool has_word = !std::ranges::search_n(text, 4, true, {}, is_lower).empty();
+  return text.size() >= (has_word ? 20 : 10) && changes >= 4 &&
          std::ranges::all_of(text, [](char c) { return IsLetter(c) || IsDigit(c); });
 }
 
@@ -86,12 +88,12 @@ std::string_view SerialPrefix(std::string_view folder) {
 }
 
 bool IsCopy(std::string_view folder) {
-  constexpr std::string_view kWords[] = {"backup", "backups", "bak",     "bkp",      "old",       "copy",
-                                         "tmp",    "temp",    "archive", "archived", "deprecated"};
-  std::string words = ToLower(folder);
-  std::ranges::replace_if(words, [](char c) { return !IsLetter(c); }, ' ');
-  return std::ranges::any_of(Split(words, ' '),
-                             [&](std::string_view word) { return std::ranges::contains(kWords, word); });
+  constexpr std::string_view kAnywhere[] = {"backup", "backups", "bak", "bkp", "deprecated"};
+  constexpr std::string_view kAtTheEnd[] = {"old", "copy", "tmp", "archive", "archived"};  // Not so in old_town.
+  std::string spaced = ToLower(folder);
+  std::ranges::replace_if(spaced, [](char c) { return !IsLetter(c); }, ' ');
+  const std::vector<std::string_view> words = Split(Trim(spaced), ' ');
+  return std::ranges::contains(kAtTheEnd, words.back()) || std::ranges::find_first_of(words, kAnywhere) != words.end();
 }
 
 std::string_view KeyNameFromShape(std::span<const std::string_view> values, std::string_view previous_key) {

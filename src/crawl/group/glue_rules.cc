@@ -35,6 +35,7 @@ struct Member {
   Build build;
   std::vector<Cluster> clusters;  // The largest first.
   std::uint64_t files = 0;
+  bool is_whole = true;  // Otherwise it split, and this is what it would be without its culprits.
 };
 
 bool AreSimilar(const ColumnSet& a, const ColumnSet& b) {
@@ -78,13 +79,13 @@ class GlueRules {
   GlueRules(const Tree& tree, const GroupingOptions& options) : tree_(tree), options_(options) {}
 
   Grouping Group() && {
-    if (const auto whole = Visit(tree_.root()))
+    if (const auto whole = Visit(tree_.root()); whole && whole->is_whole)
       KeepFolder(*whole->node, "all below the target is compatible and similar");
     return std::move(grouping_);
   }
 
  private:
-  // The folder as one unit, to be offered to its parent; or nothing, once its pieces were kept as tables.
+  // The folder as one unit, to be offered to its parent. If it is none, its pieces are kept as tables.
   std::optional<Member> Visit(const Node& node) {
     if (node.is_table_format()) {
       grouping_.units.push_back(TableFormatUnit(node));
@@ -94,33 +95,36 @@ class GlueRules {
     for (const Part& part : node.parts) members.push_back(MemberOf(node, part));
     std::string cause = node.level < options_.table_level ? "it lies above the table level" : "";
     for (const Node* child : node.children) {
-      if (std::optional<Member> member = Visit(*child)) {
-        const auto named = SplitKeyValue(child->name);
-        member->build.keys.insert(0, ToLower(named ? named->key : "") + '/');
-        members.push_back(*std::move(member));
-      } else if (cause.empty()) {
-        cause = "a folder in it is not one table";
-      }
+      std::optional<Member> member = Visit(*child);
+      if (cause.empty() && (!member || !member->is_whole)) cause = "a folder in it is not one table";
+      if (!member) continue;
+      const auto named = SplitKeyValue(child->name);
+      member->build.keys.insert(0, ToLower(named ? named->key : "") + '/');
+      members.push_back(*std::move(member));
     }
     if (members.empty()) return std::nullopt;
-    Member whole{.node = &node, .build = members.front().build, .clusters = ClustersOf(members)};
+    Member whole{.node = &node, .clusters = ClustersOf(members)};
     for (const Member& member : members) whole.files += member.files;
-    if (cause.empty()) cause = FindSplit(node, members, whole);
+    // A split that waits behind another is recorded too, so that mending all of them is enough.
+    if (const std::string own = node.level < options_.table_level ? "" : FindSplit(node, members, whole); cause.empty())
+      cause = own;
     if (cause.empty()) return whole;
 
     const std::string reason = fmt::format("under Glue's rules {} is not one table: {}", node.name, cause);
     for (const Member& member : members) {
-      if (member.part == nullptr) KeepFolder(*member.node, reason);
+      if (member.part == nullptr && member.is_whole) KeepFolder(*member.node, reason);
     }
     VisitDataFiles(node, [&](const Part& part, const FileEntry& file) {
       grouping_.units.push_back(
           {.root = &node, .named_after = &node, .folders = {&node}, .only_file = {{&part, file}}, .reasons = {reason}});
     });
-    return std::nullopt;
+    whole.is_whole = false;
+    whole.clusters = {{whole.clusters.front().columns, whole.files}};
+    return whole;
   }
 
-  // Records why the members are no unit, if they are not, and returns the cause.
-  std::string FindSplit(const Node& node, std::span<const Member> members, const Member& whole) {
+  // Gives `whole` the usual build. Records why the members are no unit, if they are not, and returns the cause.
+  std::string FindSplit(const Node& node, std::span<const Member> members, Member& whole) {
     std::map<Build, std::uint64_t> files_by_build;
     for (const Member& member : members) {
       // Beside folders, it is the loose files that are out of place, however many they are.
@@ -128,6 +132,7 @@ class GlueRules {
     }
     const Build& usual =
         std::ranges::max_element(files_by_build, {}, [](const auto& entry) { return entry.second; })->first;
+    whole.build = usual;
     const Cluster& largest = whole.clusters.front();
     FolderSplit split{.folder = std::string(node.url), .is_about_schemas = files_by_build.size() == 1};
     if (!split.is_about_schemas) {

@@ -22,6 +22,7 @@ struct GroupingOptions {
 struct Pin {
   bool is_partitioned = false;
   std::vector<std::string> columns;
+  bool is_crawled = false;  // A crawl made it, and not a person.
 };
 using Pins = std::map<std::string, Pin, std::less<>>;  // By folder URL.
 

@@ -31,7 +31,11 @@ bool AreRelated(const Classification& a, const Classification& b, ColumnSets& se
   if (x.empty() || y.empty()) return HasSameShape(a, b);
   const std::size_t shared = CountShared(x, y);
   if (a.binding == Binding::kByPosition && b.binding == Binding::kByPosition) {
-    return shared > 0 && (IsPrefixCompatible(a.columns, b.columns) || IsMost(shared, std::max(x.size(), y.size())));
+    // A few names that changed over the same types are one dataset's new header.
+    const auto kind = [](const Field& column) { return column.type.kind(); };
+    const bool is_renamed = 2 * shared > x.size() && std::ranges::equal(a.columns, b.columns, {}, kind, kind);
+    return shared > 0 &&
+           (is_renamed || IsPrefixCompatible(a.columns, b.columns) || IsMost(shared, std::max(x.size(), y.size())));
   }
   return 2 * shared > std::min(x.size(), y.size());
 }

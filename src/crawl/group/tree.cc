@@ -21,6 +21,14 @@ void MarkSerialsAsValues(Node& node) {
 
 }  // namespace
 
+std::uint64_t FilesIn(std::span<const Node* const> folders) {
+  std::uint64_t files = 0;
+  for (const Node* folder : folders) {
+    for (const Part& part : folder->parts) files += part.files();
+  }
+  return files;
+}
+
 void VisitDataFiles(const Node& folder, const std::function<void(const Part&, const FileEntry&)>& visit) {
   if (folder.parts.empty()) return;
   std::unordered_map<const Verdict*, const Part*> parts;

@@ -33,6 +33,8 @@ struct Node {
   [[nodiscard]] bool is_table_format() const { return summary != nullptr && !summary->root_tables().empty(); }
 };
 
+std::uint64_t FilesIn(std::span<const Node* const> folders);
+
 // Unpacks a folder's data files, in order of name.
 void VisitDataFiles(const Node& folder, const std::function<void(const Part&, const FileEntry&)>& visit);
 

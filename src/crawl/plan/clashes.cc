@@ -15,7 +15,9 @@ bool HoldsText(const Type& declared, const Type& seen) {
   if (declared.is_nested() && seen.is_nested()) return true;
   const bool is_text = declared.kind() >= TypeKind::kString && declared.kind() <= TypeKind::kVarchar;
   if (is_text || seen.kind() == TypeKind::kNull || declared.kind() == seen.kind()) return true;
-  return declared.is_number() && seen.is_number() && (seen.is_integer() || !declared.is_integer());
+  return declared.is_number() && seen.is_number() &&
+         (!seen.exceeds_double() || declared.kind() == TypeKind::kDecimal) &&
+         (seen.is_integer() || !declared.is_integer());
 }
 
 void DescribeListChanges(const Json& before, const Json& after, std::string_view noun,
@@ -41,8 +43,9 @@ void DescribeListChanges(const Json& before, const Json& after, std::string_view
 }  // namespace
 
 void ReportClashes(const Json& merged, const Json& inferred, const Sources& sources, InferredTable& table) {
-  const auto report = [&](std::string cause, const char* effect) {
+  const auto report = [&](std::string cause, const char* effect, Severity severity = Severity::kWarning) {
     table.findings.Add({.code = "edit_conflict",
+                        .severity = severity,
                         .cause = std::move(cause),
                         .effect = effect,
                         .remedy = "the table's definition was kept; change it, or correct the files"},
@@ -55,6 +58,11 @@ void ReportClashes(const Json& merged, const Json& inferred, const Sources& sour
                        storage["SerdeInfo"]["SerializationLibrary"].text(), serde.text()),
            "queries may fail or misread values");
   }
+  const bool is_by_position = table.layout->binding == Binding::kByPosition && !table.is_registered;
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (std::size_t i = 0; is_by_position && i < table.columns.size(); ++i) {
+    if (!IsGeneratedName(table.columns[i].name)) places.emplace(table.columns[i].name, i);
+  }
   for (std::size_t i = 0; i < sources.size(); ++i) {
     if (!sources[i]) continue;
     const Field& data = table.columns[*sources[i]];
@@ -63,6 +71,13 @@ void ReportClashes(const Json& merged, const Json& inferred, const Sources& sour
     if (table.binding == Binding::kByName && name != data.name && !is_mapped && !table.is_registered) {
       report(fmt::format("the column {} is called {} in the files, which are read by name", name, data.name),
              "queries return NULL for it");
+    }
+    const auto named = places.find(name);
+    if (const std::size_t place = named != places.end() ? named->second : *sources[i]; is_by_position && place != i) {
+      report(
+          fmt::format("the column {} is number {} in the table and number {} in the files, which are read by position",
+                      name, i + 1, place + 1),
+          "queries return values in the wrong columns", Severity::kError);
     }
     const auto declared = ParseType(storage["Columns"].items()[i]["Type"].text());
     if (!declared || declared->ToString() == data.type.ToString()) continue;

@@ -14,6 +14,10 @@ std::string ComparableLocation(std::string_view location) {
   return AsFolder(CanonicalUrl(location).value_or(std::string(location)));
 }
 
+bool HasCrawlersMarks(const Json& table) {
+  return table["Owner"] == "owner" && table["Parameters"][kUpdatedByCrawler] && !table["Parameters"][kAdoptedParameter];
+}
+
 ExistingTable ExistingTable::Of(const Json& table) {
   const Json& storage = table["StorageDescriptor"];
   const Json& parameters = table["Parameters"];
@@ -27,6 +31,8 @@ ExistingTable ExistingTable::Of(const Json& table) {
 
                          .is_at_files = parameters[kAtFilesParameter].is_string(),
                          .is_deprecated = parameters[kDeprecatedByCrawler].is_string(),
+                         .is_made_by_crawl = HasCrawlersMarks(table),
+                         .format = parameters["classification"].text(),
                          .crawler = parameters[kUpdatedByCrawler].text(),
                          .grouping = parameters[kGroupingParameter].text(),
                          .source_name = parameters[kSourceNameParameter].text()};
@@ -60,7 +66,7 @@ Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& opti
   for (const ExistingTable& table : existing) {
     const bool has_folder = !table.location.empty() && !table.is_at_files && table.source_name.empty();
     if (!has_folder || table.is_deprecated || (!table.crawler.empty() && table.grouping != mark)) continue;
-    pins.try_emplace(table.location, !table.keys.empty(), table.columns);
+    pins.try_emplace(table.location, !table.keys.empty(), table.columns, table.is_made_by_crawl);
   }
   return pins;
 }

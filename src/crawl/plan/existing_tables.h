@@ -18,12 +18,17 @@ struct ExistingTable {
   std::vector<std::string> keys;
   bool is_at_files = false;
   bool is_deprecated = false;
+  bool is_made_by_crawl = false;
+  std::string format;
   std::string crawler;  // That last wrote it, if any.
   std::string grouping;
   std::string source_name;
 
   static ExistingTable Of(const Json& table);
 };
+
+// Whether a table says that a crawl created it.
+bool HasCrawlersMarks(const Json& table);
 
 // One spelling for s3a://b/t, file:/t/ and the like, always with a trailing slash.
 std::string ComparableLocation(std::string_view location);

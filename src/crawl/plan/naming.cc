@@ -82,8 +82,9 @@ void FindExisting(std::span<const InferredTable* const> tables, std::span<const 
     const bool is_crowded =
         here->second.size() > kMaxCompared && namesake != nullptr && namesake->location == here->first;
     for (const ExistingTable* candidate : is_crowded ? std::span(&namesake, 1) : std::span(here->second)) {
-      if (const double likeness = Likeness(*tables[i], *candidate); likeness > 0)
-        matches.push_back({likeness, i, candidate});
+      // Of a table and its copy, the one with the expected name is continued.
+      const double likeness = Likeness(*tables[i], *candidate);
+      if (likeness > 0) matches.push_back({likeness + (candidate == namesake ? 1e-7 : 0), i, candidate});
     }
   }
   std::ranges::stable_sort(matches, std::greater(), &Match::likeness);

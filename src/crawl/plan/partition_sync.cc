@@ -56,6 +56,10 @@ class PartitionSync {
     const auto noted = state_.before ? TRY(context_.notes.Get(kInferredTables, key)) : std::nullopt;
     const PartitionMemory memory(noted ? *noted : std::string_view());
     if (had_keys) TRY(ListExisting());
+    // People copy a crawled descriptor, mark and all, for partitions of their own.
+    for (ExistingPartition& partition : existing_) {
+      if (noted && memory.Find(PlaceOf(partition)) == nullptr) partition.is_crawled = false;
+    }
 
     PartitionMemory::Writer remembered;
     std::vector<Revision> revisions;
@@ -88,14 +92,14 @@ class PartitionSync {
         TRY(creations_.Add(
             Definition(descriptors_.Of(*partition->layout).storage, *partition, partition->totals, values)));
         remembered.Add(Relative(partition->location), EntryOf(*partition));
-      } else if (!same->second->is_claimed && same->second->is_crawled && IsGone(*same->second)) {
+      } else if (!same->second->is_claimed && same->second->is_crawled && AbsenceOf(*same->second) == Absence::kGone) {
         settle(*partition, *same->second, std::move(values));
       } else {
         same->second->is_claimed = true;
         Report(notes::PartitionElsewhere(), *partition);
       }
     }
-    TRY(RetireUnclaimed(revisions));
+    TRY(RetireUnclaimed(revisions, memory, remembered));
     for (std::size_t i = 0; i < revisions.size(); i += kRevisionsAtOnce) {
       TRY(Revise(std::span(revisions).subspan(i, std::min(kRevisionsAtOnce, revisions.size() - i)), memory));
     }
@@ -168,28 +172,39 @@ class PartitionSync {
     return definition;
   }
 
-  [[nodiscard]] bool IsGone(const ExistingPartition& partition) const {
-    return partition.location.starts_with(ComparableLocation(table_.location)) &&
-           IsKnownToBeGone(*context_.survey, partition.location);
+  [[nodiscard]] Absence AbsenceOf(const ExistingPartition& partition) const {
+    const bool is_in_table = partition.location.starts_with(ComparableLocation(table_.location));
+    return is_in_table ? AbsenceAt(*context_.survey, partition.location) : Absence::kUnknown;
   }
 
-  // A partition that a crawl added goes with its data: all of it can be inferred again. One that a person added goes
-  // only under DELETE_FROM_DATABASE, and only if no file lies there.
-  Result<> RetireUnclaimed(std::vector<Revision>& revisions) {
+  // Its key in the memory. A partition may be located at a file.
+  [[nodiscard]] std::string_view PlaceOf(const ExistingPartition& partition) const {
+    if (!partition.location.starts_with(table_.location)) return partition.location;
+    const std::string_view relative = Relative(partition.location);
+    return relative.substr(0, relative.size() - (table_.is_at_files ? 1 : 0));
+  }
+
+  // A partition that a crawl added goes with its data: all of it can be inferred again. One that is excluded, or that a
+  // person added and where no file lies, goes only under DELETE_FROM_DATABASE.
+  Result<> RetireUnclaimed(std::vector<Revision>& revisions, const PartitionMemory& memory,
+                           PartitionMemory::Writer& remembered) {
     const OnDelete on_delete = context_.policy.on_delete;
     for (const ExistingPartition& partition : existing_) {
       if (partition.is_claimed) continue;
       const bool is_outdated = partition.values.size() != keys_.size();
       const bool is_superseded = is_outdated && (keys_.empty() || by_location_[partition.location] != &partition);
+      const Absence absence = AbsenceOf(partition);
       const bool is_gone =
-          IsGone(partition) && (partition.is_crawled || context_.survey->Below(partition.location).empty());
-      if (is_superseded ||
-          (is_gone && on_delete != OnDelete::kLog && (partition.is_crawled || on_delete == OnDelete::kDelete))) {
+          absence != Absence::kUnknown && (partition.is_crawled || context_.survey->Below(partition.location).empty());
+      const bool goes_by_default =
+          partition.is_crawled && absence == Absence::kGone && on_delete == OnDelete::kDeprecate;
+      if (is_superseded || goes_by_default || (is_gone && on_delete == OnDelete::kDelete)) {
         report_.deleted.Add(partition.values);
         TRY(deletions_.Add(Reply("Values", partition.values)));
         continue;
       }
       if (is_gone) report_.missing.Add(partition.values);
+      if (const auto* entry = memory.Find(PlaceOf(partition))) remembered.Add(PlaceOf(partition), *entry);
       if (partition.values.size() < keys_.size()) {
         revisions.push_back({&partition, partition.values});
         revisions.back().values.resize(keys_.size(), std::string(kDefaultPartition));

@@ -5,6 +5,8 @@
 #include "catalog/partition_indexes.h"
 #include "crawl/plan/clashes.h"
 #include "crawl/plan/definitions.h"
+#include "crawl/plan/existing_tables.h"
+#include "crawl/plan/misreading.h"
 #include "crawl/plan/partition_sync.h"
 
 namespace limno {
@@ -100,8 +102,8 @@ class TableSync {
     const Json memory = noted ? Json::Parse(*noted).value_or(Json()) : Json();
     base_ = memory["Table"];
     // Without a memory, as after an interrupted run against a remote catalog, the crawlers' marks tell.
-    is_ours_ =
-        !current || memory["Created"].boolean(current["Owner"] == "owner" && current["Parameters"][kUpdatedByCrawler]);
+    is_ours_ = !current || memory["Created"].boolean(HasCrawlersMarks(current));
+    if (!is_ours_) inferred_.At("Parameters").Set(kAdoptedParameter, "true");
     if (current && BelongsToAnEngine(current, base_, table_))
       return ReportOn(context_, current, TableAction::kUnchanged);
     if (current && context_.policy.merge_new_columns && HasChangedFormat(current, inferred_)) return Deprecate(current);
@@ -134,6 +136,14 @@ class TableSync {
       const Json& fresh = inferred_["StorageDescriptor"]["Columns"];
       ReportClashes(merged, inferred_, SourcesOf(base_["StorageDescriptor"]["Columns"], columns, fresh, table_.binding),
                     table_);
+    }
+    if (!table_.is_registered && (current || context_.policy.inherit_from_table)) {
+      using enum PartitionSettings;
+      ReportMisreadFiles(merged,
+                         context_.policy.inherit_from_table ? kInherited
+                         : Updates()                        ? kEditedLikeTheTable
+                                                            : kOwn,
+                         table_);
     }
     if (!current || Updates())
       TRY(context_.Note(key, noted, Json(Json::Object{{"Created", is_ours_}, {"Table", inferred_}}).Dump()));
@@ -223,10 +233,13 @@ Result<TableReport> RetireTable(const SyncContext& context, const std::string& n
     const Json current = TRY(ReadTable(context, name));
     if (!current || context.policy.on_delete == OnDelete::kLog)
       return ReportOn(context, current ? current : Json::Object{{"Name", name}}, TableAction::kMissing);
-    // What a person created is never dropped, though a crawl has kept it current.
+    // Only what a crawl is known to have created is ever dropped: a person's copy of a table has its marks too.
     const auto noted = TRY(context.notes.Get(kInferredTables, InferredTableKey(context.database, name)));
-    const bool is_a_persons = noted && !Json::Parse(*noted).value_or(Json())["Created"].boolean(true);
-    if (context.policy.on_delete == OnDelete::kDeprecate || is_a_persons) return MarkDeprecated(context, current);
+    const bool has_files =
+        context.survey != nullptr && !context.survey->Below(ExistingTable::Of(current).location).empty();
+    if (!noted && has_files) return ReportOn(context, current, TableAction::kUnchanged);
+    const bool is_ours = noted && Json::Parse(*noted).value_or(Json())["Created"].boolean();
+    if (context.policy.on_delete == OnDelete::kDeprecate || !is_ours) return MarkDeprecated(context, current);
     TRY(CallIfExists(context.client, "DeleteTable", Json::Object{{"DatabaseName", context.database}, {"Name", name}}));
     return ReportOn(context, current, TableAction::kDeleted);
   });

@@ -4,8 +4,13 @@
 
 namespace limno {
 
-// Whether a survey that found no table or partition at a location shows that there is none. It does not if anything
-// at, below or above the location went unread. `location` ends in a slash, even if it is a file's.
-bool IsKnownToBeGone(const Survey& survey, const std::string& location);
+enum class Absence : std::uint8_t {
+  kGone,
+  kExcluded,  // Whatever is there was left out on purpose.
+  kUnknown,   // Something at, below or above the location went unread.
+};
+
+// What it means that a survey found no table or partition at a location, which ends in a slash even if it is a file's.
+Absence AbsenceAt(const Survey& survey, const std::string& location);
 
 }  // namespace limno

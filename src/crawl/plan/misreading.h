@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/json.h"
+#include "crawl/describe/inferred_table.h"
+
+namespace limno {
+
+// Reports the files that the table's settings make engines misread: settings that were edited, kept under
+// UpdateBehavior LOG, or inherited. A table's parameters override those of every partition.
+enum class PartitionSettings : std::uint8_t {
+  kOwn,
+  kEditedLikeTheTable,  // Those of the table's layout share its SerDe.
+  kInherited,
+};
+void ReportMisreadFiles(const Json& definition, PartitionSettings settings, InferredTable& table);
+
+}  // namespace limno

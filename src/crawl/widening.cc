@@ -1,0 +1,51 @@
+#include "crawl/widening.h"
+
+#include <algorithm>
+
+#include "crawl/group/folder_names.h"
+#include "crawl/scan/glob.h"
+#include "objects/location.h"
+
+namespace limno {
+namespace {
+
+// Whether a partition of the table lies in the place, or the place is a file of one.
+Result<bool> HasPartitionAt(Client& catalog, const std::string& database, const ExistingTable& table,
+                            const std::string& place) {
+  bool found = false;
+  const Json request =
+      Json::Object{{"DatabaseName", database}, {"TableName", table.name}, {"ExcludeColumnSchema", true}};
+  TRY(ForEachItem(catalog, "GetPartitions", request, "Partitions", [&](Json& partition) {
+    const std::string location = ComparableLocation(partition["StorageDescriptor"]["Location"].text());
+    found = found || location.starts_with(place) || location == ParentFolder(place);
+    return Result<>();
+  }));
+  return found;
+}
+
+}  // namespace
+
+Result<const ExistingTable*> WidenToTable(Client& catalog, const std::string& database,
+                                          std::span<const ExistingTable> existing, Target& target) {
+  const auto table_at = [&](std::string_view folder) {
+    return std::ranges::find_if(
+        existing, [&](const ExistingTable& table) { return table.location == folder && !table.is_deprecated; });
+  };
+  const std::string own = AsFolder(target.url);
+  if (target.table_format || table_at(own) != existing.end()) return nullptr;
+  bool only_values = IsValue(BaseName(own));
+  for (std::string_view folder = ParentFolder(own); !folder.empty(); folder = ParentFolder(folder)) {
+    const auto table = table_at(folder);
+    if (table == existing.end()) {
+      only_values = only_values && IsValue(BaseName(folder));
+      continue;
+    }
+    if (table->keys.empty() || !(only_values || TRY(HasPartitionAt(catalog, database, *table, own)))) break;
+    for (std::string& glob : target.exclusions) glob.insert(0, EscapeGlob(own.substr(folder.size())));
+    target.url = folder;
+    return &*table;
+  }
+  return nullptr;
+}
+
+}  // namespace limno
