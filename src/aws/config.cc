@@ -29,7 +29,8 @@ aws_credentials_provider* NewChain() {
   const aws_host_resolver_default_options resolver{.max_entries = 8, .el_group = loops};
   const aws_client_bootstrap_options bootstrap{.event_loop_group = loops,
                                                .host_resolver = aws_host_resolver_new_default(Runtime(), &resolver)};
-  const aws_credentials_provider_chain_default_options chain{.bootstrap = aws_client_bootstrap_new(Runtime(), &bootstrap)};
+  const aws_credentials_provider_chain_default_options chain{.bootstrap =
+                                                                 aws_client_bootstrap_new(Runtime(), &bootstrap)};
   return aws_credentials_provider_new_chain_default(Runtime(), &chain);
 }
 
@@ -40,7 +41,8 @@ std::string ProfileSetting(const char* name) {
   if (!path || !profile_name) return "";
   const Handle<aws_profile_collection, aws_profile_collection_release> profiles(
       aws_profile_collection_new_from_file(Runtime(), path.get(), AWS_PST_CONFIG));
-  const aws_profile* profile = profiles ? aws_profile_collection_get_profile(profiles.get(), profile_name.get()) : nullptr;
+  const aws_profile* profile =
+      profiles ? aws_profile_collection_get_profile(profiles.get(), profile_name.get()) : nullptr;
   const String key(aws_string_new_from_c_str(Runtime(), name));
   const aws_profile_property* setting = profile != nullptr ? aws_profile_get_property(profile, key.get()) : nullptr;
   return setting != nullptr ? aws_string_c_str(aws_profile_property_get_value(setting)) : "";
@@ -57,7 +59,8 @@ std::string Setting(std::initializer_list<const char*> variables, const char* in
 
 std::optional<Credentials> FindCredentials() {
   // The chain's first link, without starting its event loop and TLS.
-  Credentials given{Environment("AWS_ACCESS_KEY_ID"), Environment("AWS_SECRET_ACCESS_KEY"), Environment("AWS_SESSION_TOKEN")};
+  Credentials given{Environment("AWS_ACCESS_KEY_ID"), Environment("AWS_SECRET_ACCESS_KEY"),
+                    Environment("AWS_SESSION_TOKEN")};
   if (!given.access_key_id.empty() && !given.secret_access_key.empty()) return given;
 
   static aws_credentials_provider* const kChain = NewChain();
@@ -69,7 +72,8 @@ std::optional<Credentials> FindCredentials() {
     const auto text = [](aws_byte_cursor cursor) { return std::string(cursor.ptr, cursor.ptr + cursor.len); };
     auto& waiting = *static_cast<Answer*>(context);
     if (found != nullptr) {
-      waiting.credentials = {text(aws_credentials_get_access_key_id(found)), text(aws_credentials_get_secret_access_key(found)),
+      waiting.credentials = {text(aws_credentials_get_access_key_id(found)),
+                             text(aws_credentials_get_secret_access_key(found)),
                              text(aws_credentials_get_session_token(found))};
     }
     waiting.ready.release();

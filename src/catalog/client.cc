@@ -32,10 +32,12 @@ Result<> Batcher::Flush() {
   request.Set(operation_.list_name, std::exchange(entries_, {}));
   const Json reply = TRY(client_.Call(operation_.name, std::move(request)));
   for (const Json& failed : reply["Errors"].items()) {
-    Error error = ErrorFromCode(failed["ErrorDetail"]["ErrorCode"].text(), failed["ErrorDetail"]["ErrorMessage"].text());
+    Error error =
+        ErrorFromCode(failed["ErrorDetail"]["ErrorCode"].text(), failed["ErrorDetail"]["ErrorMessage"].text());
     if (error.kind != operation_.tolerated) {
       const Json& values = failed["PartitionValues"] ? failed["PartitionValues"] : failed["PartitionValueList"];
-      error.subject = fmt::format("{}.{} {}", request_["DatabaseName"].text(), request_["TableName"].text(), values.Dump());
+      error.subject =
+          fmt::format("{}.{} {}", request_["DatabaseName"].text(), request_["TableName"].text(), values.Dump());
       return std::unexpected(std::move(error));
     }
     ++passed_over_;

@@ -39,7 +39,8 @@ class Batcher {
     ErrorKind tolerated;
   };
 
-  static constexpr Operation kCreatePartitions{"BatchCreatePartition", "PartitionInputList", 100, ErrorKind::kAlreadyExists};
+  static constexpr Operation kCreatePartitions{"BatchCreatePartition", "PartitionInputList", 100,
+                                               ErrorKind::kAlreadyExists};
   static constexpr Operation kUpdatePartitions{"BatchUpdatePartition", "Entries", 100, ErrorKind::kNotFound};
   static constexpr Operation kDeletePartitions{"BatchDeletePartition", "PartitionsToDelete", 25, ErrorKind::kNotFound};
 

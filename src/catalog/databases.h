@@ -18,7 +18,8 @@ Result<Database> ResolveDatabase(Session& session, std::string_view name);
 
 // One page of what all databases hold, or `only` one, in order of database and name. Links are passed over.
 Result<Json> ListAcrossDatabases(Session& session, const Json& request, std::string_view only,
-                                 Shelf (Database::*shelf)() const, std::string_view list_name, std::int64_t default_size,
+                                 Shelf (Database::*shelf)() const, std::string_view list_name,
+                                 std::int64_t default_size,
                                  const std::function<Result<Json>(std::string_view key, std::string_view row)>& render);
 
 Result<Json> CreateDatabase(Session& session, Json& request);

@@ -14,7 +14,8 @@ constexpr std::string_view kWordEnds = " \t\r\n()<>=!,'\"`";
 
 bool MayFollowString(std::string_view rest) {
   const std::string next = ToLower(rest.substr(0, 5));
-  return rest.empty() || next.starts_with(')') || next.starts_with(", '") || next == " and " || next.starts_with(" or ");
+  return rest.empty() || next.starts_with(')') || next.starts_with(", '") || next == " and " ||
+         next.starts_with(" or ");
 }
 
 // Consumes a quoted text, quotes included.

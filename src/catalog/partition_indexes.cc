@@ -88,7 +88,8 @@ Result<> AddPartitionIndex(Session& session, Table& table, const Json& definitio
   if (std::ranges::count(table.indexes, false, HasFailed) >= kMaxIndexes) {
     return Fail(ErrorKind::kLimitExceeded, "Partition index limit exceeded. Maximum: {}", kMaxIndexes);
   }
-  std::erase_if(table.indexes, [&](const PartitionIndex& other) { return HasFailed(other) && other.name == index.name; });
+  std::erase_if(table.indexes,
+                [&](const PartitionIndex& other) { return HasFailed(other) && other.name == index.name; });
   for (const PartitionIndex& other : table.indexes) {
     if (other.name == index.name || (other.keys == index.keys && !HasFailed(other))) {
       return Fail(ErrorKind::kAlreadyExists, "Partition Index {} already exists with the same {}.", other.name,
@@ -139,7 +140,8 @@ Result<> CheckIndexedKeysKept(Table& table, std::span<const PartitionKey> previo
   for (const PartitionIndex& index : table.indexes) {
     if (!IsStrict(index)) continue;
     if (table.keys.size() < previous_keys.size()) {
-      return Fail(ErrorKind::kInvalidInput, "PartitionColumns cannot be deleted when indexes are enabled on the table.");
+      return Fail(ErrorKind::kInvalidInput,
+                  "PartitionColumns cannot be deleted when indexes are enabled on the table.");
     }
     for (std::size_t i = 0; i < previous_keys.size(); ++i) {
       if (table.keys[i].name != previous_keys[i].name ||

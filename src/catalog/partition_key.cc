@@ -46,7 +46,8 @@ std::optional<std::string> SortableNumber(std::string_view text) {
     for (char& digit : digits) digit = static_cast<char>('0' + '9' - digit);
     digits += ':';  // Above every digit, so that -1.2 sorts after -1.25.
   }
-  return std::string{negative ? '-' : '>', static_cast<char>(1 + place / 127), static_cast<char>(1 + place % 127)} + digits;
+  return std::string{negative ? '-' : '>', static_cast<char>(1 + place / 127), static_cast<char>(1 + place % 127)} +
+         digits;
 }
 
 std::optional<std::string> SortableDate(std::string_view text) {
@@ -64,7 +65,8 @@ std::optional<std::string> SortableTimestamp(std::string_view text) {
   const std::string_view time = text.substr(blank + 1, 8);
   std::string_view fraction = text.substr(blank + 1 + time.size());
   if (!date || time.size() != 8 || !ParseTime(time, "%H:%M:%S")) return std::nullopt;
-  if (!fraction.empty() && (fraction[0] != '.' || fraction.size() > 10 || !AllDigits(fraction.substr(1)))) return std::nullopt;
+  if (!fraction.empty() && (fraction[0] != '.' || fraction.size() > 10 || !AllDigits(fraction.substr(1))))
+    return std::nullopt;
   while (fraction.ends_with('0') || fraction.ends_with('.')) fraction.remove_suffix(1);
   return fmt::format("{}{}{}", *date, time, fraction);
 }

@@ -75,8 +75,8 @@ Result<Json> BatchGetPartition(Session& session, Json& request) {
   for (const Json& wanted : request["PartitionsToGet"].items()) {
     if (items.size() > kMaxPageBytes) {
       unprocessed.push_back(wanted);
-    } else if (const auto row =
-                   TRY(session.store.Get(table.partitions(), EncodePartitionKey(table.keys, wanted["Values"].texts())))) {
+    } else if (const auto row = TRY(
+                   session.store.Get(table.partitions(), EncodePartitionKey(table.keys, wanted["Values"].texts())))) {
       TRY(rows.Render(*row, true, items += ','));
     }
   }
@@ -90,7 +90,8 @@ Result<Json> GetPartitions(Session& session, Json& request) {
   const PartitionFilter filter = TRY(PartitionFilter::Parse(request["Expression"].text(), table.keys));
   const Segment segment{.number = static_cast<std::uint64_t>(request["Segment"]["SegmentNumber"].integer()),
                         .total = static_cast<std::uint64_t>(request["Segment"]["TotalSegments"].integer(1))};
-  if (segment.number >= segment.total) return Fail(ErrorKind::kInvalidInput, "SegmentNumber must be below TotalSegments");
+  if (segment.number >= segment.total)
+    return Fail(ErrorKind::kInvalidInput, "SegmentNumber must be below TotalSegments");
 
   const auto position = TRY(PagePosition(request));
   ByteReader token(position ? *position : std::string_view());

@@ -17,10 +17,10 @@ constexpr std::size_t kHashBytes = 8;
 }  // namespace
 
 PartitionRows::PartitionRows(Session& session, const Table& table) : session_(session), table_(table) {
-  ending_ = Json(Json::Object{{"DatabaseName", table.database},
-                              {"TableName", table.name},
-                              {"CatalogId", session.settings.account_id}})
-                .Dump();
+  ending_ =
+      Json(Json::Object{
+               {"DatabaseName", table.database}, {"TableName", table.name}, {"CatalogId", session.settings.account_id}})
+          .Dump();
   ending_.front() = ',';
 }
 

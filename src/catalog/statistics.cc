@@ -42,7 +42,8 @@ Result<> MovePartitionStatistics(Session& session, const Table& table, const Jso
 
 Result<Json> GetColumnStatistics(Session& session, Json& request) {
   const Subject subject = TRY(ResolveSubject(session, request));
-  const Json missing = TRY(EntryError({.kind = ErrorKind::kNotFound, .cause = "Statistics do not exist for this column"}));
+  const Json missing =
+      TRY(EntryError({.kind = ErrorKind::kNotFound, .cause = "Statistics do not exist for this column"}));
   Json reply = Json::Object{{"ColumnStatisticsList", Json::Array{}}, {"Errors", Json::Array{}}};
   for (const Json& column : request["ColumnNames"].items()) {
     if (auto row = TRY(session.store.Get(subject.shelf, subject.Key(column)))) {

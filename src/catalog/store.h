@@ -13,9 +13,9 @@ namespace limno {
 // The kinds of row. Each is a table of its own in SQL.
 enum class Space : std::uint8_t {
   kDatabases,
-  kTables,              // Owned by a database.
-  kFunctions,           // Owned by a database.
-  kTableVersions,       // Owned by a table, as are the next three.
+  kTables,         // Owned by a database.
+  kFunctions,      // Owned by a database.
+  kTableVersions,  // Owned by a table, as are the next three.
   kStatistics,
   kPartitionTemplates,
   kPartitions,

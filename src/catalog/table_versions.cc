@@ -27,7 +27,8 @@ Result<> Delete(Session& session, const Table& table, std::string_view id) {
 
 Result<std::int64_t> ParseVersionId(std::string_view text) {
   const auto version = ParseNumber(text);
-  if (!version || *version < 0) return Fail(ErrorKind::kInvalidInput, "VersionId must be a whole number, not '{}'", text);
+  if (!version || *version < 0)
+    return Fail(ErrorKind::kInvalidInput, "VersionId must be a whole number, not '{}'", text);
   return *version;
 }
 
@@ -75,7 +76,8 @@ Result<Json> BatchDeleteTableVersion(Session& session, Json& request) {
   for (const Json& id : request["VersionIds"].items()) {
     if (const Result<> deleted = Delete(session, table, id.text()); !deleted) {
       Json detail = TRY(EntryError(deleted.error()));
-      errors.emplace_back(Json::Object{{"TableName", table.name}, {"VersionId", id}, {"ErrorDetail", std::move(detail)}});
+      errors.emplace_back(
+          Json::Object{{"TableName", table.name}, {"VersionId", id}, {"ErrorDetail", std::move(detail)}});
     }
   }
   return Reply("Errors", std::move(errors));

@@ -25,12 +25,14 @@ Result<std::string> ResourceOf(Session& session, const Json& request) {
   const std::string_view name = resource.substr(std::min(kind.size() + 1, resource.size()));
   if (kind == "catalog") return "catalog";
   if (kind == "crawler" || kind == "connection") {
-    TRY(Definitions(session.store, kind == "crawler" ? DefinitionKind::kCrawler : DefinitionKind::kConnection).Get(name));
+    TRY(Definitions(session.store, kind == "crawler" ? DefinitionKind::kCrawler : DefinitionKind::kConnection)
+            .Get(name));
     return std::string(resource);
   }
   const std::string_view database = name.substr(0, name.find('/'));
   const std::string_view member = name.substr(std::min(database.size() + 1, name.size()));
-  Json lookup = Json::Object{{"DatabaseName", database}, {"Name", kind == "database" ? name : member}, {"FunctionName", member}};
+  Json lookup =
+      Json::Object{{"DatabaseName", database}, {"Name", kind == "database" ? name : member}, {"FunctionName", member}};
   if (kind != "database" && kind != "table" && kind != "userDefinedFunction") {
     return Fail(ErrorKind::kInvalidInput, "Resources of the kind '{}' cannot be tagged", kind);
   }
@@ -41,7 +43,8 @@ Result<std::string> ResourceOf(Session& session, const Json& request) {
 }  // namespace
 
 Result<> ReplaceTags(Session& session, const std::string& resource, const Json& tags) {
-  if (tags.members().size() > kMaxTags) return Fail(ErrorKind::kInvalidInput, "A resource has at most {} tags", kMaxTags);
+  if (tags.members().size() > kMaxTags)
+    return Fail(ErrorKind::kInvalidInput, "A resource has at most {} tags", kMaxTags);
   for (const auto& [key, value] : tags.members()) {
     if (key.starts_with("aws:")) return Fail(ErrorKind::kInvalidInput, "Tag keys that start with aws: are reserved");
   }

@@ -21,7 +21,8 @@ bool IsBelowAny(std::string_view folder, const std::vector<std::string>& allowed
 
 }  // namespace
 
-Result<AccessPolicy> AccessPolicy::Only(const std::vector<std::string>& local, const std::vector<std::string>& buckets) {
+Result<AccessPolicy> AccessPolicy::Only(const std::vector<std::string>& local,
+                                        const std::vector<std::string>& buckets) {
   AccessPolicy policy{.local_folders = std::vector<std::string>()};
   for (const std::string& location : local) {
     const std::string url = TRY(CanonicalUrl(location));
@@ -53,7 +54,8 @@ Result<> AccessPolicy::CheckResolved(const std::string& url) const {
   if (!allowed || (IsBelowAny(AsFolder(url), *allowed) && !AsFolder(url).contains("/../"))) return {};
   return Fail(ErrorKind::kAccessDenied, "the server may not use this location")
       .About(url)
-      .Fix(is_local ? "start it with --allow-local for a folder that holds it" : "start it with --allow-bucket for this bucket");
+      .Fix(is_local ? "start it with --allow-local for a folder that holds it"
+                    : "start it with --allow-bucket for this bucket");
 }
 
 }  // namespace limno

@@ -24,7 +24,8 @@ class LocalReader final : public ObjectReader {
     while (!out.empty()) {
       const ssize_t size = pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
       if (size < 0) return SystemError(url_);
-      if (size == 0) return Fail(ErrorKind::kConflict, "it became shorter while it was read").About(url_).Fix("crawl again");
+      if (size == 0)
+        return Fail(ErrorKind::kConflict, "it became shorter while it was read").About(url_).Fix("crawl again");
       out = out.subspan(static_cast<std::size_t>(size));
       offset += static_cast<std::uint64_t>(size);
     }
@@ -119,7 +120,8 @@ class LocalStore final : public ObjectStore {
     return file;
   }
 
-  Result<> Add(Listing& listing, const std::string& folder, int directory, const char* entry, unsigned char type) const {
+  Result<> Add(Listing& listing, const std::string& folder, int directory, const char* entry,
+               unsigned char type) const {
     const std::string_view name = entry;
     const auto skip = [&](std::string_view reason) -> Result<> {
       listing.skipped.emplace_back(name, reason);
@@ -155,6 +157,8 @@ class LocalStore final : public ObjectStore {
 
 }  // namespace
 
-std::unique_ptr<ObjectStore> MakeLocalStore(AccessPolicy policy) { return std::make_unique<LocalStore>(std::move(policy)); }
+std::unique_ptr<ObjectStore> MakeLocalStore(AccessPolicy policy) {
+  return std::make_unique<LocalStore>(std::move(policy));
+}
 
 }  // namespace limno

@@ -13,8 +13,8 @@ std::string CreateShelves(const SqlBackend& backend) {
   };
   using enum Space;
   std::string script;
-  for (const Space space : {kDatabases, kTables, kFunctions, kTableVersions, kPartitionTemplates, kDefinitions,
-                            kCrawlRuns, kCrawlMemory}) {
+  for (const Space space :
+       {kDatabases, kTables, kFunctions, kTableVersions, kPartitionTemplates, kDefinitions, kCrawlRuns, kCrawlMemory}) {
     script += table(space, "");
   }
   for (const Space space : {kStatistics, kPartitions, kIndexEntries, kCrawlLogs}) {
@@ -23,7 +23,8 @@ std::string CreateShelves(const SqlBackend& backend) {
   return script;
 }
 
-// Step N turns format N - 1 into format N. A released step never changes: add one, and a catalog to tests/store/formats.
+// Step N turns format N - 1 into format N. A released step never changes: add one, and a catalog to
+// tests/store/formats.
 constexpr std::array kSteps = {CreateShelves};
 constexpr int kCurrentVersion = kSteps.size();
 
@@ -39,10 +40,10 @@ Result<int> KnownVersion(const SqlBackend& backend, SqlConnection& connection) {
 }  // namespace
 
 std::string_view TableOf(Space space) {
-  constexpr std::string_view kNames[] = {
-      "limno_databases",   "limno_tables",        "limno_functions",   "limno_table_versions",
-      "limno_statistics",  "limno_partition_templates", "limno_partitions", "limno_index_entries",
-      "limno_definitions", "limno_crawl_runs",    "limno_crawl_logs",  "limno_crawl_memory"};
+  constexpr std::string_view kNames[] = {"limno_databases",      "limno_tables",        "limno_functions",
+                                         "limno_table_versions", "limno_statistics",    "limno_partition_templates",
+                                         "limno_partitions",     "limno_index_entries", "limno_definitions",
+                                         "limno_crawl_runs",     "limno_crawl_logs",    "limno_crawl_memory"};
   return kNames[static_cast<int>(space)];
 }
 

@@ -134,7 +134,8 @@ class UnitTables {
   void MakeTableOfOneFile() {
     Piece piece = PieceOfFile(keyed_.folders.front(), *unit_.only_file->first, unit_.only_file->second);
     const std::string& name = unit_.only_file->second.object.name;
-    AssembleAtFiles({&piece, 1}, options_.rules == Rules::kGlue ? name : NameOfFiles({&piece, 1}), notes::TableAtFile());
+    AssembleAtFiles({&piece, 1}, options_.rules == Rules::kGlue ? name : NameOfFiles({&piece, 1}),
+                    notes::TableAtFile());
   }
 
   void MakeTablesAtFiles(const Kinds& kinds) {
