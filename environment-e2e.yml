@@ -4,18 +4,18 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
-  - pytest
-  - boto3
-  - pyarrow
-  - awscli
-  - minio-server
-  - moto
+  - pytest=9.1
+  - boto3=1.43
+  - pyarrow=24
+  - awscli=2.34
+  - minio-server=2025.01
+  - moto=5.1
   - trino-server=434
-  - opentofu
-  - terraform-provider-aws
-  - pyiceberg
-  - pyspark
-  - python-duckdb
-  - postgresql
-  - mysql-server
-  - mysql-client
+  - opentofu=1.11
+  - terraform-provider-aws=6.46
+  - pyiceberg=0.11
+  - pyspark=4.1
+  - python-duckdb=1.5
+  - postgresql=18
+  - mysql-server=9.6
+  - mysql-client=9.6

@@ -6,8 +6,8 @@ dependencies:
   # Toolchain
   - gxx=16.2
   - cmake=4.4
-  - ninja
-  - ccache
+  - ninja=1.13
+  - ccache=4
   - lld=22
   - clang=22
   - clang-tools=22
@@ -18,32 +18,32 @@ dependencies:
   - orc=2.3
   - simdjson=4.6
   - libboost-devel=1.91
-  - aws-crt-cpp=0.40
+  - aws-c-auth=0.10
   - libcurl=8
   - openssl=3
   - libsqlite=3.54
   - libpq=18
-  - mariadb-connector-c
-  - re2
-  - pcre2
-  - expat
-  - yaml-cpp
-  - isa-l
-  - lz4-c
-  - snappy
-  - libarchive=*=lgpl*
-  - cli11
-  - fmt
-  - xxhash
-  - mimalloc
+  - mariadb-connector-c=3.4
+  - re2=2025.11
+  - pcre2=10.47
+  - expat=2
+  - yaml-cpp=0.8
+  - isa-l=2.32
+  - lz4-c=1.10
+  - snappy=1.2
+  - libarchive=3.8.*=lgpl*
+  - cli11=2.7
+  - fmt=12
+  - xxhash=0.8
+  - mimalloc=3.4
   # Tests
-  - gtest
-  - minio-server
+  - gtest=1.18
+  - minio-server=2025.01
   - postgresql=18
   - python=3.13
-  - pytest
-  - boto3
+  - pytest=9.1
+  - boto3=1.43
   - pyarrow=25
-  - moto
-  - ruff
-  - mypy
+  - moto=5.1
+  - ruff=0.16
+  - mypy=1.20

@@ -3,5 +3,5 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - rattler-build
-  - patchelf
+  - rattler-build=0.63
+  - patchelf=0.19

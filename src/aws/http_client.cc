@@ -1,12 +1,12 @@
 #include "aws/http_client.h"
 
 #include <curl/curl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <mutex>
 
+#include "base/authorities.h"
 #include "base/digest.h"
 #include "base/handle.h"
 #include "base/text.h"
@@ -18,14 +18,9 @@ using Easy = Handle<CURL, curl_easy_cleanup>;
 
 constexpr int kMaxStalls = 2;  // Each doubles the time that the next attempt may stall.
 
-// The library's own default lies in the environment that it was built for, which an installed Limno does not have.
 std::string CaBundle() {
-  if (std::string configured = ConfiguredCaBundle(); !configured.empty()) return configured;
-  for (const char* path :
-       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
-    if (access(path, R_OK) == 0) return path;
-  }
-  return "";
+  const std::string configured = ConfiguredCaBundle();
+  return configured.empty() ? SystemCaFile() : configured;
 }
 
 struct Target {

@@ -1,9 +1,9 @@
 #include <dlfcn.h>
 #include <mariadb/mysql.h>
-#include <openssl/x509.h>
 
 #include <span>
 
+#include "base/authorities.h"
 #include "base/handle.h"
 #include "base/text.h"
 #include "databases/engines.h"
@@ -22,11 +22,6 @@ thread_local MYSQL* being_opened = nullptr;
 int AcceptAnyCertificate(void* /*tls*/, unsigned /*checks*/) {
   being_opened->net.tls_verify_status = MARIADB_TLS_VERIFY_OK;
   return 0;
-}
-
-std::string SystemCaFile() {
-  const std::string chosen = Environment(X509_get_default_cert_file_env());
-  return chosen.empty() ? X509_get_default_cert_file() : chosen;
 }
 
 // MySQL 8's login is a plugin. The library's own idea of where those lie is wrong once an installation has moved.

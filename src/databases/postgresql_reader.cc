@@ -1,6 +1,7 @@
 #include <libpq-fe.h>
 #include <poll.h>
 
+#include "base/authorities.h"
 #include "base/handle.h"
 #include "base/text.h"
 #include "databases/engines.h"
@@ -34,7 +35,9 @@ std::string ConnectionString(const DatabaseAddress& address) {
   const TlsMode tls = address.tls.value_or(TlsMode::kPreferred);
   if (tls >= TlsMode::kVerifyCa && address.ca_file.empty()) {
     // A public authority signs for anyone, so with those the host name is always checked.
-    settings += " sslmode=verify-full sslrootcert=system";
+    const std::string authorities = SystemCaFile();
+    add("sslmode", "verify-full");
+    add("sslrootcert", authorities.empty() ? "system" : authorities);
   } else {
     if (is_sealed || address.tls) add("sslmode", kSslModes[std::to_underlying(tls)]);
     add("sslrootcert", is_sealed ? kNoFile : address.ca_file);

@@ -42,7 +42,8 @@ ALB = Text(
 )
 FLOW = Text(
     "version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action "
-    "log-status\n2 000000000000 eni-0a1b2c3d 192.0.2.10 192.0.2.20 20641 22 6 20 4249 1714554000 1714554060 ACCEPT OK\n",
+    "log-status\n"
+    "2 000000000000 eni-0a1b2c3d 192.0.2.10 192.0.2.20 20641 22 6 20 4249 1714554000 1714554060 ACCEPT OK\n",
     [{}],
 )
 APACHE = Text('192.0.2.10 - - [01/May/2024:09:00:00 +0000] "GET /a HTTP/1.1" 200 512 "-" "curl/8.5.0"\n', [{}])
