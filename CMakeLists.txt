@@ -17,7 +17,7 @@ limno_module(objects USES base PRIVATE aws lib::isal lib::archive lib::lz4 Snapp
 add_subdirectory(src/classify)
 limno_module(catalog USES base PRIVATE re2::re2 OpenSSL::Crypto)
 limno_module(store USES catalog PRIVATE lib::sqlite lib::pq)
-limno_module(databases USES classify PRIVATE lib::pq lib::mariadb re2::re2 OpenSSL::Crypto)
+limno_module(databases USES classify PRIVATE lib::pq lib::mariadb re2::re2)
 limno_module(crawl/scan USES classify PRIVATE classify_table_formats re2::re2)
 limno_module(crawl/group USES crawl_scan)
 limno_module(crawl/describe USES crawl_group catalog PRIVATE classify_avro)

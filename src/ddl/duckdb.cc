@@ -131,7 +131,7 @@ Result<std::string> Select(const HiveTable& table, const FileGroup& group) {
   for (const auto& [index, key] : std::views::enumerate(table.keys)) {
     items.push_back(fmt::format("CAST(p.col{} AS {}) AS {}", index + 1, kSql.TypeName(key.type), kSql.Name(key.name)));
   }
-  const std::string query = fmt::format("SELECT\n  {}\nFROM {} AS f", Join(items, ",\n  "), source.from);
+  std::string query = fmt::format("SELECT\n  {}\nFROM {} AS f", Join(items, ",\n  "), source.from);
   if (table.keys.empty()) return query;
   const std::string_view folder = "regexp_replace(f.limno_file, '[^/]*$', '')";
   return fmt::format("{}\nJOIN (VALUES\n  {}\n) AS p ON p.col0 = {}{}", query, Join(rows, ",\n  "), folder,

@@ -88,7 +88,7 @@ Result<> AddPlace(HiveTable& table, const Json& storage, std::vector<std::string
   if (group == table.groups.end()) group = table.groups.insert(group, {.layout = std::move(layout)});
   group->places.push_back({std::move(values), storage["Location"].text()});
   const std::string& compression = storage["Parameters"]["compressionType"].text();
-  if (compression != "" && compression != "none" && compression != "gzip" && compression != "zstd") {
+  if (!compression.empty() && compression != "none" && compression != "gzip" && compression != "zstd") {
     table.rare_compression = compression;
   }
   return {};

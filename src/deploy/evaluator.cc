@@ -20,7 +20,8 @@ bool HoldsSecrets(std::string_view key) {
 }  // namespace
 
 Result<> Evaluator::Spend(std::size_t bytes, int line) {
-  if (bytes > kMaxBytes || (bytes_ += bytes + sizeof(Json)) > kMaxBytes) {
+  bytes_ += std::min(bytes, kMaxBytes) + sizeof(Json);
+  if (bytes_ > kMaxBytes) {
     return FailAt(line, "the template's values grow to over 128 MiB");
   }
   return {};

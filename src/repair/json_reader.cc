@@ -97,7 +97,8 @@ class JsonReader final : public RowReader {
     if (depth > 0 && !path_.empty()) {
       const PathStep& step = path_[depth - 1];
       matches = step.kind != PathStep::kIndex || step.index == levels_.back().children;
-      if (levels_.back().closer == '}' && (at = SkipKey(at, step, matches)) == kNone) return kNone;
+      if (levels_.back().closer == '}') at = SkipKey(at, step, matches);
+      if (at == kNone) return kNone;
     }
     const char opener = text_.bytes[at];
     const bool enters = matches && Enters(opener);
