@@ -17,9 +17,9 @@ void Members(Is<Storage> auto& storage, auto& each) {
 }
 
 void Members(Is<Dialect> auto& dialect, auto& each) {
-  each(dialect.delimiter, dialect.quote, dialect.escape, dialect.quoted, dialect.all_quoted, dialect.comment,
-       dialect.title_lines, dialect.header_lines, dialect.footer_lines, dialect.header, dialect.first_row,
-       dialect.null_spelling, dialect.forced_serde, dialect.encoding, dialect.aligned);
+  each(dialect.delimiter, dialect.quote, dialect.escape, dialect.quoted, dialect.all_quoted, dialect.plain_marks,
+       dialect.comment, dialect.title_lines, dialect.header_lines, dialect.footer_lines, dialect.header,
+       dialect.first_row, dialect.null_spelling, dialect.forced_serde, dialect.encoding, dialect.aligned);
 }
 
 void Members(Is<Classification> auto& it, auto& each) {

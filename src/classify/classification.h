@@ -41,6 +41,7 @@ struct Dialect {
   char escape = '\0';   // Only if the file escapes with something other than a doubled quote.
   bool quoted = false;  // Some data field is quoted, so only OpenCSVSerde reads it.
   bool all_quoted = false;
+  std::string plain_marks;         // The quotes and escapes of other dialects that are ordinary text here.
   char comment = '\0';             // Starts the comment lines that were seen.
   std::uint32_t title_lines = 0;   // Lines above the header or, without one, above the first record.
   std::uint32_t header_lines = 0;  // Lines from there to the first record.

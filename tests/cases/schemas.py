@@ -58,6 +58,24 @@ CASES = [
         "t @t/ csv *",
     ),
     Case(
+        "a_backslash_that_escapes_in_only_some_files_of_a_folder",
+        {
+            "t/{a,b}.csv": Text('id,note\n1,"a \\"b\\", c"\n', [{"id": 1, "note": 'a "b", c'}]),
+            "t/c.csv": Text('id,note\n2,"C:\\dir, d"\n', [{"id": 2, "note": "C:\\dir, d"}]),
+        },
+        "t @t/ csv *",
+        "mixed_dialects",
+    ),
+    Case(
+        "an_inch_mark_beside_quoted_files",
+        {
+            "t/{a,b}.csv": Text('id,note\n1,"a, b"\n', [{"id": 1, "note": "a, b"}]),
+            "t/c.csv": Text('id,note\n2,5" nail\n', [{"id": 2, "note": '5" nail'}]),
+        },
+        "t @t/ csv *",
+        "mixed_dialects",
+    ),
+    Case(
         "a_line_break_in_quotes",
         {"t/a.csv": Text('id,note\n1,"first\nsecond"\n', [{"id": 1, "note": "first\nsecond"}])},
         "t @t/ csv (id:string(bigint) note:string)",

@@ -40,6 +40,10 @@ std::size_t Body::Read(Text text, const Syntax& syntax, std::uint64_t most_recor
     }
     Add(record);
   }
+  const std::string_view read = text.bytes.substr(0, scanner.position());
+  for (const char mark : {'"', '\'', '\\'}) {
+    if (read.contains(mark)) summary_.marks.insert(mark);
+  }
   return scanner.position();
 }
 

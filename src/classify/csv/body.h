@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct BodySummary {
   std::uint32_t footer_lines = 0;
   bool quoted = false;
   bool all_quoted = true;
+  std::set<char> marks;         // The quotes and escapes of any dialect that were seen.
   bool has_bare_comma = false;  // Only looked for in a single column.
 };
 

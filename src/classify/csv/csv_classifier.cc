@@ -96,11 +96,15 @@ class CsvClassifier final : public Classifier {
     const bool doubtful = layout.header == Header::kLikely || layout.header == Header::kUnlikely;
     // A single column leaves the delimiter open, unless the usual one would cut its values, or might beyond the sample.
     const bool may_hold_commas = body.has_bare_comma || body.records >= SampleLimits().records;
+    std::string plain_marks(std::from_range, body.marks);
+    std::erase_if(plain_marks,
+                  [&](char mark) { return mark == syntax.escape || (body.quoted && mark == syntax.quote); });
     return {.delimiter = syntax.delimiter.empty() && may_hold_commas ? "\x01" : syntax.delimiter,
             .quote = syntax.quote == '\0' ? '"' : syntax.quote,
             .escape = syntax.escape,
             .quoted = body.quoted,
             .all_quoted = body.all_quoted,
+            .plain_marks = std::move(plain_marks),
             .comment = layout.has_comments || body.oddities.contains(Oddity::kCommentLine) ? '#' : '\0',
             .title_lines = layout.title_lines,
             .header_lines = layout.header_lines,

@@ -30,13 +30,18 @@ bool IsSameFormat(const Classification& a, const Classification& b) {
   return a.format == b.format || (a.storage.serde == kRegexSerde && a.storage == b.storage);
 }
 
+// Whether the reader would take some of the file's text for its own quote or escape.
+bool Swallows(const Dialect& reader, const Dialect& file) {
+  return file.plain_marks.contains(reader.escape) || (reader.quoted && file.plain_marks.contains(reader.quote));
+}
+
 // Whether one SerDe with one set of settings splits both files' records alike.
 bool SplitsAlike(const Classification& a, const Classification& b) {
   if (a.dialect && b.dialect) {
     const Dialect& x = *a.dialect;
     const Dialect& y = *b.dialect;
     return (x.delimiter == y.delimiter || x.delimiter.empty() || y.delimiter.empty()) &&
-           (!x.quoted || !y.quoted || x.quote == y.quote);
+           (!x.quoted || !y.quoted || x.quote == y.quote) && !Swallows(x, y) && !Swallows(y, x);
   }
   const auto settings = [](const Classification& file) {
     Parameters parameters = file.storage.serde_parameters;
@@ -51,6 +56,7 @@ void MergeDialect(Dialect& into, const Dialect& other) {
   if (into.delimiter.empty()) into.delimiter = other.delimiter;
   if (!into.quoted && other.quoted) into.quote = other.quote;
   into.escape = std::max(into.escape, other.escape);
+  into.plain_marks += other.plain_marks;
   into.quoted = into.quoted || other.quoted;
   into.all_quoted = into.all_quoted && other.all_quoted;
   if (!into.null_spelling) into.null_spelling = other.null_spelling;

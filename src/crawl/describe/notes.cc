@@ -113,7 +113,7 @@ Note MixedFormats(std::string_view chosen, std::string_view other) {
 
 Note MixedDialects() {
   return Make("mixed_dialects", kError,
-              "their delimiter, quoting or line layout differs from that of the other files in their folder",
+              "their delimiter, quoting, escaping or line layout differs from that of the other files in their folder",
               "queries return their values in the wrong columns, or as NULL",
               OrRepair("move them to a partition folder of their own"));
 }
