@@ -22,8 +22,8 @@ void MarkUsed(const Node& node, std::vector<bool>& used) {
 // SQL's LIKE. Going back to the last % alone is enough, so no pattern takes more than quadratic time.
 bool IsLike(std::string_view text, std::string_view pattern) {
   const auto after_character = [&](std::size_t at) {
-    while (++at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80) {
-    }
+    ++at;
+    while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80) ++at;
     return at;
   };
   std::size_t p = 0;

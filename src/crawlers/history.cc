@@ -29,9 +29,9 @@ bool PassesFilter(const Json& crawl, const Json& filter) {
                   : std::partial_ordering::unordered;
   }
   const std::string& test = filter["FilterOperator"].text();
-  if (test == "NE") return order != 0;
-  return (order == 0 && test != "GT" && test != "LT") || (order > 0 && test.starts_with('G')) ||
-         (order < 0 && test.starts_with('L'));
+  if (test == "NE") return std::is_neq(order);
+  return (std::is_eq(order) && test != "GT" && test != "LT") || (std::is_gt(order) && test.starts_with('G')) ||
+         (std::is_lt(order) && test.starts_with('L'));
 }
 
 Result<Json> MetricsOf(Session& session, const Json& stored) {

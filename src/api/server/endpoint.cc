@@ -118,7 +118,7 @@ HttpResponse Endpoint::Handle(const HttpRequest& request) {
   const auto start = std::chrono::steady_clock::now();
   Call call;
   Result<HttpResponse> answer = Answer(request, call);
-  HttpResponse response = answer ? *std::move(answer) : ErrorResponse(answer.error(), IsForSts(request));
+  HttpResponse response = answer ? std::move(*answer) : ErrorResponse(answer.error(), IsForSts(request));
   const std::string id = RandomUuid();
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   metrics_.Record(call.operation, response.status, seconds);
