@@ -31,7 +31,7 @@ Result<FileLayout> OnlyLayout(const HiveTable& table) {
     return Fail(ErrorKind::kUnsupported, "it is located at single files, and this engine reads whole folders")
         .Fix(kRemedy);
   }
-  const auto odd = std::ranges::find_if(table.groups, [&](const FileGroup& group) {
+  const auto odd = std::ranges::find_if(table.groups, [&](const PlaceGroup& group) {
     return &group != table.groups.data() || !group.layout.stored_columns.empty();
   });
   if (odd == table.groups.end()) return table.groups.front().layout;
@@ -66,7 +66,7 @@ std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& 
   return text + ';';
 }
 
-Script HiveAddPartitions(Sql sql, const HiveTable& table, const std::string& name, const FileGroup& group) {
+Script HiveAddPartitions(Sql sql, const HiveTable& table, const std::string& name, const PlaceGroup& group) {
   // A hundred of S3's longest keys still fit in one of Athena's statements.
   constexpr std::size_t kPartitionsAStatement = 100;
   Script script;

@@ -23,6 +23,6 @@ Result<FileLayout> OnlyLayout(const HiveTable& table);
 // Hive's statements, which Athena and Spark share. `name` is quoted already.
 std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& name, const Schema& columns,
                             const FileLayout& layout);
-Script HiveAddPartitions(Sql sql, const HiveTable& table, const std::string& name, const FileGroup& group);
+Script HiveAddPartitions(Sql sql, const HiveTable& table, const std::string& name, const PlaceGroup& group);
 
 }  // namespace limno

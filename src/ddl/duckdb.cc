@@ -110,7 +110,7 @@ Result<Source> SourceOf(const HiveTable& table, const std::string& files, const 
 }
 
 // The catalog's values are joined to the files by location: folder names need not hold them.
-Result<std::string> Select(const HiveTable& table, const FileGroup& group) {
+Result<std::string> Select(const HiveTable& table, const PlaceGroup& group) {
   if (group.places.empty()) return NoRows(table.ColumnsAndKeys(), true);
   std::set<std::string> patterns;
   std::vector<std::string> rows;
@@ -149,7 +149,7 @@ Result<std::string> Query(const HiveTable& table) {
         .Fix("run `limno ddl`");
   }
   std::vector<std::string> selects;
-  for (const FileGroup& group : table.groups) selects.push_back(TRY(Select(table, group)));
+  for (const PlaceGroup& group : table.groups) selects.push_back(TRY(Select(table, group)));
   return Join(selects, "\nUNION ALL\n");
 }
 

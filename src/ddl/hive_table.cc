@@ -84,7 +84,7 @@ Result<> AddPlace(HiveTable& table, const Json& storage, std::vector<std::string
     return Fail(ErrorKind::kUnsupported, "the partition {} does not have one value for each key", Join(values, "/"));
   }
   FileLayout layout = TRY(LayoutOf(table, storage["SerdeInfo"] ? storage : table.storage()));
-  auto group = std::ranges::find(table.groups, layout, &FileGroup::layout);
+  auto group = std::ranges::find(table.groups, layout, &PlaceGroup::layout);
   if (group == table.groups.end()) group = table.groups.insert(group, {.layout = std::move(layout)});
   group->places.push_back({std::move(values), storage["Location"].text()});
   const std::string& compression = storage["Parameters"]["compressionType"].text();

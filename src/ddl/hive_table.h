@@ -37,7 +37,7 @@ struct FilePlace {
 };
 
 // The partitions that are read in one way. A table without keys has its own location as the one place.
-struct FileGroup {
+struct PlaceGroup {
   FileLayout layout;
   std::vector<FilePlace> places;
 };
@@ -51,9 +51,9 @@ struct HiveTable {
   TableKind kind = TableKind::kFiles;
   Schema columns;
   Schema keys;
-  std::vector<FileGroup> groups;  // At least one, if the table is of files.
-  std::string rare_compression;   // One in use that is neither gzip nor zstd.
-  bool is_at_files = false;       // Its locations are files, not folders.
+  std::vector<PlaceGroup> groups;  // At least one, if the table is of files.
+  std::string rare_compression;    // One in use that is neither gzip nor zstd.
+  bool is_at_files = false;        // Its locations are files, not folders.
   bool has_more_partitions = false;
 
   [[nodiscard]] const Json& storage() const { return definition["StorageDescriptor"]; }

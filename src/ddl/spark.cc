@@ -116,7 +116,7 @@ Result<Script> FilesScript(const HiveTable& table, const std::string& name) {
   }
   Script script;
   std::vector<std::string> selects;
-  for (const FileGroup& group : table.groups) {
+  for (const PlaceGroup& group : table.groups) {
     const Source source = TRY(SourceOf(table.columns, group.layout));
     const bool is_direct = table.groups.size() == 1 && source.columns == table.columns;
     const std::string own =

@@ -13,13 +13,13 @@
 namespace limno {
 namespace {
 
-using enum Node::Kind;
+using enum TemplateNode::Kind;
 
 constexpr std::size_t kMaxBytes = 4 << 20;  // CloudFormation takes 1 MB.
 constexpr std::size_t kMaxDepth = 100;
 constexpr std::size_t kMaxExpandedBytes = 128 << 20;
 
-void AddMember(Node& map, Node member) {
+void AddMember(TemplateNode& map, TemplateNode member) {
   const auto [place, is_new] = map.places.try_emplace(member.key, map.children.size());
   if (is_new) {
     map.children.push_back(std::move(member));
@@ -28,9 +28,9 @@ void AddMember(Node& map, Node member) {
   }
 }
 
-Node WithTag(Node node, const std::string& tag) {
+TemplateNode WithTag(TemplateNode node, const std::string& tag) {
   if (tag.size() < 2 || !tag.starts_with('!')) return node;
-  Node call{.kind = kMap, .line = node.line};
+  TemplateNode call{.kind = kMap, .line = node.line};
   node.key = (tag == "!Ref" || tag == "!Condition" ? "" : "Fn::") + tag.substr(1);
   AddMember(call, std::move(node));
   return call;
@@ -39,7 +39,7 @@ Node WithTag(Node node, const std::string& tag) {
 // yaml-cpp reports by exception, and an exception is the only way to stop it.
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  Node root;
+  TemplateNode root;
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
@@ -72,15 +72,15 @@ class TreeBuilder final : public YAML::EventHandler {
 
  private:
   struct Collection {
-    Node node;
+    TemplateNode node;
     YAML::Mark mark;
     std::string tag;
     YAML::anchor_t anchor;
-    std::optional<Node> key;
-    std::vector<Node> merged;  // The maps after `<<`.
+    std::optional<TemplateNode> key;
+    std::vector<TemplateNode> merged;  // The maps after `<<`.
   };
 
-  void Open(Node::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+  void Open(TemplateNode::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     Charge({}, mark, open_.size());
     open_.push_back({{.kind = kind, .line = mark.line + 1}, mark, tag, anchor});
   }
@@ -88,8 +88,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void Close() {
     Collection closed = std::move(open_.back());
     open_.pop_back();
-    for (Node& map : closed.merged) {
-      for (Node& member : map.children) {
+    for (TemplateNode& map : closed.merged) {
+      for (TemplateNode& member : map.children) {
         if (map.kind == kMap && !closed.node.places.contains(member.key)) AddMember(closed.node, std::move(member));
       }
     }
@@ -97,14 +97,14 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   // Called before each copy, so that aliases of aliases cannot fill the memory or the stack.
-  void Charge(const Node& node, const YAML::Mark& mark, std::size_t depth) {
-    bytes_ += sizeof(Node) + (2 * node.key.size()) + node.text.size();
+  void Charge(const TemplateNode& node, const YAML::Mark& mark, std::size_t depth) {
+    bytes_ += sizeof(TemplateNode) + (2 * node.key.size()) + node.text.size();
     if (bytes_ > kMaxExpandedBytes) throw YAML::ParserException(mark, "the template expands to over 128 MiB");
     if (depth > kMaxDepth) throw YAML::ParserException(mark, fmt::format("it nests over {} deep", kMaxDepth));
-    for (const Node& child : node.children) Charge(child, mark, depth + 1);
+    for (const TemplateNode& child : node.children) Charge(child, mark, depth + 1);
   }
 
-  void Add(Node node, const YAML::Mark& mark, YAML::anchor_t anchor) {
+  void Add(TemplateNode node, const YAML::Mark& mark, YAML::anchor_t anchor) {
     Charge({}, mark, 0);
     if (anchor != YAML::NullAnchor) {
       Charge(node, mark, 0);
@@ -122,8 +122,8 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  static void AddValue(Collection& map, Node value) {
-    Node key = *std::exchange(map.key, std::nullopt);
+  static void AddValue(Collection& map, TemplateNode value) {
+    TemplateNode key = *std::exchange(map.key, std::nullopt);
     if (!key.is_plain || key.text != "<<") {
       value.key = std::move(key.text);
       value.line = key.line;
@@ -136,7 +136,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   std::vector<Collection> open_;
-  std::map<YAML::anchor_t, Node> anchored_;
+  std::map<YAML::anchor_t, TemplateNode> anchored_;
   std::size_t bytes_ = 0;
 };
 
@@ -156,13 +156,13 @@ std::string WithoutSurrogates(std::string_view json) {
 
 }  // namespace
 
-const Node& Node::operator[](std::string_view name) const {
-  static const Node kAbsent;
+const TemplateNode& TemplateNode::operator[](std::string_view name) const {
+  static const TemplateNode kAbsent;
   const auto place = places.find(name);
   return place == places.end() ? kAbsent : children[place->second];
 }
 
-Result<Node> ParseDocument(std::string_view text) {
+Result<TemplateNode> ParseDocument(std::string_view text) {
   if (text.size() > kMaxBytes) return Fail(ErrorKind::kLimitExceeded, "a template can have at most 4 MiB");
   std::istringstream stream(Json::Parse(text) ? WithoutSurrogates(text) : std::string(text));
   try {
@@ -178,8 +178,8 @@ Result<Node> ParseDocument(std::string_view text) {
   }
 }
 
-Result<> CheckKeys(const Node& map) {
-  for (const Node& member : map.children) {
+Result<> CheckKeys(const TemplateNode& map) {
+  for (const TemplateNode& member : map.children) {
     if (member.repeated_line != 0) {
       return FailAt(member.repeated_line, "{} is given on line {} already", member.key, member.line).Fix("remove one");
     }

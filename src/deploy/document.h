@@ -11,7 +11,7 @@
 namespace limno {
 
 // A part of a template. A scalar keeps its text, so that 01 and 2020-01-01 stay what they are.
-struct Node {
+struct TemplateNode {
   enum class Kind : std::uint8_t { kNull, kScalar, kList, kMap };
 
   Kind kind = Kind::kNull;
@@ -20,16 +20,16 @@ struct Node {
   int repeated_line = 0;  // Where a map gives this member's key a second time.
   std::string key;        // In a map.
   std::string text;
-  std::vector<Node> children;
+  std::vector<TemplateNode> children;
   std::map<std::string, std::size_t, std::less<>> places;  // Of a map's keys.
 
   explicit operator bool() const { return kind != Kind::kNull; }
   // Null if there is no such member.
-  const Node& operator[](std::string_view name) const;
+  const TemplateNode& operator[](std::string_view name) const;
 };
 
 // Reads YAML, of which JSON is a part. Short forms such as `!Ref x` become long ones, and aliases are expanded.
-Result<Node> ParseDocument(std::string_view text);
+Result<TemplateNode> ParseDocument(std::string_view text);
 
 template <class... Args>
 Failure FailAt(int line, fmt::format_string<Args...> cause, Args&&... args) {
@@ -37,6 +37,6 @@ Failure FailAt(int line, fmt::format_string<Args...> cause, Args&&... args) {
 }
 
 // Fails if a map has a key twice.
-Result<> CheckKeys(const Node& map);
+Result<> CheckKeys(const TemplateNode& map);
 
 }  // namespace limno

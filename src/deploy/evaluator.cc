@@ -41,17 +41,17 @@ Result<Json> Evaluator::Deeper(int line, const std::function<Result<Json>()>& st
   return Charged(TRY(std::move(value)), line);
 }
 
-Result<Json> Evaluator::Value(const Node& node) {
+Result<Json> Evaluator::Value(const TemplateNode& node) {
   return Deeper(node.line, [&]() -> Result<Json> {
     if (!node) return Json();
-    if (node.kind == Node::Kind::kScalar) return Scalar(node);
+    if (node.kind == TemplateNode::Kind::kScalar) return Scalar(node);
     TRY(CheckKeys(node));
     const std::string_view key = node.children.size() == 1 ? node.children.front().key : std::string_view();
     return key == "Ref" || key.starts_with("Fn::") ? Call(node.children.front()) : Collection(node);
   });
 }
 
-Result<Json> Evaluator::Scalar(const Node& node) {
+Result<Json> Evaluator::Scalar(const TemplateNode& node) {
   if (keeps_types_ && node.is_plain) {
     const Json typed = Json::Parse(node.text).value_or(Json());
     if (typed.is_number() || typed.is_bool()) return Json::Raw(node.text);
@@ -59,9 +59,9 @@ Result<Json> Evaluator::Scalar(const Node& node) {
   return TRY(WithDynamicReferences(node.text, node.line));
 }
 
-Result<Json> Evaluator::Collection(const Node& node) {
-  Json collection = node.kind == Node::Kind::kList ? Json(Json::Array()) : Json(Json::Object());
-  for (const Node& child : node.children) {
+Result<Json> Evaluator::Collection(const TemplateNode& node) {
+  Json collection = node.kind == TemplateNode::Kind::kList ? Json(Json::Array()) : Json(Json::Object());
+  for (const TemplateNode& child : node.children) {
     if (child.key.starts_with("Fn::")) return FailAt(child.line, "{} must be the only key of its map", child.key);
     TRY(Spend(child.key.size(), child.line));
     const bool was_in_secret = std::exchange(is_in_secret_, is_in_secret_ || HoldsSecrets(child.key));
@@ -78,28 +78,28 @@ Result<Json> Evaluator::Collection(const Node& node) {
   return collection;
 }
 
-Result<std::string> Evaluator::Text(const Node& node) {
+Result<std::string> Evaluator::Text(const TemplateNode& node) {
   const Json value = TRY(Value(node));
   if (value.is_raw() || value.is_bool()) return value.Dump();
   if (!value.is_string()) return FailAt(node.line, "text is needed here, not a list, a map or nothing");
   return value.text();
 }
 
-Result<Json::Array> Evaluator::List(const Node& node) {
+Result<Json::Array> Evaluator::List(const TemplateNode& node) {
   Json value = TRY(Value(node));
   if (!value.is_array()) return FailAt(node.line, "a list is needed here");
   return std::move(value.MutableItems());
 }
 
-Result<bool> Evaluator::Truth(const Node& node) {
-  if (const Node& name = node["Condition"]) return Condition(name);
+Result<bool> Evaluator::Truth(const TemplateNode& node) {
+  if (const TemplateNode& name = node["Condition"]) return Condition(name);
   const std::string text = ToLower(TRY(Text(node)));
   if (text != "true" && text != "false") return FailAt(node.line, "a condition is needed here");
   return text == "true";
 }
 
-Result<bool> Evaluator::Condition(const Node& name) {
-  const Node& definition = document_["Conditions"][name.text];
+Result<bool> Evaluator::Condition(const TemplateNode& name) {
+  const TemplateNode& definition = document_["Conditions"][name.text];
   if (!definition) return FailAt(name.line, "there is no condition {}", name.text);
   const auto [known, is_new] = conditions_.try_emplace(name.text);
   if (is_new) {

@@ -20,12 +20,12 @@ class Evaluator {
   };
 
   // `document` and `parameters` must outlive this.
-  Evaluator(const Node& document, TemplateParameters& parameters, Names names)
+  Evaluator(const TemplateNode& document, TemplateParameters& parameters, Names names)
       : document_(document), parameters_(parameters), names_(std::move(names)) {}
 
-  Result<Json> Value(const Node& node);
-  Result<std::string> Text(const Node& node);
-  Result<bool> Condition(const Node& name);
+  Result<Json> Value(const TemplateNode& node);
+  Result<std::string> Text(const TemplateNode& node);
+  Result<bool> Condition(const TemplateNode& name);
 
   // Runs `step` one level deeper. Chains of references are bounded as nesting is.
   Result<Json> Deeper(int line, const std::function<Result<Json>()>& step);
@@ -34,34 +34,34 @@ class Evaluator {
   [[nodiscard]] std::size_t secrets_used() const { return secrets_used_; }
 
  private:
-  Result<Json> Scalar(const Node& node);
-  Result<Json> Collection(const Node& node);
-  Result<Json> Call(const Node& call);
+  Result<Json> Scalar(const TemplateNode& node);
+  Result<Json> Collection(const TemplateNode& node);
+  Result<Json> Call(const TemplateNode& call);
   Result<Json> Reference(const std::string& name, int line);
   Result<Json> Parameter(const std::string& name, int line, bool is_secret);
-  Result<Json::Array> List(const Node& node);
-  Result<bool> Truth(const Node& node);
+  Result<Json::Array> List(const TemplateNode& node);
+  Result<bool> Truth(const TemplateNode& node);
   Result<std::string> WithDynamicReferences(std::string_view text, int line);
   Result<> Spend(std::size_t bytes, int line);
   Result<Json> Charged(Json value, int line);
 
-  Result<Json> Ref(const Node& call);
-  Result<Json> GetAtt(const Node& call);
-  Result<Json> Sub(const Node& call);
-  Result<Json> JoinTexts(const Node& call);
-  Result<Json> SplitText(const Node& call);
-  Result<Json> Select(const Node& call);
-  Result<Json> FindInMap(const Node& call);
-  Result<Json> ImportValue(const Node& call);
-  Result<Json> If(const Node& call);
-  Result<Json> Equals(const Node& call);
-  Result<Json> Logic(const Node& call);
-  Result<Json> ToBase64(const Node& call);
-  Result<Json> Length(const Node& call);
-  Result<Json> ToJsonString(const Node& call);
-  Result<Json> GetAzs(const Node& call);
+  Result<Json> Ref(const TemplateNode& call);
+  Result<Json> GetAtt(const TemplateNode& call);
+  Result<Json> Sub(const TemplateNode& call);
+  Result<Json> JoinTexts(const TemplateNode& call);
+  Result<Json> SplitText(const TemplateNode& call);
+  Result<Json> Select(const TemplateNode& call);
+  Result<Json> FindInMap(const TemplateNode& call);
+  Result<Json> ImportValue(const TemplateNode& call);
+  Result<Json> If(const TemplateNode& call);
+  Result<Json> Equals(const TemplateNode& call);
+  Result<Json> Logic(const TemplateNode& call);
+  Result<Json> ToBase64(const TemplateNode& call);
+  Result<Json> Length(const TemplateNode& call);
+  Result<Json> ToJsonString(const TemplateNode& call);
+  Result<Json> GetAzs(const TemplateNode& call);
 
-  const Node& document_;
+  const TemplateNode& document_;
   TemplateParameters& parameters_;
   Names names_;
   std::map<std::string, std::optional<bool>> conditions_;  // Empty while it is being decided.

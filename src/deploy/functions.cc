@@ -9,10 +9,10 @@
 
 namespace limno {
 
-Result<Json> Evaluator::Call(const Node& call) {
+Result<Json> Evaluator::Call(const TemplateNode& call) {
   struct Function {
     std::string_view name;
-    Result<Json> (Evaluator::*run)(const Node&);
+    Result<Json> (Evaluator::*run)(const TemplateNode&);
     std::size_t least = 0;  // Of arguments, if they must be a list.
     std::size_t most = least;
   };
@@ -35,7 +35,7 @@ Result<Json> Evaluator::Call(const Node& call) {
                                             {"Fn::GetAZs", &Evaluator::GetAzs}};
   const auto* function = std::ranges::find(kFunctions, call.key, &Function::name);
   if (function == std::end(kFunctions)) return FailAt(call.line, "the function {} is not supported", call.key);
-  const std::size_t count = call.kind == Node::Kind::kList ? call.children.size() : 0;
+  const std::size_t count = call.kind == TemplateNode::Kind::kList ? call.children.size() : 0;
   if (function->least > 0 && (count < function->least || count > function->most)) {
     return FailAt(call.line, "{} takes a list of {}", call.key,
                   function->least == function->most ? Counted(function->least, "value")
@@ -44,24 +44,24 @@ Result<Json> Evaluator::Call(const Node& call) {
   return (this->*function->run)(call);
 }
 
-Result<Json> Evaluator::Ref(const Node& call) { return Reference(TRY(Text(call)), call.line); }
+Result<Json> Evaluator::Ref(const TemplateNode& call) { return Reference(TRY(Text(call)), call.line); }
 
-Result<Json> Evaluator::GetAtt(const Node& call) {
+Result<Json> Evaluator::GetAtt(const TemplateNode& call) {
   const Json path = TRY(Value(call));
   const std::string name = path.is_array() ? Join(path.texts(), ".") : path.text();
   if (!name.contains('.')) return FailAt(call.line, "Fn::GetAtt takes a resource and an attribute");
   return Reference(name, call.line);
 }
 
-Result<Json> Evaluator::Sub(const Node& call) {
-  const bool is_list = call.kind == Node::Kind::kList;
+Result<Json> Evaluator::Sub(const TemplateNode& call) {
+  const bool is_list = call.kind == TemplateNode::Kind::kList;
   if (is_list && (call.children.empty() || call.children.size() > 2)) {
     return FailAt(call.line, "Fn::Sub takes a text, or a list of a text and a map");
   }
-  const Node& pattern = is_list ? call.children.front() : call;
-  const Node& variables = is_list ? call.children.back() : pattern[""];
+  const TemplateNode& pattern = is_list ? call.children.front() : call;
+  const TemplateNode& variables = is_list ? call.children.back() : pattern[""];
   // Dynamic references wait until the variables in them are filled in.
-  const std::string text = pattern.kind == Node::Kind::kScalar ? pattern.text : TRY(Text(pattern));
+  const std::string text = pattern.kind == TemplateNode::Kind::kScalar ? pattern.text : TRY(Text(pattern));
   TRY(Spend(text.size(), call.line));
   std::string result;
   std::string_view rest = text;
@@ -84,7 +84,7 @@ Result<Json> Evaluator::Sub(const Node& call) {
   return TRY(WithDynamicReferences(result.append(rest), call.line));
 }
 
-Result<Json> Evaluator::JoinTexts(const Node& call) {
+Result<Json> Evaluator::JoinTexts(const TemplateNode& call) {
   const std::string separator = TRY(Text(call.children[0]));
   std::vector<std::string> texts;
   for (const Json& item : TRY(List(call.children[1]))) {
@@ -95,7 +95,7 @@ Result<Json> Evaluator::JoinTexts(const Node& call) {
   return TRY(WithDynamicReferences(Join(texts, separator), call.line));
 }
 
-Result<Json> Evaluator::SplitText(const Node& call) {
+Result<Json> Evaluator::SplitText(const TemplateNode& call) {
   const std::string separator = TRY(Text(call.children[0]));
   const std::string text = TRY(Text(call.children[1]));
   if (separator.empty()) return FailAt(call.line, "Fn::Split needs a separator");
@@ -108,11 +108,11 @@ Result<Json> Evaluator::SplitText(const Node& call) {
   return pieces;
 }
 
-Result<Json> Evaluator::Select(const Node& call) {
+Result<Json> Evaluator::Select(const TemplateNode& call) {
   const auto index = ParseNumber<std::size_t>(TRY(Text(call.children[0])));
   // Only the chosen item is evaluated, and AWS::NoValue keeps its place.
-  const Node& list = call.children[1];
-  const bool is_written_out = list.kind == Node::Kind::kList;
+  const TemplateNode& list = call.children[1];
+  const bool is_written_out = list.kind == TemplateNode::Kind::kList;
   Json::Array items = is_written_out ? Json::Array() : TRY(List(list));
   const std::size_t size = is_written_out ? list.children.size() : items.size();
   if (!index || *index >= size)
@@ -120,12 +120,12 @@ Result<Json> Evaluator::Select(const Node& call) {
   return is_written_out ? Value(list.children[*index]) : std::move(items[*index]);
 }
 
-Result<Json> Evaluator::FindInMap(const Node& call) {
-  const Node* found = &document_["Mappings"];
-  for (const Node& argument : std::span(call.children).first(3)) {
+Result<Json> Evaluator::FindInMap(const TemplateNode& call) {
+  const TemplateNode* found = &document_["Mappings"];
+  for (const TemplateNode& argument : std::span(call.children).first(3)) {
     const std::size_t secrets = secrets_used_;
     const std::string key = TRY(Text(argument));
-    const Node& next = (*found)[key];
+    const TemplateNode& next = (*found)[key];
     if (!next && call.children.size() == 4) return Value(call.children.back()["DefaultValue"]);
     if (!next) {
       return FailAt(call.line, "there is no {} in {}", secrets == secrets_used_ ? key : "such key",
@@ -136,15 +136,17 @@ Result<Json> Evaluator::FindInMap(const Node& call) {
   return Value(*found);
 }
 
-Result<Json> Evaluator::ImportValue(const Node& call) {
+Result<Json> Evaluator::ImportValue(const TemplateNode& call) {
   const std::string name = TRY(Text(call));
   if (Json given = TRY(Parameter(name, call.line, false))) return given;
   return names_.import(name, call.line);
 }
 
-Result<Json> Evaluator::If(const Node& call) { return Value(call.children[TRY(Condition(call.children[0])) ? 1 : 2]); }
+Result<Json> Evaluator::If(const TemplateNode& call) {
+  return Value(call.children[TRY(Condition(call.children[0])) ? 1 : 2]);
+}
 
-Result<Json> Evaluator::Equals(const Node& call) {
+Result<Json> Evaluator::Equals(const TemplateNode& call) {
   const bool kept_types = std::exchange(keeps_types_, false);
   const Result<Json> left = Value(call.children[0]);
   const Result<Json> right = Value(call.children[1]);
@@ -153,25 +155,25 @@ Result<Json> Evaluator::Equals(const Node& call) {
   return left->Dump() == right->Dump();
 }
 
-Result<Json> Evaluator::Logic(const Node& call) {
+Result<Json> Evaluator::Logic(const TemplateNode& call) {
   std::size_t true_ones = 0;
-  for (const Node& operand : call.children) true_ones += TRY(Truth(operand)) ? 1 : 0;
+  for (const TemplateNode& operand : call.children) true_ones += TRY(Truth(operand)) ? 1 : 0;
   if (call.key == "Fn::And") return true_ones == call.children.size();
   return (true_ones > 0) == (call.key == "Fn::Or");
 }
 
-Result<Json> Evaluator::ToBase64(const Node& call) { return Base64(TRY(Text(call))); }
+Result<Json> Evaluator::ToBase64(const TemplateNode& call) { return Base64(TRY(Text(call))); }
 
-Result<Json> Evaluator::Length(const Node& call) { return std::to_string(TRY(List(call)).size()); }
+Result<Json> Evaluator::Length(const TemplateNode& call) { return std::to_string(TRY(List(call)).size()); }
 
-Result<Json> Evaluator::ToJsonString(const Node& call) {
+Result<Json> Evaluator::ToJsonString(const TemplateNode& call) {
   const bool kept_types = std::exchange(keeps_types_, true);
   Result<Json> value = Value(call);
   keeps_types_ = kept_types;
   return TRY(std::move(value)).Dump();
 }
 
-Result<Json> Evaluator::GetAzs(const Node& call) {
+Result<Json> Evaluator::GetAzs(const TemplateNode& call) {
   std::string region = call ? TRY(Text(call)) : "";
   if (region.empty()) region = TRY(Reference("AWS::Region", call.line)).text();
   return std::vector{region + 'a', region + 'b', region + 'c'};

@@ -12,11 +12,11 @@ namespace {
 using enum EntityKind;
 
 // The line of the deepest node on a path such as Glue's errors give: tableInput.partitionKeys.2.member.name
-int LineOf(const Node& properties, std::string_view path) {
-  const Node* node = &properties;
+int LineOf(const TemplateNode& properties, std::string_view path) {
+  const TemplateNode* node = &properties;
   for (const std::string_view step : Split(path, '.')) {
     if (step == "member") continue;
-    const std::size_t number = node->kind == Node::Kind::kList ? ParseNumber<std::size_t>(step).value_or(0) : 0;
+    const std::size_t number = node->kind == TemplateNode::Kind::kList ? ParseNumber<std::size_t>(step).value_or(0) : 0;
     const auto child =
         number > 0 && number <= node->children.size()
             ? node->children.begin() + static_cast<std::ptrdiff_t>(number - 1)
@@ -41,8 +41,8 @@ std::string DroppedMember(const Json& given, const Json& kept) {
   return "";
 }
 
-Result<> Check(std::string_view operation, Json& request, const Node& resource) {
-  const Node& properties = resource["Properties"] ? resource["Properties"] : resource;
+Result<> Check(std::string_view operation, Json& request, const TemplateNode& resource) {
+  const TemplateNode& properties = resource["Properties"] ? resource["Properties"] : resource;
   const Json given = request;
   if (const Result<> conformed = Conform(operation, request, Conformance::kCoerce); !conformed) {
     const std::vector<std::string_view> pieces = Split(conformed.error().cause, '\'');
@@ -67,7 +67,7 @@ void NameInput(Json& request, std::string_view input, const Json& name) {
 }
 
 // Where a resource's properties differ from the members of its Create operation.
-Result<> Adapt(EntityKind kind, Json& request, const Node& resource, const std::string& made_up_name) {
+Result<> Adapt(EntityKind kind, Json& request, const TemplateNode& resource, const std::string& made_up_name) {
   if (kind == kDatabase) {
     const Json name = request.Take("DatabaseName");
     NameInput(request, "DatabaseInput", name ? name : made_up_name);
@@ -108,7 +108,7 @@ std::optional<EntityKind> KindOfResourceType(std::string_view type) {
   return kind == kFunction ? std::nullopt : kind;
 }
 
-Result<GlueResource> ToGlueResource(EntityKind kind, const Node& resource, Json properties,
+Result<GlueResource> ToGlueResource(EntityKind kind, const TemplateNode& resource, Json properties,
                                     const std::string& made_up_name) {
   if (properties && !properties.is_object()) return FailAt(resource["Properties"].line, "Properties must be a map");
   GlueResource made{.id = resource.key, .line = resource.line, .entity = {kind, std::move(properties)}};

@@ -11,7 +11,7 @@ namespace limno {
 std::optional<EntityKind> KindOfResourceType(std::string_view type);
 
 // `properties` are the evaluated ones of `resource`. `made_up_name` serves if they give none.
-Result<GlueResource> ToGlueResource(EntityKind kind, const Node& resource, Json properties,
+Result<GlueResource> ToGlueResource(EntityKind kind, const TemplateNode& resource, Json properties,
                                     const std::string& made_up_name);
 
 // What Ref gives: the name as the template spells it.

@@ -10,10 +10,10 @@ namespace limno {
 namespace {
 
 // The constraint that the value breaks; empty if none.
-std::string Violation(const Node& declared, const std::string& value) {
-  const Node& allowed = declared["AllowedValues"];
-  if (allowed && !std::ranges::contains(allowed.children, value, &Node::text)) return "AllowedValues";
-  if (const Node& pattern = declared["AllowedPattern"]) {
+std::string Violation(const TemplateNode& declared, const std::string& value) {
+  const TemplateNode& allowed = declared["AllowedValues"];
+  if (allowed && !std::ranges::contains(allowed.children, value, &TemplateNode::text)) return "AllowedValues";
+  if (const TemplateNode& pattern = declared["AllowedPattern"]) {
     // A pattern that needs more than RE2 has goes unchecked.
     const RE2 compiled(pattern.text, RE2::Quiet);
     if (compiled.ok() && !RE2::FullMatch(value, compiled)) return "AllowedPattern";
@@ -31,7 +31,7 @@ std::string Violation(const Node& declared, const std::string& value) {
 }
 
 // The value itself stays out of errors: it may be a password.
-Result<Json> Checked(const Node& declared, const std::string& value) {
+Result<Json> Checked(const TemplateNode& declared, const std::string& value) {
   const bool is_list = declared["Type"].text.contains("List");
   std::vector<std::string> items;
   for (const std::string_view item : is_list ? Split(value, ',') : std::vector<std::string_view>{value}) {
@@ -46,13 +46,13 @@ Result<Json> Checked(const Node& declared, const std::string& value) {
 
 }  // namespace
 
-TemplateParameters::TemplateParameters(const Node& declarations, const Values& given, const Json& earlier)
+TemplateParameters::TemplateParameters(const TemplateNode& declarations, const Values& given, const Json& earlier)
     : declarations_(declarations), given_(given) {
   for (const auto& [name, value] : earlier.members()) earlier_.emplace(name, &value);
 }
 
 Result<Json> TemplateParameters::Use(const std::string& name, int line, bool is_secret) {
-  const Node& declared = declarations_[name];
+  const TemplateNode& declared = declarations_[name];
   if (is_secret || EqualsIgnoringCase(declared["NoEcho"].text, "true")) secrets_.insert(name);
   if (const auto known = checked_.find(name); known != checked_.end()) return known->second;
   const std::string remedy = fmt::format("add --parameter {}=VALUE", name);
@@ -100,16 +100,17 @@ Result<> AddAssignment(std::string_view assignment, Values& values) {
 }
 
 Result<Values> ParseParameterFile(std::string_view text) {
-  const Node document = TRY(ParseDocument(text));
-  const Node& entries = document["Parameters"].kind == Node::Kind::kMap ? document["Parameters"] : document;
-  if (entries.kind == Node::Kind::kScalar) return FailAt(entries.line, "parameters must be a list or a map");
+  const TemplateNode document = TRY(ParseDocument(text));
+  const TemplateNode& entries =
+      document["Parameters"].kind == TemplateNode::Kind::kMap ? document["Parameters"] : document;
+  if (entries.kind == TemplateNode::Kind::kScalar) return FailAt(entries.line, "parameters must be a list or a map");
   Values values;
-  for (const Node& entry : entries.children) {
+  for (const TemplateNode& entry : entries.children) {
     if (entry["ParameterKey"]) {
       if (entry["ParameterValue"]) values[entry["ParameterKey"].text] = entry["ParameterValue"].text;
-    } else if (entry.kind != Node::Kind::kScalar) {
+    } else if (entry.kind != TemplateNode::Kind::kScalar) {
       return FailAt(entry.line, "a parameter's value must be text");
-    } else if (entries.kind == Node::Kind::kMap) {
+    } else if (entries.kind == TemplateNode::Kind::kMap) {
       values[entry.key] = entry.text;
     } else {
       TRY(AddAssignment(entry.text, values));

@@ -16,7 +16,7 @@ using Values = std::map<std::string, std::string, std::less<>>;
 class TemplateParameters {
  public:
   // `earlier` is what ToRemember gave when the stack was last deployed. The arguments must outlive this.
-  TemplateParameters(const Node& declarations, const Values& given, const Json& earlier);
+  TemplateParameters(const TemplateNode& declarations, const Values& given, const Json& earlier);
 
   // The value that was given, now or earlier, or the default; null if the name is neither given nor declared.
   // `is_secret` says that it is wanted for a place where passwords go.
@@ -30,7 +30,7 @@ class TemplateParameters {
   [[nodiscard]] Json ToRemember() const;
 
  private:
-  const Node& declarations_;
+  const TemplateNode& declarations_;
   const Values& given_;
   std::map<std::string_view, const Json*> earlier_;
   Values used_;

@@ -14,7 +14,7 @@ constexpr std::size_t kMaxResources = 5000;  // CloudFormation takes 500.
 
 class TemplateReader {
  public:
-  TemplateReader(const Node& document, const TemplateContext& context)
+  TemplateReader(const TemplateNode& document, const TemplateContext& context)
       : document_(document),
         context_(context),
         parameters_(document["Parameters"], context.parameters, context.earlier_parameters),
@@ -23,8 +23,8 @@ class TemplateReader {
                     .import = [this](const std::string& name, int line) { return Import(name, line); }}) {}
 
   Result<Blueprint> Run() && {
-    for (const Node& resource : document_["Resources"].children) TRY(Visit(resource, resource.line));
-    for (const Node& output : document_["Outputs"].children) AddExport(output);
+    for (const TemplateNode& resource : document_["Resources"].children) TRY(Visit(resource, resource.line));
+    for (const TemplateNode& output : document_["Outputs"].children) AddExport(output);
     TRY(parameters_.CheckAllAreKnown());
     blueprint_.parameters = parameters_.ToRemember();
     blueprint_.remarks.assign(remarks_.begin(), remarks_.end());
@@ -36,7 +36,7 @@ class TemplateReader {
  private:
   // Evaluates a resource once, after all that it refers to. Gives its Ref if it is Glue's, `true` if it is of another
   // type, and `false` if its condition leaves it out.
-  Result<Json> Visit(const Node& resource, int from_line) {
+  Result<Json> Visit(const TemplateNode& resource, int from_line) {
     const auto [known, is_new] = visited_.try_emplace(resource.key);
     if (!is_new && !known->second) return FailAt(from_line, "the resource {} depends on itself", resource.key);
     if (!is_new) return known->second;
@@ -45,7 +45,7 @@ class TemplateReader {
     return known->second = *std::move(made);
   }
 
-  Result<Json> Make(const Node& resource) {
+  Result<Json> Make(const TemplateNode& resource) {
     if (resource.key.starts_with("Fn::")) return FailAt(resource.line, "loops and transforms are not supported");
     const std::string& type = resource["Type"].text;
     if (type.empty()) return FailAt(resource.line, "it has no Type");
@@ -56,8 +56,9 @@ class TemplateReader {
     }
     TRY(CheckAttributes(resource));
     if (resource["Condition"] && !TRY(evaluator_.Condition(resource["Condition"]))) return false;
-    const Node& depends_on = resource["DependsOn"];
-    for (const Node& id : depends_on.kind == Node::Kind::kScalar ? std::span(&depends_on, 1) : depends_on.children) {
+    const TemplateNode& depends_on = resource["DependsOn"];
+    for (const TemplateNode& id :
+         depends_on.kind == TemplateNode::Kind::kScalar ? std::span(&depends_on, 1) : depends_on.children) {
       TRY(Visit(*TRY(Resource(id.text, id.line)), id.line));
     }
     GlueResource made =
@@ -73,11 +74,11 @@ class TemplateReader {
   }
 
   // A misspelt DeletionPolicy would cost a table.
-  static Result<> CheckAttributes(const Node& resource) {
+  static Result<> CheckAttributes(const TemplateNode& resource) {
     constexpr std::string_view kKnown[] = {"Type",         "Properties",    "Condition",      "DependsOn",
                                            "Metadata",     "Description",   "DeletionPolicy", "UpdateReplacePolicy",
                                            "UpdatePolicy", "CreationPolicy"};
-    for (const Node& member : resource.children) {
+    for (const TemplateNode& member : resource.children) {
       if (!std::ranges::contains(kKnown, member.key)) {
         return FailAt(member.line, "a resource has no {}", member.key).Fix("check its spelling and indentation");
       }
@@ -85,20 +86,20 @@ class TemplateReader {
     return CheckKeys(resource);
   }
 
-  Result<bool> Retains(const Node& policy) {
+  Result<bool> Retains(const TemplateNode& policy) {
     const std::string name = policy ? TRY(evaluator_.Text(policy)) : "Delete";
     if (name == "Delete" || name == "Retain" || name == "RetainExceptOnCreate") return name != "Delete";
     return FailAt(policy.line, "{} must be Delete or Retain", policy.key);
   }
 
-  [[nodiscard]] std::string MadeUpName(const Node& resource, char joint) const {
+  [[nodiscard]] std::string MadeUpName(const TemplateNode& resource, char joint) const {
     std::string name = ToLower(context_.stack + joint + resource.key);
     std::ranges::replace_if(name, [](char c) { return !IsLetter(c) && !IsDigit(c); }, joint);
     return name;
   }
 
-  [[nodiscard]] Result<const Node*> Resource(const std::string& id, int line) const {
-    if (const Node& resource = document_["Resources"][id]) return &resource;
+  [[nodiscard]] Result<const TemplateNode*> Resource(const std::string& id, int line) const {
+    if (const TemplateNode& resource = document_["Resources"][id]) return &resource;
     return Fail(ErrorKind::kNotFound, "there is no parameter or resource {}", id).About(fmt::format("line {}", line));
   }
 
@@ -116,7 +117,7 @@ class TemplateReader {
     }
     const std::size_t dot = name.find('.');
     const std::string attribute = dot == std::string::npos ? "" : name.substr(dot + 1);
-    const Node& resource = *TRY(Resource(name.substr(0, dot), line));
+    const TemplateNode& resource = *TRY(Resource(name.substr(0, dot), line));
     Json made = TRY(Visit(resource, line));
     if (made == false) return FailAt(line, "{} is left out by its condition", resource.key);
     if (!made.is_string()) return StandIn(resource, attribute, line);
@@ -125,10 +126,10 @@ class TemplateReader {
   }
 
   // For a resource that is skipped: its name if the template has one, and what follows from the name.
-  Result<Json> StandIn(const Node& resource, const std::string& attribute, int line) {
+  Result<Json> StandIn(const TemplateNode& resource, const std::string& attribute, int line) {
     const std::string& type = resource["Type"].text;
-    const Node& properties = resource["Properties"];
-    const Node& own = properties[type.substr(type.rfind(':') + 1) + "Name"];
+    const TemplateNode& properties = resource["Properties"];
+    const TemplateNode& own = properties[type.substr(type.rfind(':') + 1) + "Name"];
     const Json given = TRY(parameters_.Use(resource.key, line, false));
     const Json named = given ? given : TRY(evaluator_.Value(own ? own : properties["Name"]));
     const std::string name = named.is_string() ? named.text() : MadeUpName(resource, '-');
@@ -153,7 +154,7 @@ class TemplateReader {
   }
 
   // Most outputs are about skipped resources, so one that cannot be evaluated rightly is passed over.
-  void AddExport(const Node& output) {
+  void AddExport(const TemplateNode& output) {
     if (!output["Export"] || (output["Condition"] && !evaluator_.Condition(output["Condition"]).value_or(false)))
       return;
     const std::size_t secrets = evaluator_.secrets_used();
@@ -164,7 +165,7 @@ class TemplateReader {
     remarks_ = std::move(remarks);
   }
 
-  const Node& document_;
+  const TemplateNode& document_;
   const TemplateContext& context_;
   TemplateParameters parameters_;
   Evaluator evaluator_;
@@ -186,14 +187,14 @@ Failure AboutResource(const Error& error, std::string_view id, int line) {
 }
 
 Result<Blueprint> EvaluateTemplate(std::string_view text, const TemplateContext& context) {
-  const Node document = TRY(ParseDocument(text));
-  const Node& resources = document["Resources"];
-  if (resources.kind != Node::Kind::kMap) {
+  const TemplateNode document = TRY(ParseDocument(text));
+  const TemplateNode& resources = document["Resources"];
+  if (resources.kind != TemplateNode::Kind::kMap) {
     return FailAt(std::max(resources.line, 1), "a CloudFormation template needs a map of Resources");
   }
   if (resources.children.size() > kMaxResources)
     return FailAt(resources.line, "there are over {} resources", kMaxResources);
-  for (const Node* section : {&document, &resources, &document["Parameters"], &document["Conditions"]}) {
+  for (const TemplateNode* section : {&document, &resources, &document["Parameters"], &document["Conditions"]}) {
     TRY(CheckKeys(*section));
   }
   return TemplateReader(document, context).Run();
