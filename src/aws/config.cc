@@ -25,12 +25,12 @@ aws_allocator* Runtime() {
 
 // The chain and its event loop last as long as the process.
 aws_credentials_provider* NewChain() {
-  aws_event_loop_group* loops = aws_event_loop_group_new_default(Runtime(), 1, nullptr);
-  const aws_host_resolver_default_options resolver{.max_entries = 8, .el_group = loops};
-  const aws_client_bootstrap_options bootstrap{.event_loop_group = loops,
-                                               .host_resolver = aws_host_resolver_new_default(Runtime(), &resolver)};
-  const aws_credentials_provider_chain_default_options chain{.bootstrap =
-                                                                 aws_client_bootstrap_new(Runtime(), &bootstrap)};
+  static aws_event_loop_group* const kLoops = aws_event_loop_group_new_default(Runtime(), 1, nullptr);
+  const aws_host_resolver_default_options resolver{.max_entries = 8, .el_group = kLoops};
+  static aws_host_resolver* const kResolver = aws_host_resolver_new_default(Runtime(), &resolver);
+  const aws_client_bootstrap_options bootstrap{.event_loop_group = kLoops, .host_resolver = kResolver};
+  static aws_client_bootstrap* const kBootstrap = aws_client_bootstrap_new(Runtime(), &bootstrap);
+  const aws_credentials_provider_chain_default_options chain{.bootstrap = kBootstrap};
   return aws_credentials_provider_new_chain_default(Runtime(), &chain);
 }
 

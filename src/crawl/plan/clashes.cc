@@ -100,10 +100,10 @@ std::vector<std::string> DescribeChanges(const Json& before, const Json& after) 
   DescribeListChanges(before["StorageDescriptor"]["Columns"], after["StorageDescriptor"]["Columns"], "column", changes);
   DescribeListChanges(before["PartitionKeys"], after["PartitionKeys"], "partition key", changes);
   const auto without_counts = [](Json table) {
-    for (Json* holder : {&table, table.Find("StorageDescriptor")}) {
-      if (holder != nullptr)
-        std::erase_if(holder->At("Parameters").MutableMembers(),
-                      [](const auto& entry) { return IsCount(entry.first); });
+    // The inner one first: a member that is added to the table moves its others.
+    for (Json* holder : {table.Find("StorageDescriptor"), &table}) {
+      if (holder == nullptr) continue;
+      std::erase_if(holder->At("Parameters").MutableMembers(), [](const auto& entry) { return IsCount(entry.first); });
     }
     return table;
   };
