@@ -40,7 +40,8 @@ Result<> WriteTable(const SyncContext& context, const Json& before, Json after, 
 }
 
 void SetDeprecation(Json& table, const Json& since) {
-  for (Json* holder : {&table, table.Find("StorageDescriptor")}) {
+  // The inner one first: a member that is added to the table moves its others.
+  for (Json* holder : {table.Find("StorageDescriptor"), &table}) {
     if (holder != nullptr && (since || (*holder)["Parameters"]))
       holder->At("Parameters").Set(kDeprecatedByCrawler, since);
   }
