@@ -1,8 +1,12 @@
+#include <cstdlib>
+
 #include "cli/command.h"
 #include "cli/repair_command.h"
 
 int main(int argc, char** argv) {
   using namespace limno;
+  // Arrow is loaded late, by any thread, and its own allocator can crash once that thread has ended.
+  setenv("ARROW_DEFAULT_MEMORY_POOL", "system", 1);
   Command program{.name = "limno",
                   .summary = "Finds the tables in a data lake, and serves them over the AWS Glue API.",
                   .example = "limno crawl s3://lake/raw --database raw && limno serve"};
