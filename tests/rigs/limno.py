@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import uuid
 from pathlib import Path
@@ -89,6 +90,10 @@ class Server(Daemon):
         self.url = self.wait_until(lambda: re.search(r"Listening on (\S+)\n", self.output()))[1]
         self.port = int(self.url.rpartition(":")[2])
         self.glue = self.client("glue")
+
+    def __exit__(self, *_):
+        status = self.stop()
+        assert status in (0, -signal.SIGKILL), f"the server ended with status {status}:\n{self.output()[-3000:]}"
 
     def client(self, service, **options):
         return aws_client(service, self.url, **options)
