@@ -60,8 +60,7 @@ void ReportNestedTables(const Tree& tree, std::vector<InferredTable>& tables) {
   for (InferredTable& table : tables) {
     if (table.is_at_files || table.is_registered || !table.keys.empty()) continue;
     const InferredPartition& whole = table.partitions.front();
-    if (tree.Find(whole.location)->children.empty()) continue;
-    for (const Part& part : whole.parts) table.findings.Add(notes::NestedTables(), *whole.folder, *part.group);
+    if (!tree.Find(whole.location)->children.empty()) table.findings.Add(notes::NestedTables(), whole.parts);
   }
 }
 

@@ -15,6 +15,14 @@ void FindingList::Add(const Note& note, const FolderSummary& folder, const FileG
   });
 }
 
+void FindingList::Add(const Note& note, const Part& part, std::size_t detail) {
+  Add(note, *part.folder, *part.group, detail);
+}
+
+void FindingList::Add(const Note& note, std::span<const Part> parts) {
+  for (const Part& part : parts) Add(note, part);
+}
+
 void FindingList::Add(const Note& note, std::string example, std::uint64_t file_count) {
   Finding& finding = findings_[note];
   finding.file_count += file_count;

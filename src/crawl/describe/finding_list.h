@@ -1,11 +1,12 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "crawl/scan/folder_summary.h"
+#include "crawl/group/tree.h"
 
 namespace limno {
 
@@ -16,6 +17,8 @@ class FindingList {
 
   // About all files of a group. `detail` picks which of each file's details follows its URL.
   void Add(const Note& note, const FolderSummary& folder, const FileGroup& group, std::size_t detail = kNoDetail);
+  void Add(const Note& note, const Part& part, std::size_t detail = kNoDetail);
+  void Add(const Note& note, std::span<const Part> parts);
   void Add(const Note& note, std::string example, std::uint64_t file_count = 1);
 
   void Add(const FindingList& other);

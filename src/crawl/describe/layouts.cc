@@ -143,12 +143,12 @@ void DeclareAsString(Field& column) {
   column.type = kString;
 }
 
-const Classification& Layouts::Of(const FolderSummary& folder, std::span<const Part> parts, FindingList& findings) {
+const Classification& Layouts::Of(std::span<const Part> parts, FindingList& findings) {
   std::vector<const Classification*> files;
   for (const Part& part : parts) files.push_back(part.file);
   const auto [entry, is_new] = known_.try_emplace({std::move(files), Leader(parts)});
   if (is_new) entry->second = Merge(entry->first.first, entry->first.second);
-  for (const auto& [index, note] : entry->second.misreadings) findings.Add(note, folder, *parts[index].group);
+  for (const auto& [index, note] : entry->second.misreadings) findings.Add(note, parts[index]);
   return entry->second.layout;
 }
 

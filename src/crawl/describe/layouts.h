@@ -17,7 +17,7 @@ class Layouts {
   explicit Layouts(bool with_misfits) : with_misfits_(with_misfits) {}
 
   // The files that the layout misreads become findings. It stays valid as long as this object.
-  const Classification& Of(const FolderSummary& folder, std::span<const Part> parts, FindingList& findings);
+  const Classification& Of(std::span<const Part> parts, FindingList& findings);
 
  private:
   struct Merged {

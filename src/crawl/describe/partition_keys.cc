@@ -38,10 +38,6 @@ std::string KeyName(std::string_view written) {
   return name;
 }
 
-void Report(FindingList& findings, const Note& note, const Node& folder) {
-  for (const Part& part : folder.parts) findings.Add(note, *folder.summary, *part.group);
-}
-
 // Of two folders with files, one inside the other, only one can be a partition: engines that read subfolders would
 // return the inner rows twice. The inner one wins, unless it is a bare exception to where most files lie,
 // or would turn an existing table away from the files that it reads.
@@ -60,9 +56,11 @@ std::vector<Path> WithoutNested(std::vector<Path> paths, const Unit& unit, Findi
       const bool is_exception = &outer == unit.root
                                     ? stays_unpartitioned || (is_bare && IsMost(in_root, in_all))
                                     : is_bare && folders_at_level[outer.level] > folders_at_level[path.node->level];
-      Report(findings, is_exception ? notes::UnreachedFolder() : notes::LooseFiles(),
-             is_exception ? *path.node : outer);
-      if (is_exception) continue;
+      if (is_exception) {
+        findings.Add(notes::UnreachedFolder(), path.node->parts);
+        continue;
+      }
+      findings.Add(notes::LooseFiles(), outer.parts);
       kept.pop_back();
     }
     kept.push_back(std::move(path));

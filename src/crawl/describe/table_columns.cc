@@ -38,7 +38,7 @@ void ReportOtherSpellings(const Schema& source, InferredTable& table) {
       const auto other =
           std::ranges::find_if(part.file->columns, [&](const Field& it) { return !known.contains(it.name); });
       if (other == part.file->columns.end() || part.file->storage.serde != kJsonSerde) continue;
-      table.findings.Add(notes::OtherSpelling(other->name), *partition.folder, *part.group);
+      table.findings.Add(notes::OtherSpelling(other->name), part);
     }
   }
 }
@@ -52,13 +52,12 @@ void ReportRoundedIntegers(InferredTable& table) {
   std::unordered_map<const Classification*, const Field*> rounded;
   for (const InferredPartition& partition : table.partitions) {
     const auto [column, is_new] = rounded.try_emplace(partition.layout);
-    for (const Field& stored :
-         is_new&& partition.layout->self_describing ? partition.layout->columns : std::span<const Field>()) {
-      if (stored.type.kind() == TypeKind::kBigint && doubles.contains(ToLower(stored.name))) column->second = &stored;
+    if (is_new && partition.layout->self_describing) {
+      for (const Field& stored : partition.layout->columns) {
+        if (stored.type.kind() == TypeKind::kBigint && doubles.contains(ToLower(stored.name))) column->second = &stored;
+      }
     }
-    if (column->second == nullptr) continue;
-    for (const Part& part : partition.parts)
-      table.findings.Add(notes::RoundedIntegers(column->second->name), *partition.folder, *part.group);
+    if (column->second != nullptr) table.findings.Add(notes::RoundedIntegers(column->second->name), partition.parts);
   }
 }
 

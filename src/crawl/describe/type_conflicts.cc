@@ -42,13 +42,11 @@ bool Conflict(const Type& a, const Type& b) {
 
 }  // namespace
 
-void VisitFieldTypes(
-    const InferredTable& table,
-    const std::function<void(const std::string&, const Type&, const InferredPartition&, const Part&)>& visit) {
+void VisitFieldTypes(const InferredTable& table,
+                     const std::function<void(const std::string&, const Type&, const Part&)>& visit) {
   for (const InferredPartition& partition : table.partitions) {
     for (const Part& part : partition.parts) {
-      VisitFile(table, *part.file,
-                [&](const std::string& path, const Type& type) { visit(path, type, partition, part); });
+      VisitFile(table, *part.file, [&](const std::string& path, const Type& type) { visit(path, type, part); });
     }
   }
 }
@@ -95,7 +93,7 @@ void ReportTypeConflicts(InferredTable& table) {
   }
   for (const InferredPartition& partition : table.partitions) {
     for (const Part& part : partition.parts) {
-      for (const Note& note : conflicts[part.file]) table.findings.Add(note, *partition.folder, *part.group);
+      for (const Note& note : conflicts[part.file]) table.findings.Add(note, part);
     }
   }
 }

@@ -94,14 +94,14 @@ class UnitTables {
       const std::size_t best = rank(*std::ranges::min_element(folder.node->parts, {}, rank));
       for (const Part& part : folder.node->parts) {
         if (rank(part) != best) {
-          findings_.Add(notes::StrayFiles(), summary, *part.group);
+          findings_.Add(notes::StrayFiles(), part);
           continue;
         }
         partition.parts.push_back(part);
         partition.totals += part.group->totals;
       }
       CountUnsampled(partition);
-      partition.layout = &layouts_.Of(summary, partition.parts, findings_);
+      partition.layout = &layouts_.Of(partition.parts, findings_);
       pieces.push_back({std::move(partition), &keyed_.key_lists[folder.key_list]});
     }
     Assemble(pieces, std::string(unit_.named_after->name), std::string(unit_.root->url));
@@ -124,7 +124,7 @@ class UnitTables {
     const FolderSummary& summary = *folder.node->summary;
     return {{.values = folder.values,
              .location = summary.url() + file.object.name,
-             .layout = &layouts_.Of(summary, {&part, 1}, findings_),
+             .layout = &layouts_.Of({&part, 1}, findings_),
              .totals = Totals::Of(file),
              .folder = &summary,
              .parts = {part}},
@@ -215,16 +215,12 @@ class UnitTables {
       const auto misfit = shares_a_key || draft.keys == *piece.keys ? draft.columns.Misfit(*piece.partition.layout)
                                                                     : "their partition keys are wholly different";
       if (misfit && options_.rules == Rules::kGlue) {
-        for (const Piece* one : pieces) Report(findings_, notes::UnreadablePartition(*misfit), one->partition);
+        for (const Piece* one : pieces) findings_.Add(notes::UnreadablePartition(*misfit), one->partition.parts);
       }
       if (!misfit || options_.rules == Rules::kGlue) return draft;
       if (why_apart.empty()) why_apart = *misfit;
     }
     return drafts.emplace_back(Draft{.why_apart = std::move(why_apart)});
-  }
-
-  static void Report(FindingList& findings, const Note& note, const InferredPartition& partition) {
-    for (const Part& part : partition.parts) findings.Add(note, *partition.folder, *part.group);
   }
 
   static void Finish(InferredTable& table, Draft& draft) {
@@ -240,10 +236,10 @@ class UnitTables {
       InferredPartition& partition = piece->partition;
       if (*piece->keys != draft.keys) partition.values = ValuesFor(draft.keys, *piece->keys, partition.values);
       if (!taken_values.insert(Join(partition.values, {"\0", 1})).second) {
-        Report(table.findings, notes::DuplicatePartition(), partition);
+        table.findings.Add(notes::DuplicatePartition(), partition.parts);
         continue;
       }
-      if (!draft.why_apart.empty()) Report(table.findings, notes::SecondTable(draft.why_apart), partition);
+      if (!draft.why_apart.empty()) table.findings.Add(notes::SecondTable(draft.why_apart), partition.parts);
       ReportFileNotes(table.findings, partition);
       table.totals += partition.totals;
       table.partitions.push_back(std::move(partition));
@@ -257,7 +253,7 @@ class UnitTables {
     for (const Part& part : partition.parts) {
       for (std::size_t i = 0; i < part.file->notes.size(); ++i) {
         if (partition.location.ends_with('/')) {
-          findings.Add(part.file->notes[i], *partition.folder, *part.group, i);
+          findings.Add(part.file->notes[i], part, i);
         } else {
           findings.Add(part.file->notes[i], partition.location);
         }

@@ -47,7 +47,7 @@ Tree::Tree(const Survey& survey) : survey_(survey) {
   for (const FolderSummary& folder : survey.folders) {
     std::vector<Part> parts;
     for (const FileGroup& group : folder.groups()) {
-      if (group.verdict->status == Status::kData) parts.push_back({&group, &group.verdict->classification});
+      if (group.verdict->status == Status::kData) parts.push_back({&folder, &group, &group.verdict->classification});
     }
     if (parts.empty() && folder.root_tables().empty()) continue;
     Node& node = NodeFor(folder.url());

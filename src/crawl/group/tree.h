@@ -12,6 +12,7 @@ namespace limno {
 
 // The data files of one folder that are alike.
 struct Part {
+  const FolderSummary* folder = nullptr;
   const FileGroup* group = nullptr;
   const Classification* file = nullptr;  // The verdict's, with any doubt about its header settled.
   std::string_view header_reason;        // Why the first row is, or is not, taken as a header.

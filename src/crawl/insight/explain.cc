@@ -13,8 +13,8 @@ namespace {
 // Groups of files under labels, counted and with examples as findings are.
 class Tally {
  public:
-  void Add(std::string label, std::string detail, const FolderSummary& folder, const FileGroup& group) {
-    list_.Add({.code = std::move(label), .cause = std::move(detail)}, folder, group);
+  void Add(std::string label, std::string detail, const auto&... files) {
+    list_.Add({.code = std::move(label), .cause = std::move(detail)}, files...);
   }
 
   [[nodiscard]] std::vector<Finding> Sorted() const {
@@ -38,8 +38,9 @@ std::string HeaderVerdict(const Dialect& dialect) {
 
 Json ColumnSources(const InferredTable& table) {
   Tally tally;
-  VisitFieldTypes(table, [&](const std::string& path, const Type& type, const InferredPartition& partition,
-                             const Part& part) { tally.Add(path, type.ToString(), *partition.folder, *part.group); });
+  VisitFieldTypes(table, [&](const std::string& path, const Type& type, const Part& part) {
+    tally.Add(path, type.ToString(), part);
+  });
   std::map<std::string, Json> by_column;
   for (const Finding& entry : tally.Sorted()) {
     by_column[entry.note.code].Append(Json::Object{{"type", entry.note.cause}, {"files", Files(entry)}});
@@ -60,8 +61,7 @@ Json Headers(const InferredTable& table) {
   Tally tally;
   for (const InferredPartition& partition : table.partitions) {
     for (const Part& part : partition.parts) {
-      if (part.file->dialect)
-        tally.Add(HeaderVerdict(*part.file->dialect), std::string(part.header_reason), *partition.folder, *part.group);
+      if (part.file->dialect) tally.Add(HeaderVerdict(*part.file->dialect), std::string(part.header_reason), part);
     }
   }
   Json::Array headers;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "crawl/plan/definitions.h"
 #include "schema/conversion.h"
 #include "schema/type_text.h"
 
@@ -18,26 +17,6 @@ bool HoldsText(const Type& declared, const Type& seen) {
   return declared.is_number() && seen.is_number() &&
          (!seen.exceeds_double() || declared.kind() == TypeKind::kDecimal) &&
          (seen.is_integer() || !declared.is_integer());
-}
-
-void DescribeListChanges(const Json& before, const Json& after, std::string_view noun,
-                         std::vector<std::string>& changes) {
-  std::unordered_map<std::string_view, const Json*> old;
-  for (const Json& column : before.items()) old.emplace(column["Name"].text(), &column);
-  for (const Json& column : after.items()) {
-    const std::string& name = column["Name"].text();
-    const auto was = old.extract(name);
-    if (!was) {
-      changes.push_back(fmt::format("added {} {} {}", noun, name, column["Type"].text()));
-    } else if ((*was.mapped())["Type"] != column["Type"]) {
-      changes.push_back(fmt::format("changed {} {} from {} to {}", noun, name, (*was.mapped())["Type"].text(),
-                                    column["Type"].text()));
-    }
-  }
-  for (const Json& column : before.items()) {
-    if (old.contains(column["Name"].text()))
-      changes.push_back(fmt::format("removed {} {}", noun, column["Name"].text()));
-  }
 }
 
 }  // namespace
@@ -93,25 +72,6 @@ void ReportClashes(const Json& merged, const Json& inferred, const Sources& sour
              "queries fail, or return NULL or cut values where they do not fit");
     }
   }
-}
-
-std::vector<std::string> DescribeChanges(const Json& before, const Json& after) {
-  std::vector<std::string> changes;
-  DescribeListChanges(before["StorageDescriptor"]["Columns"], after["StorageDescriptor"]["Columns"], "column", changes);
-  DescribeListChanges(before["PartitionKeys"], after["PartitionKeys"], "partition key", changes);
-  const auto without_counts = [](Json table) {
-    // The inner one first: a member that is added to the table moves its others.
-    for (Json* holder : {table.Find("StorageDescriptor"), &table}) {
-      if (holder == nullptr) continue;
-      std::erase_if(holder->At("Parameters").MutableMembers(), [](const auto& entry) { return IsCount(entry.first); });
-    }
-    return table;
-  };
-  if (before["Parameters"][kDeprecatedByCrawler] && !after["Parameters"][kDeprecatedByCrawler])
-    changes.emplace_back("its data is back");
-  if (changes.empty() && without_counts(before) != without_counts(after))
-    changes.emplace_back("changed its format or properties");
-  return changes;
 }
 
 }  // namespace limno

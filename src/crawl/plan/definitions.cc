@@ -57,6 +57,11 @@ Parameters CommonParameters(const InferredTable& table) {
 
 }  // namespace
 
+void EditParameters(Json& table, const std::function<void(Json& parameters)>& edit) {
+  edit(table.At("Parameters"));
+  if (Json* storage = table.Find("StorageDescriptor")) edit(storage->At("Parameters"));
+}
+
 void SetCounts(Json& parameters, const Totals& totals) {
   if (totals.files == 0) return;
   parameters.Set("objectCount", std::to_string(totals.files));

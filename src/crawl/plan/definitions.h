@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "crawl/describe/inferred_table.h"
 #include "crawl/plan/policy.h"
 
@@ -11,6 +13,9 @@ Json TableDefinition(const InferredTable& table, const std::string& name, const 
 
 // A storage descriptor without its columns, location and counts.
 Json StorageOf(const Classification& layout, const InferredTable& table);
+
+// A crawl keeps its parameters twice, as Glue's does: on the table and on its storage descriptor. This edits both.
+void EditParameters(Json& table, const std::function<void(Json& parameters)>& edit);
 
 void SetCounts(Json& parameters, const Totals& totals);
 bool IsCount(std::string_view parameter);

@@ -77,7 +77,7 @@ void ReportMisreadFiles(const Json& definition, PartitionSettings settings, Infe
                           .cause = misreading->second->cause,
                           .effect = "queries fail, lose rows or return wrong values",
                           .remedy = "correct the table's settings, or let a crawl update it without InheritFromTable"},
-                         *partition.folder, *part.group);
+                         part);
     }
   }
 }

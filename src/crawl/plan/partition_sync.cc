@@ -96,7 +96,7 @@ class PartitionSync {
         settle(*partition, *same->second, std::move(values));
       } else {
         same->second->is_claimed = true;
-        Report(notes::PartitionElsewhere(), *partition);
+        table_.findings.Add(notes::PartitionElsewhere(), partition->parts);
       }
     }
     TRY(RetireUnclaimed(revisions, memory, remembered));
@@ -140,10 +140,6 @@ class PartitionSync {
         });
   }
 
-  void Report(const Note& note, const InferredPartition& partition) {
-    for (const Part& part : partition.parts) table_.findings.Add(note, *partition.folder, *part.group);
-  }
-
   // The values under the table's own keys; nothing, and a finding, if the folder does not fit them.
   std::optional<Values> ValuesOf(const InferredPartition& partition) {
     if (keys_.empty() && table_.keys.empty()) return std::nullopt;
@@ -159,7 +155,7 @@ class PartitionSync {
              (keys_[i].order == KeyOrder::kText || !EncodeSegment(keys_[i].order, value).starts_with(kIllTypedTag));
     }
     if (fits && placed == std::ranges::count_if(partition.values, is_value)) return values;
-    Report(table_.keys.empty() ? notes::LooseFiles() : notes::PartitionDoesNotFitKeys(), partition);
+    table_.findings.Add(table_.keys.empty() ? notes::LooseFiles() : notes::PartitionDoesNotFitKeys(), partition.parts);
     return std::nullopt;
   }
 

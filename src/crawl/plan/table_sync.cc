@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "catalog/partition_indexes.h"
+#include "crawl/plan/changes.h"
 #include "crawl/plan/clashes.h"
 #include "crawl/plan/definitions.h"
 #include "crawl/plan/existing_tables.h"
@@ -39,12 +40,11 @@ Result<> WriteTable(const SyncContext& context, const Json& before, Json after, 
   return {};
 }
 
+// Null takes the mark away.
 void SetDeprecation(Json& table, const Json& since) {
-  // The inner one first: a member that is added to the table moves its others.
-  for (Json* holder : {table.Find("StorageDescriptor"), &table}) {
-    if (holder != nullptr && (since || (*holder)["Parameters"]))
-      holder->At("Parameters").Set(kDeprecatedByCrawler, since);
-  }
+  const bool is_marked =
+      table["Parameters"][kDeprecatedByCrawler] || table["StorageDescriptor"]["Parameters"][kDeprecatedByCrawler];
+  if (since || is_marked) EditParameters(table, [&](Json& parameters) { parameters.Set(kDeprecatedByCrawler, since); });
 }
 
 TableReport ReportOn(const SyncContext& context, const Json& table, TableAction action) {

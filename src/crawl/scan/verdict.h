@@ -13,18 +13,18 @@ namespace limno {
 
 // What became of a listed object, or of a folder that was not entered. These numbers are stored.
 enum class Status : std::uint8_t {
-  kData,
-  kEmpty,       // Compressed, but of no bytes.
-  kNoColumns,   // Such as an empty JSON array.
-  kUnknown,     // In no format that a classifier knows.
-  kDamaged,     // In a known format, but broken or past a limit.
-  kUnreadable,  // Nothing is known, and so nothing may be concluded.
-  kNotSampled,  // Taken to be like the files beside it.
-  kHidden,      // Engines pass over it too.
-  kSideFile,    // No data, yet engines would read it.
-  kExcluded,
-  kSkipped,    // It cannot be followed or named.
-  kElsewhere,  // It belongs to another target, or to none.
+  kData = 0,
+  kEmpty = 1,       // Compressed, but of no bytes.
+  kNoColumns = 2,   // Such as an empty JSON array.
+  kUnknown = 3,     // In no format that a classifier knows.
+  kDamaged = 4,     // In a known format, but broken or past a limit.
+  kUnreadable = 5,  // Nothing is known, and so nothing may be concluded.
+  kNotSampled = 6,  // Taken to be like the files beside it.
+  kHidden = 7,      // Engines pass over it too.
+  kSideFile = 8,    // No data, yet engines would read it.
+  kExcluded = 9,
+  kSkipped = 10,    // It cannot be followed or named.
+  kElsewhere = 11,  // It belongs to another target, or to none.
 };
 
 // Shared by all files of which the same was found.
