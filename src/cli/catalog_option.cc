@@ -23,7 +23,7 @@ bool Exists(const std::string& path) {
 }
 
 Result<std::unique_ptr<Store>> OpenFile(const std::string& path, IfMissing if_missing) {
-  if (Exists(path)) return OpenSqliteStore(path);
+  if (Exists(path)) return OpenSqliteStore(path, if_missing == IfMissing::kCreate ? Access::kWrite : Access::kRead);
   if (if_missing == IfMissing::kPretendEmpty) return OpenTemporaryStore();
   if (if_missing == IfMissing::kFail) {
     return Fail(ErrorKind::kNotFound, "there is no catalog here")

@@ -38,6 +38,9 @@ class SqlConnection {
 
   // Called once the format is known to be ours, for settings that change the database.
   virtual Result<> Adopt() { return {}; }
+
+  // Fails if what the transaction has read may not have been one snapshot.
+  virtual Result<> CheckSnapshot() { return {}; }
 };
 
 struct SqlBackend {

@@ -235,6 +235,7 @@ class SqlStore final : public Store {
       SqlTransaction transaction(*connection, backend_.streams_rows);
       result = work(transaction);
     }
+    if (Result<> whole = connection->CheckSnapshot(); !whole) result = std::move(whole);
     if (result) result = connection->Run(kCommit, {}).transform([](std::int64_t) {});
     // A connection that cannot even roll back is broken, and is not used again.
     if (result || connection->Execute("ROLLBACK")) {

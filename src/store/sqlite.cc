@@ -1,6 +1,8 @@
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <cstring>
+#include <filesystem>
 #include <unordered_map>
 #include <vector>
 
@@ -18,13 +20,48 @@ constexpr Millis kLockPatience = 5 * kMinute;  // Another process may be applyin
 
 using Statement = Handle<sqlite3_stmt, sqlite3_finalize>;
 
+// SQLite's locks live in files beside the catalog. A reader who may not write cannot make those, or would make ones
+// that the owner cannot use. While no one else has made them, it reads without locks and watches for a writer instead.
+class RestingFile {
+ public:
+  // Nothing if locks can be had.
+  static std::optional<RestingFile> At(const std::string& path) {
+    std::error_code unknown;
+    const RestingFile file(std::filesystem::canonical(path, unknown));
+    const bool is_writable =
+        access(file.path_.c_str(), W_OK) == 0 && access(file.path_.parent_path().c_str(), W_OK) == 0;
+    return unknown || is_writable || file.is_in_use() ? std::nullopt : std::optional(file);
+  }
+
+  [[nodiscard]] std::string uri() const {
+    return fmt::format("file:{}?immutable=1", PercentEncode(path_.native(), "/"));
+  }
+  [[nodiscard]] bool is_in_use() const { return access((path_.native() + "-wal").c_str(), F_OK) == 0; }
+  [[nodiscard]] bool has_changed() const { return WriteTime() != written_; }
+
+ private:
+  explicit RestingFile(std::filesystem::path path) : path_(std::move(path)), written_(WriteTime()) {}
+
+  [[nodiscard]] std::filesystem::file_time_type WriteTime() const {
+    std::error_code unknown;
+    return std::filesystem::last_write_time(path_, unknown);
+  }
+
+  std::filesystem::path path_;
+  std::filesystem::file_time_type written_;
+};
+
 class SqliteConnection final : public SqlConnection {
  public:
-  explicit SqliteConnection(std::string path) : path_(std::move(path)) {}
+  SqliteConnection(std::string path, Access intent)
+      : path_(std::move(path)), resting_(intent == Access::kRead ? RestingFile::At(path_) : std::nullopt) {}
 
-  Result<> Open(int flags) {
+  Result<> Open(bool may_create) {
+    const int flags = resting_ ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
+                               : SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0);
+    const std::string name = resting_ ? resting_->uri() : path_;
     sqlite3* database = nullptr;
-    const int status = sqlite3_open_v2(path_.c_str(), &database, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int status = sqlite3_open_v2(name.c_str(), &database, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     database_.reset(database);
     if (status != SQLITE_OK) return LastError();
     // Otherwise a statement is compiled again whenever its LIMIT is bound.
@@ -42,6 +79,8 @@ class SqliteConnection final : public SqlConnection {
 
   Result<> Begin(Access access) override {
     static const std::string kBegin[] = {"BEGIN", "BEGIN IMMEDIATE"};
+    // The store then connects again, and sees what is new.
+    if (resting_ && (resting_->is_in_use() || resting_->has_changed())) return WrittenMeanwhile();
     TRY(Run(kBegin[access == Access::kWrite ? 1 : 0], {}, {}));
     return {};
   }
@@ -90,6 +129,7 @@ class SqliteConnection final : public SqlConnection {
 
   // Switching to WAL does not wait for a lock, so two processes that create one catalog must try again.
   Result<> Adopt() override {
+    if (resting_) return {};
     for (Millis waited = 0;; waited += 10) {
       Result<> switched = Execute("PRAGMA journal_mode = WAL");
       if (switched || sqlite3_errcode(database_.get()) != SQLITE_BUSY || waited > 10 * kSecond) return switched;
@@ -97,7 +137,15 @@ class SqliteConnection final : public SqlConnection {
     }
   }
 
+  Result<> CheckSnapshot() override { return resting_ && resting_->has_changed() ? WrittenMeanwhile() : Result<>(); }
+
  private:
+  [[nodiscard]] Failure WrittenMeanwhile() const {
+    return Fail(ErrorKind::kUnavailable, "another process began to write the catalog while it was read")
+        .About(path_)
+        .Fix("try again");
+  }
+
   Result<std::int64_t> Step(sqlite3_stmt* statement, Values values, const RowVisitor& visit) {
     int index = 0;
     for (const Value& value : values) {
@@ -140,18 +188,19 @@ class SqliteConnection final : public SqlConnection {
   }
 
   std::string path_;
+  std::optional<RestingFile> resting_;
   Handle<sqlite3, sqlite3_close_v2> database_;
   std::unordered_map<const std::string*, std::vector<Statement>> prepared_;
 };
 
-Result<std::unique_ptr<Store>> Open(const std::string& path, int flags) {
+Result<std::unique_ptr<Store>> Open(const std::string& path, Access intent) {
   // Counting allocations takes a lock that all connections share.
   static const int kConfigured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   static_cast<void>(kConfigured);
   // Only the first connection may create the file: one that was deleted meanwhile must not come back empty.
-  auto connect = [path, flags, first = std::make_shared<bool>(true)]() -> Result<std::unique_ptr<SqlConnection>> {
-    auto connection = std::make_unique<SqliteConnection>(path);
-    TRY(connection->Open(*first && std::exchange(*first, false) ? flags | SQLITE_OPEN_CREATE : flags));
+  auto connect = [path, intent, first = std::make_shared<bool>(true)]() -> Result<std::unique_ptr<SqlConnection>> {
+    auto connection = std::make_unique<SqliteConnection>(path, intent);
+    TRY(connection->Open(*first && std::exchange(*first, false)));
     return connection;
   };
   return OpenSqlStore({.name = path,
@@ -163,12 +212,12 @@ Result<std::unique_ptr<Store>> Open(const std::string& path, int flags) {
 
 }  // namespace
 
-Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path) {
+Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path, Access intent) {
   // SQLite gives a few relative names another meaning.
   const bool is_special = path.starts_with(':') || path.starts_with("file:");
-  return Open(is_special ? "./" + path : path, SQLITE_OPEN_READWRITE);
+  return Open(is_special ? "./" + path : path, intent);
 }
 
-Result<std::unique_ptr<Store>> OpenTemporaryStore() { return Open(":memory:", SQLITE_OPEN_READWRITE); }
+Result<std::unique_ptr<Store>> OpenTemporaryStore() { return Open(":memory:", Access::kWrite); }
 
 }  // namespace limno

@@ -7,8 +7,8 @@
 
 namespace limno {
 
-// Creates the file if there is none.
-Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path);
+// Creates the file if there is none. If the intent is only to read, the file and its folder need not be writable.
+Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path, Access intent = Access::kWrite);
 
 // An empty store that lives as long as the result, for one thread. It stands in for a catalog that does not exist.
 Result<std::unique_ptr<Store>> OpenTemporaryStore();

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from botocore.exceptions import ClientError
 from integration.faults.support import contents, csv_lake, partition_batch, partition_values, sized, table_input
-from rigs.limno import write_files
+from rigs.limno import PROGRAM, write_files
+from rigs.process import Daemon
 
 # Python ignores SIGXFSZ. A child that inherits this sees its writes fail at RLIMIT_FSIZE, as on a full disk.
 WRITES_FAIL = {"restore_signals": False}
@@ -80,6 +81,36 @@ def test_a_read_only_catalog_gives_a_remedy_that_works(limno, lake, catalog, fol
     for path in [catalog.parent, *catalog.parent.iterdir()]:
         path.chmod(0o755)
     assert len(limno.crawl(lake, preexec_fn=obey_file_modes)["tables"]) == 3
+
+
+@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o755), (0o644, 0o555)], ids=["file", "folder"])
+def test_a_read_only_catalog_can_be_read_and_gains_no_files(limno, lake, catalog, file_mode, folder_mode):
+    odd = catalog.rename(catalog.with_name("50% #1?.db"))
+    before = sorted(odd.parent.iterdir())
+    odd.chmod(file_mode)
+    odd.parent.chmod(folder_mode)
+    reader = {"env": {"LIMNO_CATALOG": odd}, "preexec_fn": obey_file_modes}
+    assert [table["Name"] for table in limno.json("tables", **reader)] == ["t0", "t1"]
+    assert len(limno.json("partitions", "db.t0", **reader)) == 3
+    assert len(limno.crawl(lake, "--dry-run", **reader)["tables"]) == 2
+    assert sorted(odd.parent.iterdir()) == before
+    odd.parent.chmod(0o755)
+
+
+def test_a_reader_without_locks_sees_what_is_written_later(limno, lake):
+    with limno.serve("--allow-local", lake) as server:
+        targets = {"S3Targets": [{"Path": str(lake)}]}
+        server.glue.create_crawler(Name="c", Role="r", DatabaseName="db", Targets=targets)
+        first = server.run_crawler("c")["MessagePrefix"]
+    log = limno.folder / "follow.log"
+    log.touch()
+    limno.folder.chmod(0o555)
+    with Daemon([PROGRAM, "logs", "c", "--follow"], log, limno.env, preexec_fn=obey_file_modes) as follower:
+        follower.wait_until(lambda: first in follower.output())
+        limno.folder.chmod(0o755)
+        with limno.serve("--allow-local", lake) as server:
+            second = server.run_crawler("c")["MessagePrefix"]
+        follower.wait_until(lambda: second in follower.output())
 
 
 @pytest.mark.parametrize(
