@@ -25,6 +25,7 @@ struct Arguments {
   std::vector<std::string> local_folders;
   std::vector<std::string> buckets;
   std::int64_t max_crawls = 4;
+  std::int64_t max_crawl_hours = 24;
   std::int64_t kept_versions = 0;
   std::int64_t log_days = 30;
 };
@@ -75,6 +76,8 @@ Result<std::unique_ptr<KeyRing>> OpenKeys(const Arguments& arguments) {
 Result<Exit> Run(const Arguments& arguments) {
   HttpOptions http = TRY(Listening(arguments));
   if (arguments.max_crawls == 0) return WrongUsage("--max-crawls must be at least 1");
+  if (arguments.max_crawl_hours == 0 || arguments.max_crawl_hours > 8'760)
+    return WrongUsage("--max-crawl-hours takes 1 to 8760 hours");
   if (arguments.log_days == 0 || arguments.log_days > 36'500) return WrongUsage("--keep-logs takes 1 to 36500 days");
   const AccessPolicy policy = TRY(AccessPolicy::Only(arguments.local_folders, arguments.buckets));
   const LocalCatalog catalog = TRY(arguments.catalog.OpenLocal(IfMissing::kCreate));
@@ -101,6 +104,7 @@ Result<Exit> Run(const Arguments& arguments) {
     runner.emplace(*catalog.store, crawling,
                    CrawlerRunner::Options{.policy = policy,
                                           .max_running = static_cast<std::size_t>(arguments.max_crawls),
+                                          .time_limit = arguments.max_crawl_hours * kHour,
                                           .log_retention = arguments.log_days * kDay,
                                           .log = [&log](std::string_view line) { log.Write(line); }});
     services.crawlers_changed = [&runner] { runner->Wake(); };
@@ -142,6 +146,7 @@ Command ServeCommand() {
            {"--allow-bucket", &arguments->buckets, "Let API callers use only this bucket or prefix (default: any)",
             "BUCKET"},
            {"--max-crawls", &arguments->max_crawls, "Crawlers to run at once; more wait their turn (default: 4)", "N"},
+           {"--max-crawl-hours", &arguments->max_crawl_hours, "Hours after which a run fails (default: 24)", "HOURS"},
            {"--keep-versions", &arguments->kept_versions, "Earlier versions to keep of each table (default: all)", "N"},
            {"--keep-logs", &arguments->log_days, "Days to keep crawlers' logs (default: 30)", "DAYS"}},
       .run = [arguments] { return Run(*arguments); }};

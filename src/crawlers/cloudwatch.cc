@@ -30,10 +30,12 @@ Result<std::optional<std::string>> Position(std::string_view token) {
   return position ? position : Failure(position.error()).Code("InvalidParameterException");
 }
 
-KeyRange TimeRange(const Json& request, Millis past_end) {
-  const auto key = [](Millis time) { return SortableBytes(static_cast<std::uint64_t>(std::max<Millis>(time, 0))); };
-  return {key(request["startTime"].integer()),
-          request["endTime"] ? std::optional(key(request["endTime"].integer() + past_end)) : std::nullopt};
+KeyRange TimeRange(const Json& request, std::uint64_t past_end) {
+  // Unsigned, since clients give the largest time there is for "no end".
+  const auto time = [](const Json& given) { return static_cast<std::uint64_t>(std::max<Millis>(given.integer(), 0)); };
+  KeyRange range{.from = SortableBytes(time(request["startTime"]))};
+  if (request["endTime"]) range.end = SortableBytes(time(request["endTime"]) + past_end);
+  return range;
 }
 
 Json Event(std::string_view key, std::string_view line) {

@@ -75,13 +75,16 @@ Result<> AppendLog(Transaction& store, const Json& stored_crawler, const Json& r
   return {};
 }
 
+std::string CountsText(std::uint64_t listed, std::uint64_t opened) {
+  return fmt::format("Listed {} and opened {}", Counted(listed, "object"), WithThousands(opened));
+}
+
 std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<CrawlReport>& outcome) {
   if (!outcome) return {{outcome.error().kind == ErrorKind::kCancelled ? "INFO" : "ERROR", outcome.error().ToString()}};
   const CrawlReport& report = *outcome;
   std::vector<LogLine> lines;
   for (const std::string& remark : report.remarks) lines.push_back({"INFO", remark});
-  lines.push_back(
-      {"INFO", fmt::format("Listed {} and opened {}", Counted(report.files, "object"), WithThousands(report.opened))});
+  lines.push_back({"INFO", CountsText(report.files, report.opened)});
   const std::string& database = report.tables.empty() ? crawler["DatabaseName"].text() : report.tables.front().database;
   lines.push_back({"BENCHMARK", "Classification complete, writing results to database " + database});
   const std::string& configuration = crawler["Configuration"].text();

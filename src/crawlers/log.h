@@ -17,6 +17,9 @@ struct LogLine {
 Result<> AppendLog(Transaction& store, const Json& stored_crawler, const Json& run, Millis now,
                    const std::vector<LogLine>& lines);
 
+// "Listed 2,048 objects and opened 16"
+std::string CountsText(std::uint64_t listed, std::uint64_t opened);
+
 // How a run ended, in Glue's wording, with the findings among the lines.
 std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<CrawlReport>& outcome);
 

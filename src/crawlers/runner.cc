@@ -8,10 +8,12 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "catalog/trash.h"
 #include "crawl/crawl.h"
 #include "crawlers/crawler_definitions.h"
 #include "crawlers/history.h"
+#include "crawlers/log.h"
 #include "crawlers/records.h"
 #include "crawlers/runs.h"
 #include "objects/stores.h"
@@ -81,6 +83,11 @@ bool CrawlerRunner::HasWork(const Json::Object& active, const Json::Object& sche
 
 Result<> CrawlerRunner::Tick() {
   runs_.remove_if([](const Run& run) { return run.is_over.load(); });
+  for (Run& run : runs_) {
+    if (run.progress.cancelled || options_.clock() - run.start < options_.time_limit) continue;
+    run.has_timed_out = true;
+    run.progress.cancelled = true;
+  }
   // An idle server only reads.
   bool has_work = false;
   TRY(store_.Transact(Access::kRead, [&](Transaction& store) -> Result<> {
@@ -109,7 +116,7 @@ Result<> CrawlerRunner::Tick() {
     return ExpireHistory(store, now, options_.log_retention);
   }));
   for (Json& claim : claimed) {
-    Run& run = runs_.emplace_back(claim["Crawler"]["Name"].text());
+    Run& run = runs_.emplace_back(claim["Crawler"]["Name"].text(), options_.clock());
     run.thread = std::jthread(
         [this, &run, claim = std::move(claim)] { Execute(run, claim["Crawler"], claim["CrawlId"].text()); });
   }
@@ -137,24 +144,34 @@ Result<> CrawlerRunner::Tend(Transaction& store, const std::string& name, Json r
     const Json stored = TRY(Crawlers(store).Get(name));
     claimed.emplace_back(Json::Object{{"Crawler", stored["Crawler"]}, {"CrawlId", run["CrawlId"]}});
     run.Set("Owner", identity_);
-  } else if (run["Owner"] == identity_ ? own == runs_.end() : HasDied(run, now)) {
+    return ActiveRuns(store).Put(name, run);
+  }
+  const bool is_ours = run["Owner"] == identity_;
+  if (is_ours ? own == runs_.end() : HasDied(run, now)) {
     options_.log(fmt::format("crawler {}: its run was cut off", name));
     return EndRun(store, name, run,
                   {.kind = ErrorKind::kUnavailable,
                    .cause = "the run was cut off: its server stopped, or lost the catalog",
                    .remedy = "start the crawler again"},
                   now);
-  } else if (run["Owner"] == identity_) {
-    const Progress& progress = own->progress;
-    run.Set("Beat", run["Beat"].integer() + 1);
-    run.Set("Progress", Json::Object{{"folders", progress.folders.load()},
-                                     {"files", progress.files.load()},
-                                     {"opened", progress.opened.load()},
-                                     {"writing", progress.writing.load()}});
-  } else {
-    return {};
   }
-  return ActiveRuns(store).Put(name, run);
+  return is_ours ? Beat(store, *own, std::move(run), now) : Result<>();
+}
+
+// Shows other servers that the run is alive, and people how far it has got.
+Result<> CrawlerRunner::Beat(Transaction& store, Run& own, Json run, Millis now) {
+  const Progress& progress = own.progress;
+  run.Set("Beat", run["Beat"].integer() + 1);
+  run.Set("Progress", Json::Object{{"folders", progress.folders.load()},
+                                   {"files", progress.files.load()},
+                                   {"opened", progress.opened.load()},
+                                   {"writing", progress.writing.load()}});
+  TRY(ActiveRuns(store).Put(own.crawler, run));
+  const Millis pause = std::clamp(own.last_logged - own.start, 5 * kSecond, kMinute);
+  if (run["Finished"] || now - own.last_logged < pause) return {};
+  own.last_logged = now;
+  return AppendLog(store, TRY(Crawlers(store).Get(own.crawler)), run, now,
+                   {{"INFO", CountsText(progress.files, progress.opened) + " so far"}});
 }
 
 bool CrawlerRunner::HasDied(const Json& run, Millis now) {
@@ -169,14 +186,20 @@ bool CrawlerRunner::HasDied(const Json& run, Millis now) {
   return ++silence.looks > kMaxSilentLooks;
 }
 
+Result<CrawlReport> CrawlerRunner::Perform(Run& run, const Json& crawler) {
+  // The targets are checked again, since links and the server's options may have changed.
+  const CrawlSettings settings = TRY(CheckCrawler(crawler, options_.policy));
+  const auto objects = MakeObjectStore(options_.policy, [&run] { return !run.progress.Check(); });
+  Result<CrawlReport> outcome = Crawl(catalog_, *objects, settings, {.progress = run.progress});
+  if (outcome || !run.has_timed_out) return outcome;
+  return Fail(ErrorKind::kLimitExceeded, "the run timed out after {}",
+              Counted(static_cast<std::uint64_t>(options_.time_limit / kHour), "hour"))
+      .Fix("split the crawler's targets, or raise the server's --max-crawl-hours");
+}
+
 void CrawlerRunner::Execute(Run& run, const Json& crawler, const std::string& crawl_id) {
   options_.log(fmt::format("crawler {}: started", run.crawler));
-  // The targets are checked again, since links and the server's options may have changed.
-  const Result<CrawlReport> outcome =
-      CheckCrawler(crawler, options_.policy).and_then([&](const CrawlSettings& settings) {
-        const auto objects = MakeObjectStore(options_.policy, [&run] { return !run.progress.Check(); });
-        return Crawl(catalog_, *objects, settings, {.progress = run.progress});
-      });
+  const Result<CrawlReport> outcome = Perform(run, crawler);
   const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
   options_.log(fmt::format("crawler {}: {}", run.crawler, error ? error->ToString() : "succeeded"));
 

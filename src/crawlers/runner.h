@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "catalog/client.h"
+#include "crawl/plan/report.h"
 #include "crawl/scan/scan.h"
 #include "objects/access_policy.h"
 
@@ -21,6 +22,7 @@ class CrawlerRunner {
   struct Options {
     AccessPolicy policy;
     std::size_t max_running = 4;
+    Millis time_limit = kDay;  // Of a run, from when it is taken up.
     Millis log_retention = 30 * kDay;
     std::function<void(std::string_view)> log = [](std::string_view) {};
     std::function<Millis()> clock = Now;
@@ -37,7 +39,10 @@ class CrawlerRunner {
  private:
   struct Run {
     std::string crawler;
+    Millis start = 0;
+    Millis last_logged = start;
     Progress progress;
+    std::atomic<bool> has_timed_out = false;
     std::atomic<bool> is_over = false;
     std::jthread thread;
   };
@@ -47,7 +52,9 @@ class CrawlerRunner {
   [[nodiscard]] bool HasWork(const Json::Object& active, const Json::Object& schedules, Millis now) const;
   Result<> FireSchedules(Transaction& store, Millis now);
   Result<> Tend(Transaction& store, const std::string& name, Json run, Millis now, std::vector<Json>& claimed);
+  static Result<> Beat(Transaction& store, Run& own, Json run, Millis now);
   bool HasDied(const Json& run, Millis now);
+  Result<CrawlReport> Perform(Run& run, const Json& crawler);
   void Execute(Run& run, const Json& crawler, const std::string& crawl_id);
 
   Store& store_;

@@ -54,6 +54,23 @@ TEST(Cron, RefusesWhatGlueDoes) {
   }
 }
 
+// A crawl with this client lasts as long as a test holds its gate.
+struct GatedClient final : Client {
+  explicit GatedClient(Client& real) : inner(real) {}
+
+  Result<Json> Call(std::string_view operation, Json request) override {
+    return inner.Call(operation, std::move(request));
+  }
+
+  Result<> Transact(Access access, const std::function<Result<>(Client&, Transaction&)>& work) override {
+    const std::scoped_lock passing(gate);
+    return inner.Transact(access, work);
+  }
+
+  Client& inner;
+  std::mutex gate;
+};
+
 // Schedules are made at the real time, so the crawler's first firing lies far ahead, where the runners' clock is put.
 class RunnerTest : public testing::Test {
  protected:
@@ -61,7 +78,7 @@ class RunnerTest : public testing::Test {
   struct Server {
     explicit Server(RunnerTest& test)
         : catalog(test.OpenStore()),
-          runner(*catalog.store, catalog.client,
+          runner(*catalog.store, crawling,
                  {.max_running = 1, .clock = [this, &test] { return ++looks, test.now_.load(); }}) {}
 
     // Returns once the runner has acted on the present time.
@@ -70,6 +87,7 @@ class RunnerTest : public testing::Test {
     }
 
     TestCatalog catalog;
+    GatedClient crawling{catalog.client};
     std::atomic<int> looks = 0;
     CrawlerRunner runner;
   };
@@ -91,11 +109,18 @@ class RunnerTest : public testing::Test {
 
   void SetTime(std::string_view time) { now_ = At(time); }
 
+  // The crawler, once it is ready.
+  static Json Ready(Server& server) {
+    for (;;) {
+      server.Look();
+      Json crawler = server.catalog.Call("GetCrawler", Reply("Name", "c")).Take("Crawler");
+      if (crawler["State"] == "READY") return crawler;
+    }
+  }
+
   // The starts of all runs, oldest first, once they have completed.
   static std::string Runs(Server& server) {
-    do {
-      server.Look();
-    } while (server.catalog.Call("GetCrawler", Reply("Name", "c"))["Crawler"]["State"] != "READY");
+    Ready(server);
     const Json reply = server.catalog.Call("ListCrawls", Reply("CrawlerName", "c"));
     std::vector<std::string> starts;
     for (const Json& crawl : reply["Crawls"].items()) {
@@ -156,6 +181,25 @@ TEST_F(RunnerTest, WaitingRunsAreTakenUpInTheOrderOfTheirStart) {
   Server server(*this);
   EXPECT_EQ(Runs(server), "2150-01-01 01:01");
   EXPECT_EQ(server.catalog.Call("GetCrawler", Reply("Name", "z"))["Crawler"]["State"], "READY");
+}
+
+TEST_F(RunnerTest, ALongRunLogsItsProgressAndFailsAfterADay) {
+  Server server(*this);
+  std::unique_lock hold(server.crawling.gate);
+  SetTime("2150-01-01 02:00");
+  server.Look();
+  server.Look();
+  server.catalog.Call("StopCrawlerSchedule", Reply("CrawlerName", "c"));
+  EXPECT_EQ(LogLines(server), 1U);
+  SetTime("2150-01-02 01:59");
+  server.Look();
+  EXPECT_EQ(LogLines(server), 2U);
+  SetTime("2150-01-02 02:00");
+  server.Look();
+  hold.unlock();
+  const Json last = Ready(server)["LastCrawl"];
+  EXPECT_EQ(last["Status"], "FAILED");
+  EXPECT_TRUE(last["ErrorMessage"].text().contains("timed out after 24 hours")) << last.Dump();
 }
 
 TEST_F(RunnerTest, LogsAreKeptForThirtyDaysAndRunsForAYear) {

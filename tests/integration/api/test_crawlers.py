@@ -139,6 +139,7 @@ def test_logs(api, home, glue, name, lake):
         line for line in lines if "BENCHMARK" in line and "Crawl" not in line
     ]
     assert matching("", endTime=1000) == []
+    assert matching(f'"{run}"', startTime=0, endTime=2**63 - 1) == lines
     with refused("InvalidParameter"):
         matching("{ $.level = 1 }")
     for wrong in ({"logGroupName": f"/other{GROUP}"}, {"logStreamName": "unknown"}):

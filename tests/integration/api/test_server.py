@@ -202,6 +202,7 @@ def test_tls(limno):
         (["--no-auth", "--behind-tls-proxy"], 2, "--no-auth is only for a loopback address"),
         (["--tls-cert", "cert.pem"], 2, "go together"),
         (["--max-crawls", "0"], 2, "at least 1"),
+        (["--max-crawl-hours", "0"], 2, "--max-crawl-hours"),
         (["--keep-logs", "0"], 2, "--keep-logs"),
         (["--allow-local", "missing"], 1, "no such folder"),
     ],
