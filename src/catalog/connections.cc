@@ -15,10 +15,13 @@ namespace {
 
 Definitions Connections(Session& session) { return {session.store, DefinitionKind::kConnection}; }
 
-// By a member's or a property's name. SECRET_ID, SecretArn and TokenUrl only say where a secret is.
+// How the names of secrets end. SECRET_ID, SecretArn and TokenUrl only say where a secret is.
+constexpr std::string_view kSecretEnding =
+    "(?:password|passphrase|pwd|secret|token|credentials|authorizationcode|(?:secret|api|private)[^=&;?/]*key)";
+
+// By a member's or a property's name.
 bool IsSecret(std::string_view name) {
-  static const RE2 kSecret(
-      "(?i)password|passphrase|(pwd|secret|token|credentials|authorizationcode|(secret|api|private).*key)$");
+  static const RE2 kSecret(fmt::format("(?i)password|passphrase|{}$", kSecretEnding));
   return RE2::PartialMatch(name, kSecret);
 }
 
@@ -56,7 +59,7 @@ Result<> Delete(Session& session, const std::string& name) {
 }  // namespace
 
 std::string WithoutPassword(std::string_view url) {
-  static const RE2 kInParameters(R"((?i)((?:password|pwd)\s*=)(?:\{(?:[^}]|\}\})*\}|[^&;]*))");
+  static const RE2 kInParameters(fmt::format(R"((?i)({}\s*=){})", kSecretEnding, R"((?:\{(?:[^}]|\}\})*\}|[^&;]*))"));
   // With a parameter before it, an @ is that parameter's, and the colon is a port's.
   static const RE2 kInUserPart(R"((://[^/:@]*):(?:[^/;?]*|[^/=]*)@)");
   static const RE2 kInOracleLogin(R"((^jdbc:oracle:\w+:[^/:@]+)/[^/]*@)");

@@ -58,6 +58,8 @@ def test_hide_password_finds_passwords_wherever_they_are_written(glue, name):
     urls = {
         "jdbc:postgresql://db:5432/x?user=u&password=hunter2&ssl=true": "jdbc:postgresql://db:5432/x?user=u&password=&ssl=true",
         "jdbc:mysql://u:hunter2@db/x": "jdbc:mysql://u@db/x",
+        "jdbc:redshift:iam://db/x?SecretAccessKey=hunter2&SessionToken=hunter2": "jdbc:redshift:iam://db/x?SecretAccessKey=&SessionToken=",
+        "jdbc:databricks://db;OAuth2Secret=hunter2;TokenUrl=t": "jdbc:databricks://db;OAuth2Secret=;TokenUrl=t",
         "mongodb://u:12;hunter2@db": "mongodb://u@db",
         "jdbc:sqlserver://db:1433;user=u@corp;password={a;hunter2};x=1": "jdbc:sqlserver://db:1433;user=u@corp;password=;x=1",
         "jdbc:oracle:thin:u/hunter2@//db:1521/x": "jdbc:oracle:thin:u@//db:1521/x",
