@@ -1,7 +1,6 @@
 #include "api/console_summaries.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -186,15 +185,13 @@ Result<Json> SummarizePartitions(Session& session, Json& request) {
   constexpr std::int64_t kMaxScanned = 2'000'000;
   const Table table = TRY(ResolveTable(session, request));
   const PartitionFilter filter = TRY(PartitionFilter::Parse(request["Expression"].text(), table.keys));
-  std::vector<std::size_t> own_order(table.keys.size());
-  std::iota(own_order.begin(), own_order.end(), 0);
 
   const std::int64_t all_keys = std::ssize(table.keys);
   Chart chart(static_cast<std::size_t>(std::min(request["Keys"].integer(all_keys), all_keys)));
   PartitionRows rows(session, table);
   std::string partition;
   std::int64_t scanned = 0;
-  for (const KeyRange& range : filter.PlanFor(own_order).ranges) {
+  for (const KeyRange& range : filter.PlanForOwnOrder().ranges) {
     TRY(session.store.Scan(table.partitions(), range, Order::kAscending,
                            [&](std::string_view key, std::string_view row) -> Result<bool> {
                              if (++scanned > kMaxScanned) return false;

@@ -44,7 +44,7 @@ Error ErrorFromCode(std::string_view code, std::string message) {
 }
 
 Result<Json> EntryError(const Error& error) {
-  if (error.kind == kUnavailable) return std::unexpected(error);
+  if (error.kind == kUnavailable || error.kind == kLimitExceeded) return std::unexpected(error);
   return Json::Object{{"ErrorCode", ErrorCode(error)}, {"ErrorMessage", error.ToString()}};
 }
 

@@ -21,9 +21,9 @@ constexpr int kMaxTests = 10'000;
 // The segments of all proper values of a key.
 Interval AllValues() { return {{kValueTag}, {kNullTag}}; }
 
-// Spark's prefix, suffix and substring tests reach us as regular expressions.
+// Spark's prefix, suffix and substring tests reach us as regular expressions. A % or _ in its text is then
+// a wildcard too, and selects too much, which Spark filters out.
 std::string SqlPattern(std::string pattern) {
-  if (pattern.contains('%')) return pattern;
   if (pattern.ends_with(".*")) pattern.replace(pattern.size() - 2, 2, "%");
   if (pattern.starts_with(".*")) pattern.replace(0, 2, "%");
   return pattern;

@@ -2,7 +2,10 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <memory>
+
+#include "base/text.h"
 
 namespace limno {
 
@@ -21,6 +24,15 @@ Result<NameMatcher> CompileNamePattern(std::string_view pattern) {
   auto compiled = std::make_shared<const RE2>(expression, options);
   if (!compiled->ok()) return Fail(ErrorKind::kInvalidInput, "Invalid pattern: {}", compiled->error());
   return [compiled](std::string_view name) { return RE2::FullMatch(name, *compiled); };
+}
+
+KeyRange RangeOfPattern(std::string_view pattern) {
+  if (pattern.contains('|')) return {};
+  const auto is_literal = [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; };
+  std::string_view start(pattern.begin(), std::ranges::find_if_not(pattern, is_literal));
+  // These may make the last character optional.
+  if (!start.empty() && pattern.find_first_of("?{") != std::string_view::npos) start.remove_suffix(1);
+  return KeyRange::Prefix(ToLower(start));
 }
 
 }  // namespace limno

@@ -40,10 +40,10 @@ Json Page::Finish(std::string_view list_name) && {
 }
 
 Result<Json> ListPage(Transaction& store, Shelf shelf, const Json& request, std::string_view list_name,
-                      std::int64_t default_size, const RowRenderer& render, Order order) {
-  KeyRange range;
+                      std::int64_t default_size, const RowRenderer& render, Order order, KeyRange range) {
   if (const auto position = TRY(PagePosition(request))) {
-    range = order == Order::kAscending ? KeyRange::After(*position) : KeyRange{.end = position};
+    if (order == Order::kAscending) range.from = KeyRange::After(*position).from;
+    if (order == Order::kDescending) range.end = position;
   }
   Page page(request, default_size);
   TRY(store.Scan(shelf, range, order, [&](std::string_view key, std::string_view value) -> Result<bool> {

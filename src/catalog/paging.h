@@ -35,8 +35,9 @@ class Page {
 // Makes the item for a row, or null to pass over it.
 using RowRenderer = std::function<Result<Json>(std::string_view key, std::string_view value)>;
 
-// The reply to a request for one page of a shelf.
+// The reply to a request for one page of a shelf, or of a range of it.
 Result<Json> ListPage(Transaction& store, Shelf shelf, const Json& request, std::string_view list_name,
-                      std::int64_t default_size, const RowRenderer& render, Order order = Order::kAscending);
+                      std::int64_t default_size, const RowRenderer& render, Order order = Order::kAscending,
+                      KeyRange range = {});
 
 }  // namespace limno

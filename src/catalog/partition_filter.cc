@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 namespace limno {
 namespace {
@@ -146,6 +147,12 @@ PartitionFilter::Plan PartitionFilter::PlanFor(std::span<const std::size_t> sort
   for (const std::string& prefix : prefixes) plan.ranges.push_back({prefix, prefix + kAfterSegment});
   std::ranges::sort(plan.ranges, {}, &KeyRange::from);
   return plan;
+}
+
+PartitionFilter::Plan PartitionFilter::PlanForOwnOrder() const {
+  std::vector<std::size_t> keys(keys_.size());
+  std::ranges::iota(keys, 0);
+  return PlanFor(keys);
 }
 
 }  // namespace limno

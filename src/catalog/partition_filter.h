@@ -39,6 +39,7 @@ class PartitionFilter {
   [[nodiscard]] Result<bool> Matches(std::string_view stored_key) const;
 
   [[nodiscard]] Plan PlanFor(std::span<const std::size_t> sorted_by) const;
+  [[nodiscard]] Plan PlanForOwnOrder() const;
 
  private:
   PartitionFilter(Node root, std::span<const PartitionKey> keys);

@@ -1,9 +1,8 @@
 #include "catalog/partition_reads.h"
 
-#include <numeric>
-
 #include "base/bytes.h"
 #include "base/digest.h"
+#include "base/text.h"
 #include "catalog/errors.h"
 #include "catalog/paging.h"
 #include "catalog/partition_filter.h"
@@ -16,6 +15,14 @@ namespace {
 // A page ends early past this size, which only tables of thousands of columns reach.
 constexpr std::size_t kMaxPageBytes = 64 << 20;
 
+// Partitions that are read through a link carry the link's names: Trino refuses any but those that it asked for.
+Result<Table> TableAsNamed(Session& session, const Json& request) {
+  Table table = TRY(ResolveTable(session, request));
+  table.database = ToLower(request["DatabaseName"].text());
+  table.name = ToLower(request["TableName"].text());
+  return table;
+}
+
 // Where the partitions are looked for: in their own order, or in an index's.
 struct Route {
   const PartitionIndex* index = nullptr;
@@ -25,9 +32,7 @@ struct Route {
 
 // A listing that has begun keeps the route of its token, even if a better index has appeared since.
 Result<Route> ChooseRoute(const Table& table, const PartitionFilter& filter, std::optional<std::int64_t> begun) {
-  std::vector<std::size_t> own_order(table.keys.size());
-  std::iota(own_order.begin(), own_order.end(), 0);
-  Route best{.id = table.partitions_id, .plan = filter.PlanFor(own_order)};
+  Route best{.id = table.partitions_id, .plan = filter.PlanForOwnOrder()};
   for (const PartitionIndex& index : table.indexes) {
     if (!HoldsEntries(index) || (begun && *begun != index.id)) continue;
     Route route{.index = &index, .id = index.id, .plan = filter.PlanFor(index.keys)};
@@ -58,7 +63,7 @@ Json ListOf(std::string items) {
 Failure NoSuchPartition() { return Fail(ErrorKind::kNotFound, "Cannot find partition."); }
 
 Result<Json> GetPartition(Session& session, Json& request) {
-  const Table table = TRY(ResolveTable(session, request));
+  const Table table = TRY(TableAsNamed(session, request));
   const std::string key = EncodePartitionKey(table.keys, request["PartitionValues"].texts());
   const auto row = TRY(session.store.Get(table.partitions(), key));
   if (!row) return NoSuchPartition();
@@ -68,7 +73,7 @@ Result<Json> GetPartition(Session& session, Json& request) {
 }
 
 Result<Json> BatchGetPartition(Session& session, Json& request) {
-  const Table table = TRY(ResolveTable(session, request));
+  const Table table = TRY(TableAsNamed(session, request));
   PartitionRows rows(session, table);
   std::string items;
   Json::Array unprocessed;
@@ -86,7 +91,7 @@ Result<Json> BatchGetPartition(Session& session, Json& request) {
 }
 
 Result<Json> GetPartitions(Session& session, Json& request) {
-  const Table table = TRY(ResolveTable(session, request));
+  const Table table = TRY(TableAsNamed(session, request));
   const PartitionFilter filter = TRY(PartitionFilter::Parse(request["Expression"].text(), table.keys));
   const Segment segment{.number = static_cast<std::uint64_t>(request["Segment"]["SegmentNumber"].integer()),
                         .total = static_cast<std::uint64_t>(request["Segment"]["TotalSegments"].integer(1))};

@@ -126,19 +126,20 @@ Result<> ApplyViewAction(const std::string& action, const Json& previous, Json& 
   return {};
 }
 
-Result<> DropContents(Session& session, const Table& table) {
+Result<> DiscardContents(Transaction& store, const Table& table) {
   for (const Shelf shelf : {table.versions(), table.statistics(), table.templates(), table.partitions()}) {
-    TRY(Discard(session.store, shelf));
+    TRY(Discard(store, shelf));
   }
-  for (const PartitionIndex& index : table.indexes) TRY(Discard(session.store, index.entries()));
-  TRY(session.store.EraseRange(kInferredTables, KeyRange::Prefix(InferredTableKey(table.database, table.name))));
-  return ReplaceTags(session, fmt::format("table/{}/{}", table.database, table.name), {});
+  for (const PartitionIndex& index : table.indexes) TRY(Discard(store, index.entries()));
+  return {};
 }
 
 Result<> Drop(Session& session, const Database& database, std::string_view name) {
   const Table table = TRY(Load(session, database, name));
   TRY(session.store.Erase(table.shelf, table.name));
-  return DropContents(session, table);
+  TRY(DiscardContents(session.store, table));
+  TRY(session.store.EraseRange(kInferredTables, KeyRange::Prefix(InferredTableKey(table.database, table.name))));
+  return ReplaceTags(session, fmt::format("table/{}/{}", table.database, table.name), {});
 }
 
 }  // namespace
@@ -182,12 +183,13 @@ Result<> SaveTable(Session& session, const Table& table) {
 }
 
 Result<> DropAllTables(Session& session, const Database& database) {
-  TRY(session.store.Scan(database.tables(), {}, Order::kAscending,
-                         [&](std::string_view name, std::string_view row) -> Result<bool> {
-                           TRY(DropContents(session, TRY(Decode(database, name, row))));
-                           return true;
-                         }));
-  return session.store.EraseRange(database.tables(), {});
+  TRY(session.store.EraseRange(kInferredTables, KeyRange::Prefix(database.name + '\0')));
+  TRY(DropTagsBelow(session, "table/" + database.name + "/"));
+  return Discard(session.store, database.tables());
+}
+
+Result<> DiscardContentsOfTable(Transaction& store, std::string_view row) {
+  return DiscardContents(store, TRY(Decode({}, "", row)));
 }
 
 Result<Json> CreateTable(Session& session, Json& request) {
@@ -221,21 +223,27 @@ Result<Json> GetTables(Session& session, Json& request) {
   if (!whole && !std::ranges::contains(attributes, "NAME")) {
     return Fail(ErrorKind::kInvalidInput, "AttributesToGet must include NAME");
   }
-  return ListPage(session.store, database.tables(), request, "TableList", 100,
-                  [&](std::string_view name, std::string_view row) -> Result<Json> {
-                    if (!matches(name)) return Json();
-                    Json brief = Json::Object{{"Name", name}, {"DatabaseName", database_name}};
-                    if (!whole && !std::ranges::contains(attributes, "TABLE_TYPE")) return brief;
-                    Json table = TRY(Render(session, TRY(Decode(database, name, row)), database_name));
-                    if (whole) return table;
-                    brief.Set("TableType", TRY(Record::ParseStored(table.Dump())).Take("TableType"));
-                    return brief;
-                  });
+  const auto render = [&](std::string_view name, std::string_view row) -> Result<Json> {
+    if (!matches(name)) return Json();
+    Json brief = Json::Object{{"Name", name}, {"DatabaseName", database_name}};
+    if (!whole && !std::ranges::contains(attributes, "TABLE_TYPE")) return brief;
+    Json table = TRY(Render(session, TRY(Decode(database, name, row)), database_name));
+    if (whole) return table;
+    brief.Set("TableType", TRY(Record::ParseStored(table.Dump())).Take("TableType"));
+    return brief;
+  };
+  return ListPage(session.store, database.tables(), request, "TableList", 100, render, Order::kAscending,
+                  RangeOfPattern(request["Expression"].text()));
 }
 
 Result<Json> UpdateTable(Session& session, Json& request) {
   const Database database = TRY(ResolveDatabase(session, request["DatabaseName"].text()));
   Json input = TRY(TakeInput(request));
+  if (const std::string& name = request["Name"].text();
+      !name.empty() && !EqualsIgnoringCase(name, input["Name"].text())) {
+    return Fail(ErrorKind::kInvalidInput, "Table cannot be renamed")
+        .Fix("create the new table, and delete the old one");
+  }
   Table table = TRY(Load(session, database, input["Name"].text()));
   if (input["TargetTable"] && input["TargetTable"] != table.target) {
     return Fail(ErrorKind::kInvalidInput, "A link's target cannot be changed")

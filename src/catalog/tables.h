@@ -40,6 +40,8 @@ struct Table {
 Result<Table> ResolveTable(Session& session, const Json& request);
 Result<> SaveTable(Session& session, const Table& table);
 Result<> DropAllTables(Session& session, const Database& database);
+// Discards the partitions, versions and all else that the table in this row owns.
+Result<> DiscardContentsOfTable(Transaction& store, std::string_view row);
 
 // Lower-cases column names and fills in the members that engines unbox without a check.
 void NormalizeStorageDescriptor(Json& entity);

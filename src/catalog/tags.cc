@@ -37,7 +37,9 @@ Result<std::string> ResourceOf(Session& session, const Json& request) {
     return Fail(ErrorKind::kInvalidInput, "Resources of the kind '{}' cannot be tagged", kind);
   }
   TRY((kind == "database" ? GetDatabase : kind == "table" ? GetTable : GetUserDefinedFunction)(session, lookup));
-  return fmt::format("{}/{}", kind, ToLower(name));
+  if (kind == "database") return "database/" + ToLower(name);
+  // Not under the name of a database link, where they would outlive what they tag.
+  return fmt::format("{}/{}/{}", kind, TRY(ResolveDatabase(session, database)).name, ToLower(member));
 }
 
 }  // namespace

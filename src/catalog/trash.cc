@@ -1,20 +1,27 @@
 #include "catalog/trash.h"
 
 #include "catalog/definitions.h"
+#include "catalog/tables.h"
 
 namespace limno {
 namespace {
 
 constexpr int kRowsAtOnce = 20'000;
+constexpr int kTablesAtOnce = 200;  // Each takes several statements.
 
 std::string TrashName(Shelf shelf) { return fmt::format("{}/{}", static_cast<int>(shelf.space), shelf.owner); }
 
 // Returns whether the shelf is empty afterwards.
 Result<bool> EraseSome(Transaction& store, Shelf shelf) {
+  const bool holds_tables = shelf.space == Space::kTables;
   KeyRange range;
   int rows = 0;
-  TRY(store.Scan(shelf, {}, Order::kAscending, [&](std::string_view key, std::string_view) -> Result<bool> {
-    if (++rows > kRowsAtOnce) range.end = key;
+  TRY(store.Scan(shelf, {}, Order::kAscending, [&](std::string_view key, std::string_view row) -> Result<bool> {
+    if (++rows > (holds_tables ? kTablesAtOnce : kRowsAtOnce)) {
+      range.end = key;
+    } else if (holds_tables) {
+      TRY(DiscardContentsOfTable(store, row));
+    }
     return !range.end;
   }));
   if (rows > 0) TRY(store.EraseRange(shelf, range));

@@ -232,3 +232,9 @@ def test_partition_statistics_go_with_their_partition(glue, make_table):
     glue.create_partition(**table, PartitionInput={"Values": ["a"]})
     glue.delete_column_statistics_for_partition(**table, PartitionValues=["b"], ColumnName="id")
     assert [statistics(value) for value in "abc"] == [[], [], [STATISTICS]]
+
+
+def test_sparks_tests_of_text_with_a_percent_sign(glue, make_table):
+    table = make_table("s", [["50%"], ["50%25"], ["60"], ["up 50%"]])
+    assert values(glue, table, "s like '50%.*'") == ["50%", "50%25"]
+    assert values(glue, table, "s like '.*50%.*'") == ["50%", "50%25", "up 50%"]
