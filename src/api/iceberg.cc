@@ -1,5 +1,6 @@
 #include "api/iceberg.h"
 
+#include "catalog/session_client.h"
 #include "catalog/tables.h"
 #include "classify/table_formats/table_formats.h"
 #include "crawl/describe/describe.h"
@@ -8,10 +9,17 @@
 #include "objects/stores.h"
 
 namespace limno {
+namespace {
 
-Result<Json> CreateTableOfAnyFormat(Context& context, Json& request) {
-  const Json iceberg = request["OpenTableFormatInput"]["IcebergInput"];
-  if (!iceberg) return CreateTable(context, request);
+struct MetadataFile {
+  std::string url;
+  std::string text;
+};
+
+// Turns a request with OpenTableFormatInput into a plain one, and returns the file that its table then points to.
+Result<std::optional<MetadataFile>> SpellOutIcebergTable(Json& request, const AccessPolicy& policy) {
+  const Json iceberg = request.Take("OpenTableFormatInput")["IcebergInput"];
+  if (!iceberg) return std::nullopt;
   if (!request["TableInput"] && request["Name"].text().empty())
     return Fail(ErrorKind::kInvalidInput, "TableInput or Name is required");
   const Json name = request["Name"];
@@ -24,7 +32,7 @@ Result<Json> CreateTableOfAnyFormat(Context& context, Json& request) {
     return Fail(ErrorKind::kInvalidInput, "An Iceberg table's location must be a URL");
   const std::string written_url = FirstIcebergMetadataUrl(metadata);
   const std::string url = TRY(CanonicalUrl(written_url));
-  TRY(context.services.policy.Check(url));
+  TRY(policy.Check(url));
 
   const Classification described = TRY(DescribeIcebergMetadata(metadata, url));
   const Json storage = TableDefinition(RegisteredTable("", location, described), "", {}, {}).Take("StorageDescriptor");
@@ -35,22 +43,41 @@ Result<Json> CreateTableOfAnyFormat(Context& context, Json& request) {
   input.At("Parameters").Set("table_type", "ICEBERG");
   input.At("Parameters").Set("metadata_location", written_url);
 
-  // The file comes last: if the table cannot be created it is not written, and if it cannot be, the table is not kept.
+  return MetadataFile{.url = url, .text = metadata.Dump()};
+}
+
+Result<> Write(const MetadataFile& file, const AccessPolicy& policy) {
+  // A store that hangs is given up on before the caller gives up on us.
+  const auto objects = MakeObjectStore(policy, [deadline = Now() + 10 * kSecond] { return Now() > deadline; });
+  const Result<> written = WriteObject(*objects, file.url, file.text);
+  if (written) return {};
+  return Failure(written.error())
+      .Code(written.error().kind == ErrorKind::kAccessDenied ? "AccessDeniedException" : "InvalidInputException");
+}
+
+}  // namespace
+
+// The file comes last: if the table cannot be created it is not written, and if it cannot be, the table is not kept.
+Result<Json> CreateTableOfAnyFormat(Context& context, Json& request) {
+  const auto file = TRY(SpellOutIcebergTable(request, context.services.policy));
   TRY(CreateTable(context, request));
-  if (!context.is_rehearsal) {
-    // Other writers wait meanwhile, so a store that hangs is given up on soon.
-    const auto objects =
-        MakeObjectStore(context.services.policy, [deadline = Now() + 10 * kSecond] { return Now() > deadline; });
-    if (const Result<> written = WriteObject(*objects, url, metadata.Dump()); !written) {
-      return Failure(written.error())
-          .Code(written.error().kind == ErrorKind::kAccessDenied ? "AccessDeniedException" : "InvalidInputException");
-    }
-  }
+  if (file && !context.is_rehearsal) TRY(Write(*file, context.services.policy));
   return Done();
 }
 
+// Here the file must come first. After a trial run, only a caller who loses a race for the name leaves one behind.
+Result<Json> CreateIcebergTable(const Errand& errand, Json& request) {
+  const auto create = [&](Client& catalog) { return catalog.Call("CreateTable", request); };
+  if (const auto file = TRY(SpellOutIcebergTable(request, errand.services.policy))) {
+    TRY(ChangeCatalog(errand.catalog, /*is_dry_run=*/true,
+                      [&](Client& trial, Transaction&) { return create(trial).transform([](const Json&) {}); }));
+    TRY(Write(*file, errand.services.policy));
+  }
+  return create(errand.catalog);
+}
+
 Result<Json> UpdateTableOfAnyFormat(Context& context, Json& request) {
-  if (!request["UpdateOpenTableFormatInput"]) return UpdateTable(context, request);
+  if (!request["UpdateOpenTableFormatInput"]["UpdateIcebergInput"]) return UpdateTable(context, request);
   return Fail(ErrorKind::kUnsupported, "UpdateOpenTableFormatInput is not supported")
       .Fix("commit through an Iceberg client, which sends TableInput");
 }

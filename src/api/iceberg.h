@@ -7,6 +7,9 @@ namespace limno {
 // CreateTable, which with OpenTableFormatInput also writes the first metadata file of an empty Iceberg table.
 Result<Json> CreateTableOfAnyFormat(Context& context, Json& request);
 
+// The same where no transaction is open, so that other writers need not wait for the file.
+Result<Json> CreateIcebergTable(const Errand& errand, Json& request);
+
 // UpdateTable, which refuses UpdateOpenTableFormatInput by name.
 Result<Json> UpdateTableOfAnyFormat(Context& context, Json& request);
 

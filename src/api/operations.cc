@@ -45,16 +45,9 @@ auto ListsOwnOnly(Result<Json> (*list)(Session&, Json&), std::string_view list_n
   };
 }
 
-// For a read that may scan much, and so must not hold up the quick ones.
-template <auto kOperation>
-Result<Json> AsErrand(const Errand& errand, Json& request) {
-  Json reply;
-  TRY(errand.services.store.Transact(kRead, [&](Transaction& store) -> Result<> {
-    Session session{store, errand.services.settings, errand.caller, Now()};
-    reply = TRY(kOperation(session, request));
-    return {};
-  }));
-  return reply;
+Operation Scanning(Operation operation) {
+  operation.may_scan = true;
+  return operation;
 }
 
 Result<> Admit(const Caller& caller, const Operation& operation, Json& request) {
@@ -80,13 +73,13 @@ std::span<const Operation> Operations() {
       {"UpdateDatabase", kWrite, UpdateDatabase},
       {"DeleteDatabase", kWrite, DeleteDatabase},
 
-      {"CreateTable", kWrite, CreateTableOfAnyFormat},
+      {"CreateTable", kWrite, CreateTableOfAnyFormat, kGlueService, CreateIcebergTable, "OpenTableFormatInput"},
       {"GetTable", kRead, GetTable},
-      {"GetTables", kRead, ListsOwnOnly(GetTables, "TableList")},
+      Scanning({"GetTables", kRead, ListsOwnOnly(GetTables, "TableList")}),
       {"UpdateTable", kWrite, UpdateTableOfAnyFormat},
       {"DeleteTable", kWrite, DeleteTable},
       {"BatchDeleteTable", kWrite, BatchDeleteTable},
-      {"SearchTables", kRead, ListsOwnOnly(SearchTables, "TableList")},
+      Scanning({"SearchTables", kRead, ListsOwnOnly(SearchTables, "TableList")}),
 
       {"GetTableVersion", kRead, GetTableVersion},
       {"GetTableVersions", kRead, GetTableVersions},
@@ -96,7 +89,7 @@ std::span<const Operation> Operations() {
       {"CreatePartition", kWrite, CreatePartition},
       {"BatchCreatePartition", kWrite, BatchCreatePartition},
       {"GetPartition", kRead, GetPartition},
-      {"GetPartitions", kRead, GetPartitions},
+      Scanning({"GetPartitions", kRead, GetPartitions}),
       {"BatchGetPartition", kRead, BatchGetPartition},
       {"UpdatePartition", kWrite, UpdatePartition},
       {"BatchUpdatePartition", kWrite, BatchUpdatePartition},
@@ -153,7 +146,7 @@ std::span<const Operation> Operations() {
       {"GetTags", kRead, GetTags},
 
       {"GetLogEvents", kRead, GetLogEvents, kLogsService},
-      {"FilterLogEvents", kRead, FilterLogEvents, kLogsService},
+      Scanning({"FilterLogEvents", kRead, FilterLogEvents, kLogsService}),
       {"DescribeLogGroups", kRead, DescribeLogGroups, kLogsService},
       {"DescribeLogStreams", kRead, DescribeLogStreams, kLogsService},
 
@@ -168,10 +161,10 @@ std::span<const Operation> Operations() {
       {"SetCrawlerExclusion", kWrite, SetCrawlerExclusion, kLimnoService},
       {"DescribeServer", kRead, {}, kLimnoService, DescribeServer},
       {"DescribeTypes", kRead, {}, kLimnoService, DescribeTypes},
-      {"SearchNames", kRead, {}, kLimnoService, AsErrand<SearchNames>},
-      {"CountTables", kRead, {}, kLimnoService, AsErrand<CountTables>},
-      {"ListTableLinks", kRead, {}, kLimnoService, AsErrand<ListTableLinks>},
-      {"SummarizePartitions", kRead, {}, kLimnoService, AsErrand<SummarizePartitions>},
+      Scanning({"SearchNames", kRead, SearchNames, kLimnoService}),
+      Scanning({"CountTables", kRead, CountTables, kLimnoService}),
+      Scanning({"ListTableLinks", kRead, ListTableLinks, kLimnoService}),
+      Scanning({"SummarizePartitions", kRead, SummarizePartitions, kLimnoService}),
   };
   return kOperations;
 }
@@ -196,7 +189,7 @@ Result<Json> InvokeIn(Context& context, const Operation& operation, Json& reques
 
 Result<Json> Invoke(Services& services, const Caller& caller, const Operation& operation, Json& request) {
   TRY(Admit(caller, operation, request));
-  if (operation.on_its_own != nullptr) {
+  if (!operation.in_transaction || (operation.on_its_own != nullptr && request[operation.errand_member])) {
     LocalClient catalog(services, caller);
     return operation.on_its_own({services, caller, catalog}, request);
   }

@@ -44,6 +44,9 @@ struct Operation {
   std::function<Result<Json>(Context&, Json& request)> in_transaction;
   std::string_view service = kGlueService;  // What precedes the name in X-Amz-Target.
   Result<Json> (*on_its_own)(const Errand&, Json& request) = nullptr;
+  // For one that has both ways: the member of a request that makes it an errand, unless a transaction is open.
+  std::string_view errand_member;
+  bool may_scan = false;  // It is mostly quick, but may have to read all of a large table or catalog.
 };
 
 // The one list of operations. Their input shapes go by the same names; see model/model.h.

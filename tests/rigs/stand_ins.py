@@ -22,7 +22,7 @@ class StandIn:
                     self.end_headers()
                     self.wfile.write(reply[1])
 
-            do_GET = do_POST
+            do_GET = do_PUT = do_POST
 
             def log_message(self, *_):
                 pass

@@ -85,10 +85,13 @@ std::optional<HttpResponse> Endpoint::Screen(const HttpRequest& head) {
 }
 
 Lane Endpoint::LaneFor(const HttpRequest& request) {
-  const auto operation = OperationOf(request);
-  if (!operation) return Lane::kQuick;
-  if ((*operation)->access == Access::kWrite) return Lane::kWriting;
-  return (*operation)->on_its_own != nullptr || (*operation)->name == "SearchTables" ? Lane::kLong : Lane::kQuick;
+  const Operation* operation = OperationOf(request).value_or(nullptr);
+  if (operation == nullptr) return Lane::kQuick;
+  // The body is yet to be parsed. A wrong guess only costs a change of thread.
+  if (!operation->errand_member.empty() && request.body.contains(operation->errand_member)) return Lane::kLong;
+  if (operation->access == Access::kWrite) return Lane::kWriting;
+  if (!operation->in_transaction) return Lane::kLong;
+  return operation->may_scan ? Lane::kScanning : Lane::kQuick;
 }
 
 Result<HttpResponse> Endpoint::Answer(const HttpRequest& request, Call& call) {

@@ -77,6 +77,21 @@ std::string HeadOf(const HttpResponse& response, bool keeps_alive) {
   return head.append("\r\n");
 }
 
+// Adds one to a count for as long as it lives.
+class Counting {
+ public:
+  explicit Counting(std::atomic<unsigned>& count) : count_(count), place_(++count) {}
+  Counting(const Counting&) = delete;
+  Counting& operator=(const Counting&) = delete;
+  ~Counting() { --count_; }
+
+  [[nodiscard]] unsigned place() const { return place_; }
+
+ private:
+  std::atomic<unsigned>& count_;
+  unsigned place_;
+};
+
 class Server {
  public:
   Server(HttpHandler& handler, const HttpOptions& options) : handler_(handler), options_(options) {}
@@ -99,13 +114,11 @@ class Server {
     asio::co_spawn(strand, Accept(acceptor), asio::detached);
     options_.on_listening(acceptor.local_endpoint().port());
     {
-      // A quick call may still wait for a disk or for PostgreSQL, so there are more threads than cores.
-      std::vector<std::jthread> threads(std::max(2 * std::thread::hardware_concurrency(), 4U) - 1);
+      std::vector<std::jthread> threads(quick_threads_ - 1);
       for (std::jthread& thread : threads) thread = std::jthread([this] { io_.run(); });
       io_.run();
     }
-    writers_.join();
-    long_work_.join();
+    for (asio::thread_pool* pool : {&writers_, &scans_, &long_work_}) pool->join();
   }
 
  private:
@@ -174,23 +187,28 @@ class Server {
                                   error.message());
       if (refusal) co_return co_await RefuseAndClose(connection, buffer, *refusal);
 
-      ++answering_;
-      const auto answered = [](std::atomic<int>* count) { --*count; };
-      const std::unique_ptr<std::atomic<int>, decltype(answered)> guard(&answering_);
+      const Counting answering(answering_);
       request.body = std::move(parser.get().body());
       const Lane lane = handler_.LaneFor(request);
-      HttpResponse response;
-      if (lane == Lane::kQuick) {
-        response = handler_.Handle(request);
-      } else {
-        response = co_await asio::co_spawn(lane == Lane::kWriting ? writers_ : long_work_, Handle(request),
-                                           asio::use_awaitable);
-      }
+      std::optional<HttpResponse> response = HandleHere(lane, request);
+      if (!response) response = co_await asio::co_spawn(PoolOf(lane), Handle(request), asio::use_awaitable);
       keeps_alive = parser.keep_alive() && !is_stopping_;
-      const std::string head = HeadOf(response, keeps_alive);
+      const std::string head = HeadOf(*response, keeps_alive);
       connection.ExpireAfter(kIdleLimit);
-      co_await connection.Write(head, request.method == "HEAD" ? std::string_view() : response.body);
+      co_await connection.Write(head, request.method == "HEAD" ? std::string_view() : response->body);
     }
+  }
+
+  // Nothing if the request must not hold this thread.
+  std::optional<HttpResponse> HandleHere(Lane lane, const HttpRequest& request) {
+    if (lane == Lane::kQuick) return handler_.Handle(request);
+    if (lane != Lane::kScanning) return std::nullopt;
+    const Counting scanning(scanning_here_);
+    return scanning.place() < quick_threads_ ? std::optional(handler_.Handle(request)) : std::nullopt;
+  }
+
+  asio::thread_pool& PoolOf(Lane lane) {
+    return lane == Lane::kWriting ? writers_ : lane == Lane::kScanning ? scans_ : long_work_;
   }
 
   awaitable<HttpResponse> Handle(const HttpRequest& request) { co_return handler_.Handle(request); }
@@ -208,10 +226,14 @@ class Server {
   HttpHandler& handler_;
   const HttpOptions& options_;
   std::atomic<bool> is_stopping_ = false;
-  std::atomic<int> answering_ = 0;
+  // A quick call may still wait for a disk or for PostgreSQL, so there are more threads than cores.
+  unsigned quick_threads_ = std::max(2 * std::thread::hardware_concurrency(), 4U);
+  std::atomic<unsigned> answering_ = 0;
+  std::atomic<unsigned> scanning_here_ = 0;
   std::optional<asio::ssl::context> tls_;
   asio::io_context io_;
   asio::thread_pool writers_{2};  // Writers take turns anyway; one can parse while the other commits.
+  asio::thread_pool scans_{10};
   asio::thread_pool long_work_{6};
 };
 

@@ -45,8 +45,9 @@ struct HttpResponse {
   Headers headers;
 };
 
-// Each lane has its own threads, so that reads never wait behind writers or long work.
-enum class Lane : std::uint8_t { kQuick, kWriting, kLong };
+// Each lane has its own threads, so that reads never wait behind writers or long work. Scans borrow the quick
+// lane's, since most are over sooner than a change of thread would be, but always leave one of them free.
+enum class Lane : std::uint8_t { kQuick, kScanning, kWriting, kLong };
 
 class HttpHandler {
  public:

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from rigs.glue import ACCOUNT, columns, listed, pages, refused
+from rigs.glue import ACCOUNT, arn, columns, listed, pages, refused
+from rigs.stand_ins import HeldS3
 
 
 def names(items):
@@ -119,8 +120,13 @@ def test_name_patterns(glue, db, make_table):
         r"pre_\w+": "pre_a pre_b_suf",
         "mid|x*": "mid x_suf",
         "pre": "",
+        "mid": "mid",
+        "q?mid": "mid",
+        "mq{0}id": "mid",
+        "x_.*|mid": "mid x_suf",
     }.items():
-        assert names(listed(glue.get_tables, "TableList", DatabaseName=db, Expression=pattern)) == expected.split()
+        found = listed(glue.get_tables, "TableList", DatabaseName=db, Expression=pattern, MaxResults=1)
+        assert names(found) == expected.split(), pattern
     with refused("InvalidInput"):
         glue.get_tables(DatabaseName=db, Expression="(")
     brief = glue.get_tables(DatabaseName=db, Expression="mid", AttributesToGet=["NAME", "TABLE_TYPE"])["TableList"]
@@ -260,6 +266,41 @@ def test_a_table_link(glue, db, make_table):
         glue.get_partitions(**table)
 
 
+def test_partitions_carry_the_names_that_they_were_asked_for_by(glue, db, make_table):
+    """Trino fails a query if they do not."""
+    make_table("k", [["1"]])
+    glue.create_table(DatabaseName=db, TableInput={"Name": "link", "TargetTable": {"DatabaseName": db, "Name": "t"}})
+    glue.create_database(DatabaseInput={"Name": f"{db}_link", "TargetDatabase": {"DatabaseName": db}})
+    for database, name in ((db, "link"), (f"{db}_link", "t"), (f"{db}_link", "link")):
+        table = {"DatabaseName": database.upper(), "TableName": name}
+        read = [
+            *glue.get_partitions(**table)["Partitions"],
+            *glue.batch_get_partition(**table, PartitionsToGet=[{"Values": ["1"]}])["Partitions"],
+            glue.get_partition(**table, PartitionValues=["1"])["Partition"],
+        ]
+        assert [(it["DatabaseName"], it["TableName"]) for it in read] == [(database, name)] * 3
+
+
+def test_tags_given_through_a_link_go_with_their_table(glue, db, make_table):
+    make_table()
+    glue.create_database(DatabaseInput={"Name": f"{db}_link", "TargetDatabase": {"DatabaseName": db}})
+    glue.tag_resource(ResourceArn=arn(f"table/{db}_link/t"), TagsToAdd={"team": "ops"})
+    assert glue.get_tags(ResourceArn=arn(f"table/{db}/t"))["Tags"] == {"team": "ops"}
+    glue.delete_database(Name=db)
+    glue.create_database(DatabaseInput={"Name": db})
+    make_table()
+    assert glue.get_tags(ResourceArn=arn(f"table/{db}_link/t"))["Tags"] == {}
+
+
+def test_an_attempt_to_rename_a_table_overwrites_no_other(glue, db, make_table):
+    make_table(name="old")
+    make_table(name="new", Owner="ops")
+    with refused("InvalidInput", "cannot be renamed"):
+        glue.update_table(DatabaseName=db, Name="old", TableInput={"Name": "new"})
+    assert glue.get_table(DatabaseName=db, Name="new")["Table"]["Owner"] == "ops"
+    glue.update_table(DatabaseName=db, Name="OLD", TableInput={"Name": "old"}, UpdateOpenTableFormatInput={})
+
+
 def test_search(glue, db, make_table):
     make_table(name="a-link", Description="Daily ORDERS", Owner="ops")
     make_table(name="alinkb", Parameters={"team": "growth", "lastDdlTime": "17"})
@@ -295,6 +336,30 @@ def test_an_iceberg_table_gets_its_first_metadata_file(glue, db, tmp_path):
     assert (parameters["table_type"], list((tmp_path / "t" / "metadata").iterdir())) == ("ICEBERG", [file])
     metadata = json.loads(file.read_text())
     assert (metadata["format-version"], metadata["last-column-id"]) == (2, 3)
+
+
+def test_writers_do_not_wait_for_an_iceberg_tables_file(limno):
+    with HeldS3() as s3, limno.serve(env={"AWS_ENDPOINT_URL_S3": s3.url}) as server, ThreadPoolExecutor() as pool:
+
+        def create(name, **request):
+            storage = {"Location": f"s3://lake/{name}", "Columns": columns("id:bigint")}
+            server.glue.create_table(
+                DatabaseName="db", TableInput={"Name": name, "StorageDescriptor": storage}, **request
+            )
+
+        server.glue.create_database(DatabaseInput={"Name": "db"})
+        held = {}
+        for name in "abc":
+            s3.hold()
+            held[name] = pool.submit(create, name, OpenTableFormatInput=ICEBERG)
+            assert s3.asked.wait(60)
+        create("c")
+        assert names(server.glue.get_tables(DatabaseName="db")["TableList"]) == ["c"]
+        s3.open.set()
+        with refused("AlreadyExists"):
+            held.pop("c").result()
+        assert [call.result() for call in held.values()] == [None, None]
+        assert names(server.glue.get_tables(DatabaseName="db")["TableList"]) == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize(

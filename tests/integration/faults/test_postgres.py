@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import random
 import signal
 import subprocess
 import time
@@ -11,6 +12,7 @@ import pytest
 from botocore.exceptions import ClientError
 from integration.faults.s3_proxy import Exchange, S3Proxy
 from integration.faults.support import contents, csv_lake, only_in_full, sized, table_input
+from rigs.glue import columns, refused
 from rigs.limno import PROGRAM, Limno, write_files
 from rigs.process import environment, wait_until
 
@@ -96,6 +98,43 @@ def test_a_connection_lost_in_mid_write_changes_nothing(limno, lake, postgres, d
     write_files(lake, csv_lake(3, 3))
     assert "check that PostgreSQL runs" in limno.run("crawl", lake, "--database", "db", status=1).stderr
     assert contents(limno) == before
+
+
+def test_a_key_too_long_for_the_database_fails_its_batch_for_good(limno):
+    table = {"DatabaseName": "db", "TableName": "wide"}
+    long = [random.Random(seed).randbytes(500).hex() for seed in range(4)]
+    with serving(limno) as (server, _, _):
+        glue = server.glue
+        glue.create_table(DatabaseName="db", TableInput={"Name": "wide", "PartitionKeys": columns("a b c d")})
+        glue.create_partition(**table, PartitionInput={"Values": list("abcd")})
+        move = {"PartitionValueList": list("abcd"), "PartitionInput": {"Values": long}}
+        with refused("ResourceNumberLimitExceeded", "2,700 bytes"):
+            glue.batch_update_partition(**table, Entries=[move])
+        assert [it["Values"] for it in glue.get_partitions(**table)["Partitions"]] == [list("abcd")]
+
+
+def test_slow_scans_hold_up_no_other_call(limno, postgres, database):
+    scans = 10
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with serving(limno) as (server, _, _), ThreadPoolExecutor(scans) as pool:
+        command = ["psql", "-XAtq", postgres.url(database)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as holder:
+            print("BEGIN; LOCK limno_partitions; SELECT 'locked';", file=holder.stdin, flush=True)
+            assert holder.stdout.readline() == "locked\n"
+            calls = [pool.submit(server.glue.get_partitions, DatabaseName="db", TableName="t") for _ in range(scans)]
+            wait_until(lambda: int(postgres.sql(waiting, database)) == scans)
+            assert get_table(server)["Name"] == "t"
+        assert [call.result()["Partitions"] for call in calls] == [[]] * scans
+
+
+def test_a_large_database_goes_at_once_and_leaves_no_rows(limno, lake, postgres, database):
+    limno.crawl(write_files(lake, csv_lake(450, 2)))
+    with limno.serve() as server:
+        server.glue.delete_database(Name="db")
+        server.glue.create_database(DatabaseInput={"Name": "db"})
+        assert server.glue.search_tables()["TableList"] == []
+        rows = "TABLE limno_tables UNION ALL TABLE limno_partitions UNION ALL TABLE limno_partition_templates"
+        wait_until(lambda: postgres.sql(f"SELECT count(*) FROM ({rows}) AS kept", database) == "0\n")
 
 
 def test_compare_and_swap_holds_across_servers(limno):
