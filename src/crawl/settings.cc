@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "crawl/scan/glob.h"
+#include "crawl/targets.h"
 #include "objects/location.h"
 
 namespace limno {
@@ -103,24 +104,6 @@ Result<> ReadTableFormatTargets(const Json& targets, std::string_view paths_memb
   return {};
 }
 
-// A target inside another is crawled on its own, and left out of the outer one.
-void SeparateTargets(std::vector<Target>& targets) {
-  const auto identity = [](const Target& target) { return std::pair(AsFolder(target.url), target.table_format); };
-  std::ranges::stable_sort(targets, {}, identity);
-  // A plain target finds every table format too.
-  const auto repeats = [](const Target& a, const Target& b) {
-    return AsFolder(a.url) == AsFolder(b.url) && (!a.table_format || a.table_format == b.table_format);
-  };
-  targets.erase(std::unique(targets.begin(), targets.end(), repeats), targets.end());
-  for (auto outer = targets.begin(); outer != targets.end(); ++outer) {
-    const std::string root = AsFolder(outer->url);
-    for (auto inner = outer + 1; inner != targets.end() && inner->url.starts_with(outer->url); ++inner) {
-      if (AsFolder(inner->url).starts_with(root) && AsFolder(inner->url) != root)
-        outer->other_targets.push_back(AsFolder(inner->url));
-    }
-  }
-}
-
 Result<> ReadTargets(const Json& targets, CrawlSettings& settings) {
   for (const char* kind : {"DynamoDBTargets", "MongoDBTargets"}) {
     if (!targets[kind].items().empty()) {
@@ -133,7 +116,7 @@ Result<> ReadTargets(const Json& targets, CrawlSettings& settings) {
   TRY(ReadTableFormatTargets(targets["IcebergTargets"], "Paths", TableFormat::kIceberg, settings));
   TRY(ReadTableFormatTargets(targets["DeltaTargets"], "DeltaTables", TableFormat::kDelta, settings));
   TRY(ReadTableFormatTargets(targets["HudiTargets"], "Paths", TableFormat::kHudi, settings));
-  SeparateTargets(settings.targets);
+
   settings.jdbc_targets = targets["JdbcTargets"].items();
   for (const Json& target : settings.jdbc_targets) {
     if (target["ConnectionName"].text().empty() || target["Path"].text().empty())
@@ -184,6 +167,7 @@ Result<CrawlSettings> ReadCrawler(const Json& crawler) {
   TRY(ReadTargets(crawler["Targets"], settings));
   TRY(ReadConfiguration(crawler["Configuration"].text(), settings));
   TRY(ReadPolicies(crawler, settings));
+  TRY(SeparateTargets(settings.targets, settings.grouping));
   return settings;
 }
 

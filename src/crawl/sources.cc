@@ -7,6 +7,7 @@
 #include "classify/registry/classifiers.h"
 #include "crawl/plan/existing_tables.h"
 #include "crawl/scan/glob.h"
+#include "crawl/targets.h"
 #include "crawl/widening.h"
 #include "objects/location.h"
 
@@ -35,21 +36,20 @@ Result<Source> SourceOfTable(Client& catalog, const CatalogTarget& target) {
 Result<std::deque<Source>> FileSources(Client& catalog, const CrawlSettings& settings, CrawlReport& report) {
   std::deque<Source> sources;
   for (const CatalogTarget& target : settings.catalog_targets) sources.push_back(TRY(SourceOfTable(catalog, target)));
-  const bool may_widen =
-      settings.grouping.rules == Rules::kAuto && settings.grouping.table_level == 0 && !settings.targets.empty();
-  const auto existing = may_widen ? TRY(ListExistingTables(catalog, settings.database)) : std::vector<ExistingTable>();
-  for (Target target : settings.targets) {
-    const std::string given = target.url;
-    if (const ExistingTable* table = TRY(WidenToTable(catalog, settings.database, existing, target))) {
-      report.remarks.push_back(
-          fmt::format("{} is a part of the table {}, so all of {} was crawled", given, table->name, target.url));
+  std::vector<Target> targets = settings.targets;
+  if (!targets.empty() && settings.grouping.finds_roots_itself()) {
+    const auto existing = TRY(ListExistingTables(catalog, settings.database));
+    for (Target& target : targets) {
+      const std::string given = target.url;
+      if (const ExistingTable* table = TRY(WidenToTable(catalog, settings.database, existing, target))) {
+        report.remarks.push_back(
+            fmt::format("{} is a part of the table {}, so all of {} was crawled", given, table->name, target.url));
+      }
     }
-    const auto is_same = [&](const Source& other) {
-      return AsFolder(other.target.url) == AsFolder(target.url) && other.target.table_format == target.table_format;
-    };
-    if (!may_widen || std::ranges::none_of(sources, is_same))
-      sources.push_back({.target = std::move(target), .scope = {.database = settings.database}});
+    TRY(SeparateTargets(targets, settings.grouping));
   }
+  for (Target& target : targets)
+    sources.push_back({.target = std::move(target), .scope = {.database = settings.database}});
   return sources;
 }
 
@@ -58,7 +58,7 @@ void Count(const Survey& survey, CrawlReport& report) {
     for (const auto& [verdict, totals] : folder.groups()) {
       report.files += totals.files;
       report.bytes += totals.bytes;
-      const bool is_ignored = verdict->status == Status::kEmpty || verdict->status == Status::kNoColumns ||
+      const bool is_ignored = verdict->status == Status::kEmpty || verdict->status == Status::kNoTable ||
                               verdict->status > Status::kNotSampled;
       if (is_ignored) report.ignored[verdict->reason] += totals.files;
     }

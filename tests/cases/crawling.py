@@ -1,6 +1,7 @@
-from cases import boundaries, glue_rules, main_job, producers, schemas
+from cases import boundaries, glue_rules, keys, lookalikes, main_job, producers, schemas
 
-ALL = [main_job.LAKE] + boundaries.CASES + producers.CASES + schemas.CASES + glue_rules.CASES
+KINDS = (boundaries, keys, lookalikes, producers, schemas, glue_rules)
+ALL = [main_job.LAKE] + [case for kind in KINDS for case in kind.CASES]
 
 
 def crawl_case(limno, case, root, database):

@@ -6,7 +6,7 @@ import pytest
 from cases.crawling import ALL, codes, crawl_case
 from rigs.limno import write_files
 
-LINE = re.compile(r"(\S+) @(\S+) (\S+) (\*|\(.*\))(?: (\S+): (.*))?")
+LINE = re.compile(r"(\S+) @(.+?) (\S+) (\*|\(.*\))(?: (\S+): (.*))?")
 
 
 def column_text(column):

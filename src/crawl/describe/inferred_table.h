@@ -28,6 +28,8 @@ struct InferredTable {
 
   Schema columns;  // With names that engines accept.
   Schema keys;
+  std::vector<std::string> placed_keys;  // Of bare folders: only their place identifies them.
+
   Binding binding = Binding::kByName;      // By position if any partition is.
   Parameters name_mappings;                // For the JSON SerDe.
   const Classification* layout = nullptr;  // Of most files.

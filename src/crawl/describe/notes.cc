@@ -81,6 +81,18 @@ Note PartitionElsewhere() {
               "if these files are meant, delete the partition and crawl again");
 }
 
+Note UnusedKey(std::string_view key) {
+  return Make("unused_key", kWarning, fmt::format("no folder gives a value for the table's key {}", key),
+              "it is NULL for their rows, so a filter on it finds none",
+              "rename the folders, or delete the table and crawl again");
+}
+
+Note KeyByPlace(std::string_view key, std::string_view in_folders) {
+  return Make("key_by_place", kInfo,
+              fmt::format("the table's key {} stands where the folders have {}", key, in_folders),
+              "it returns those folders' values", "if they are not the same thing, change the table's partition keys");
+}
+
 Note NotInTable() {
   return Make("not_in_table", kWarning,
               "they lie below the table's location but are no part of it, and a catalog target creates no table",
@@ -128,6 +140,13 @@ Note MixedColumnOrder() {
   return Make(
       "column_order", kError, "their columns differ in name or order from those of the other files in their folder",
       "queries return their values in the wrong columns", OrRepair("move them to a partition folder of their own"));
+}
+
+Note MaybeShifted() {
+  return Make("columns_guessed", kWarning,
+              "they have no header, and one column more than other files; it was taken to be their last",
+              "if it is their first, as in change files from AWS DMS, queries return their values in the wrong columns",
+              "if so, give them a folder of their own, or all files a header");
 }
 
 Note MixedTypes(std::string_view column) {
@@ -188,7 +207,7 @@ std::optional<Note> NotData(const Verdict& verdict, bool in_table) {
     case Status::kUnreadable:
       return Make("unreadable_file", kError, verdict.reason,
                   "nothing is known of it, so no table is made or dropped on its account", verdict.remedy);
-    case Status::kNoColumns:
+    case Status::kNoTable:
     case Status::kSideFile:
       return in_table ? std::optional(Make("side_file", kError, "it is no data: " + verdict.reason, effect, move_it))
                       : std::nullopt;

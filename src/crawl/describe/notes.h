@@ -20,6 +20,8 @@ Note SecondTable(std::string_view why);
 Note UnreadablePartition(std::string_view why);
 Note PartitionDoesNotFitKeys();
 Note PartitionElsewhere();
+Note UnusedKey(std::string_view key);
+Note KeyByPlace(std::string_view key, std::string_view in_folders);
 Note NotInTable();
 Note TableRefused(std::string_view why);
 Note EmptyTarget();
@@ -29,6 +31,7 @@ Note MixedFormats(std::string_view chosen, std::string_view other);
 Note MixedDialects();
 Note MixedHeaders();
 Note MixedColumnOrder();
+Note MaybeShifted();
 Note MixedTypes(std::string_view column);
 
 Note TypeConflict(std::string_view column, std::string_view usual, std::string_view odd);

@@ -1,12 +1,12 @@
 #include "crawl/describe/partition_keys.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
-#include "base/text.h"
 #include "catalog/partition_key.h"
+#include "crawl/describe/key_names.h"
 #include "crawl/describe/notes.h"
-#include "crawl/group/folder_names.h"
 
 namespace limno {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 // The folders from below a unit's root down to one with files, without those that are passed over.
 struct Path {
   const Node* node = nullptr;
-  std::vector<KeyValue> steps;  // A bare step has no key.
+  Steps steps;
 };
 
 Path PathTo(const Node* folder, const Unit& unit) {
@@ -25,17 +25,6 @@ Path PathTo(const Node* folder, const Unit& unit) {
   }
   std::ranges::reverse(path.steps);
   return path;
-}
-
-std::string Decoded(std::string_view text) {
-  std::string decoded = PercentDecode(text);
-  return IsValidUtf8(decoded) ? decoded : std::string(text);
-}
-
-std::string KeyName(std::string_view written) {
-  std::string name = ToLower(Truncate(Decoded(written), 240));
-  std::ranges::replace_if(name, [](unsigned char c) { return c < 0x20; }, '_');
-  return name;
 }
 
 // Of two folders with files, one inside the other, only one can be a partition: engines that read subfolders would
@@ -68,58 +57,30 @@ std::vector<Path> WithoutNested(std::vector<Path> paths, const Unit& unit, Findi
   return kept;
 }
 
-// The name for bare steps at each position: that of other folders' key there, or else what their values look like.
-std::vector<std::string> BareKeyNames(std::span<const Path> paths, Rules rules, ColumnSets& sets) {
-  std::vector<std::vector<std::string_view>> values;
-  std::vector<std::string> names;
-  std::set<const Classification*> files;
-  for (const Path& path : paths) {
-    values.resize(std::max(values.size(), path.steps.size()));
-    names.resize(values.size());
-    for (std::size_t i = 0; i < path.steps.size(); ++i) {
-      if (path.steps[i].key.empty()) values[i].push_back(path.steps[i].value);
-      if (!path.steps[i].key.empty() && names[i].empty()) names[i] = KeyName(path.steps[i].key);
-    }
-    for (const Part& part : path.node->parts) files.insert(part.file);
-  }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!names[i].empty() && rules == Rules::kAuto) continue;
-    const std::string guess(rules == Rules::kAuto ? KeyNameFromShape(values[i], i > 0 ? names[i - 1] : "") : "");
-    names[i] = guess.empty() || std::ranges::contains(names, guess) ? fmt::format("partition_{}", i) : guess;
-  }
-  // A key hides the column of its name, which a name that is only our guess must not do.
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const ColumnSet name = sets.Of({&names[i], 1});
-    const auto has_it = [&](const Classification* file) { return CountShared(sets.Of(*file), name) > 0; };
-    if (values[i].size() == paths.size() && std::ranges::any_of(files, has_it))
-      names[i] = fmt::format("partition_{}", i);
-  }
-  return names;
-}
-
 }  // namespace
 
 KeyedFolders AssignKeys(const Unit& unit, Rules rules, ColumnSets& sets, FindingList& findings) {
   std::vector<Path> paths;
   for (const Node* folder : unit.folders) paths.push_back(PathTo(folder, unit));
-  paths = WithoutNested(std::move(paths), unit, findings);
-  const std::vector<std::string> bare_names = BareKeyNames(paths, rules, sets);
 
   KeyedFolders keyed;
-  std::map<std::vector<std::string>, std::size_t> known_lists;
-  for (const Path& path : paths) {
+  std::vector<Steps> steps;
+  std::set<const Classification*> files;
+  for (Path& path : WithoutNested(std::move(paths), unit, findings)) {
     KeyedFolder& folder = keyed.folders.emplace_back(path.node);
-    std::vector<std::string> keys;
-    for (const auto& [key, value] : path.steps) {
-      std::string name = key.empty() ? bare_names[keys.size()] : KeyName(key);
-      while (std::ranges::contains(keys, name)) name += "_2";
-      keys.push_back(std::move(name));
-      folder.values.push_back(value.empty() ? std::string(kDefaultPartition) : Decoded(value));
-    }
-    const auto [list, is_new] = known_lists.try_emplace(keys, keyed.key_lists.size());
-    if (is_new) keyed.key_lists.push_back(std::move(keys));
-    folder.key_list = list->second;
+    for (const KeyValue& step : path.steps)
+      folder.values.push_back(step.value.empty() ? std::string(kDefaultPartition) : DecodeFolderText(step.value));
+    for (const Part& part : path.node->parts) files.insert(part.file);
+    steps.push_back(std::move(path.steps));
   }
+  KeyNames names = NameKeys(steps, rules, [&](const std::string& name) {
+    const ColumnSet column = sets.Of({&name, 1});
+    return std::ranges::any_of(files,
+                               [&](const Classification* file) { return CountShared(sets.Of(*file), column) > 0; });
+  });
+  for (std::size_t i = 0; i < keyed.folders.size(); ++i) keyed.folders[i].key_list = names.list_of[i];
+  keyed.key_lists = std::move(names.lists);
+  keyed.placed_keys = std::move(names.placed);
   return keyed;
 }
 

@@ -16,7 +16,8 @@ struct KeyedFolder {
 
 struct KeyedFolders {
   std::vector<std::vector<std::string>> key_lists;
-  std::vector<KeyedFolder> folders;  // In order of URL.
+  std::vector<std::string> placed_keys;  // As KeyNames::placed.
+  std::vector<KeyedFolder> folders;      // In order of URL.
 };
 
 // The keys and values of each of a unit's folders that can be a partition, or the unpartitioned table.

@@ -1,6 +1,7 @@
 #include "crawl/describe/table_columns.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -16,13 +17,17 @@ namespace {
 constexpr std::size_t kMaxTypeLength = 131'072;  // Glue's.
 
 // Engines refuse a column that is named like a key. Read by name it can go; by position it must keep its place.
-void MakeRoomForKeys(Schema& columns, const Schema& keys, std::size_t positional_count) {
+void MakeRoomForKeys(Schema& columns, std::size_t positional_count, InferredTable& table) {
   const auto is_key = [&](const Field& column) {
-    return std::ranges::contains(keys, ToLower(column.name), &Field::name);
+    return std::ranges::contains(table.keys, ToLower(column.name), &Field::name);
   };
   if (std::ranges::all_of(columns, is_key)) positional_count = columns.size();  // A table needs a column.
   for (Field& column : std::span(columns).first(positional_count)) {
     if (is_key(column)) column.name += "_in_file";
+  }
+  for (const Field& column : columns | std::views::filter(is_key)) {
+    table.reasons.push_back(fmt::format(
+        "the files' column {} is named like a key, so queries return the folder's value for it", column.name));
   }
   std::erase_if(columns, is_key);
 }
@@ -61,6 +66,22 @@ void ReportRoundedIntegers(InferredTable& table) {
   }
 }
 
+void ReportPossibleShifts(InferredTable& table) {
+  std::span<const Field> narrowest = table.layout->columns;
+  for (const InferredPartition& partition : table.partitions) {
+    for (const Part& part : partition.parts) {
+      if (part.file->columns.size() < narrowest.size()) narrowest = part.file->columns;
+    }
+  }
+  for (const InferredPartition& partition : table.partitions) {
+    for (const Part& part : partition.parts) {
+      if (part.file->dialect && MayBeShifted(narrowest, part.file->columns) &&
+          IsPrefixCompatible(narrowest, part.file->columns))
+        table.findings.Add(notes::MaybeShifted(), part);
+    }
+  }
+}
+
 Parameters JsonMappings(const Schema& source, const HiveSchema& named) {
   Parameters mappings;
   std::vector<std::string> paths;
@@ -87,7 +108,7 @@ void DeclareColumns(InferredTable& table, const ColumnUnion& columns) {
     table.findings.Add(notes::TooManyColumns(), table.location, table.totals.files);
   }
   table.binding = columns.positional_count() > 0 ? Binding::kByPosition : Binding::kByName;
-  MakeRoomForKeys(source, table.keys, columns.positional_count());
+  MakeRoomForKeys(source, columns.positional_count(), table);
 
   const bool has_json = !all_layouts(std::not_fn(is_json));
   HiveSchema named = ToHiveNames(source, all_layouts(is_json));
@@ -103,6 +124,7 @@ void DeclareColumns(InferredTable& table, const ColumnUnion& columns) {
   }
   table.columns = std::move(named.columns);
   ReportRoundedIntegers(table);
+  ReportPossibleShifts(table);
   for (Field& column : table.columns) {
     // Trino presents every column of an OpenCSV table as text, and Athena fails on an empty cell in any other type.
     if (UsesOpenCsv(*table.layout)) DeclareAsString(column);

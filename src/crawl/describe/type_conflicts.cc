@@ -22,8 +22,16 @@ void VisitType(const std::string& path, const Type& type, const FieldVisitor& vi
   }
 }
 
+// Parquet's column of nulls is declared as int, which says nothing of the data.
+bool IsUntyped(const Field& column, const Classification& file) {
+  return column.type.kind() == TypeKind::kInt && std::ranges::any_of(file.notes, [&](const Note& note) {
+           return note.code == "null_typed_column" && note.cause.contains(column.name);
+         });
+}
+
 void VisitFile(const InferredTable& table, const Classification& file, const FieldVisitor& visit) {
   for (std::size_t i = 0; i < file.columns.size(); ++i) {
+    if (IsUntyped(file.columns[i], file)) continue;
     const bool goes_by_place =
         IsGeneratedName(file.columns[i].name) && file.binding == Binding::kByPosition && i < table.columns.size();
     VisitType(goes_by_place ? table.columns[i].name : ToLower(file.columns[i].name), file.columns[i].type, visit);

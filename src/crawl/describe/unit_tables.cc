@@ -197,8 +197,11 @@ class UnitTables {
       draft.pieces.append_range(shape.pieces);
     }
     for (Draft& draft : drafts) {
-      InferredTable& table = tables_.emplace_back(InferredTable{
-          .name = name, .location = location, .named_after = unit_.named_after->url, .reasons = unit_.reasons});
+      InferredTable& table = tables_.emplace_back(InferredTable{.name = name,
+                                                                .location = location,
+                                                                .named_after = unit_.named_after->url,
+                                                                .reasons = unit_.reasons,
+                                                                .placed_keys = keyed_.placed_keys});
       for (const Node* node = unit_.named_after; node != unit_.root; node = node->parent) {
         if (!node->is_value) table.source_name.insert(0, std::string(node->name) + '/');
       }

@@ -79,14 +79,12 @@ class AutoRules {
     run.has_partitions = run.has_partitions || (below_value && !node.parts.empty());
     const auto is_own_table = [this](const Node* child) { return !child->is_value || PinOf(*child) != nullptr; };
     const bool values_are_tables = own.unit.pin == nullptr && std::ranges::all_of(node.children, is_own_table);
+    const bool is_at_root = &node == own.unit.root;
     for (const Node* child : node.children) {
+      const bool is_kept_apart = PinOf(*child) != nullptr && (child->is_value ? values_are_tables : !is_at_root);
       if (child->is_table_format()) {
         KeepTableFormat(*child);
-      } else if (!below_value && IsTableOverAPartition(own, *child)) {
-        KeepOnlyOwn(*child);
-        run.beside_values[child->name].push_back(child);
-      } else if (child->level <= options_.table_level ||
-                 (PinOf(*child) != nullptr && (!child->is_value || values_are_tables))) {
+      } else if (child->level <= options_.table_level || is_kept_apart) {
         Keep(Resolve({child}, child, false));
       } else if (child->is_value) {
         own.has_named_keys = own.has_named_keys || SplitKeyValue(child->name).has_value();
@@ -97,16 +95,6 @@ class AutoRules {
         (below_value ? run.below_values : run.beside_values)[child->name].push_back(child);
       }
     }
-  }
-
-  // Whether a name that is someone's table is also a partition of the existing table above it.
-  [[nodiscard]] bool IsTableOverAPartition(const Candidate& own, const Node& child) const {
-    const Pin* inner = PinOf(child);
-    const Pin* outer = own.unit.pin;
-    if (inner == nullptr || outer == nullptr || !outer->is_partitioned || inner->is_partitioned || IsCopy(child.name))
-      return false;
-    return !inner->is_crawled && inner->columns == outer->columns &&
-           std::ranges::none_of(child.parent->children, &Node::is_value);
   }
 
   void TakeNamesBelowValues(Candidate& own, const Run& run, bool forced) {
@@ -133,25 +121,46 @@ class AutoRules {
 
   // Whether a lone name below values holds the same dataset as the value folders that hold files themselves.
   bool Continues(const Candidate& own, const Candidate& named) {
+    const Node& folder = *named.unit.named_after;
+    if (folder.is_copy && folder.parent->parts.empty()) return false;
     return FilesIn(own.unit.folders) * 2 < FilesIn(named.unit.folders) || Agree(OffersOf(own), OffersOf(named));
   }
 
+  // A name that is a table already stays one. It may be a partition too, as it would be in a first crawl: otherwise
+  // the table that its new siblings make would lack its rows.
   void TakeNamesBesideValues(Candidate& own, const Run& run, bool forced) {
     const Pin* pin = own.unit.pin;
     const bool is_nested = own.unit.root != own.unit.named_after;
-    std::vector<Candidate> fitting;
-    std::vector<Candidate> names;
+    const bool takes_partitions = pin != nullptr && pin->is_partitioned && !own.has_named_keys;
+    std::vector<Candidate> names;  // Those that may be values of a key.
+    std::vector<Candidate> others;
     for (const auto& [name, namesakes] : run.beside_values) {
-      Candidate named = Resolve(namesakes, is_nested ? own.unit.root : namesakes.front(), forced);
+      const bool exists = !is_nested && PinOf(*namesakes.front()) != nullptr;
+      Candidate named = Resolve(namesakes, is_nested ? own.unit.root : namesakes.front(), forced && !exists);
       if (named.unit.folders.empty()) continue;
-      const bool may_be_value = (!named.has_named_keys || options_.combine_compatible_schemas) && !IsCopy(name);
-      if (pin != nullptr && pin->is_partitioned && !own.has_named_keys && !IsCopy(name) && Fits(*pin, named)) {
+      if (exists) Keep(named);
+      const bool may_be_value =
+          (!named.has_named_keys || options_.combine_compatible_schemas) && !named.unit.named_after->is_copy;
+      (forced || (may_be_value && (pin == nullptr || pin->is_partitioned)) ? names : others)
+          .push_back(std::move(named));
+    }
+    TakeAgreeing(own, names, forced, run.has_partitions, !own.has_named_keys);
+    for (Candidate& named : names) {
+      named.unit.reasons.emplace_back(
+          names.size() > 1 ? "it is a name, and too few of its siblings have the same columns to make them partitions"
+                           : "it is a name, and names are tables");
+    }
+    for (Candidate& named : others) {
+      named.unit.reasons.emplace_back(named.unit.named_after->is_copy
+                                          ? "its name marks it as a copy, which never joins its siblings"
+                                          : "it is a name, and names are tables");
+      names.push_back(std::move(named));
+    }
+    std::vector<Candidate> fitting;
+    for (Candidate& named : names) {
+      if (takes_partitions && Fits(*pin, named, run.has_partitions)) {
         fitting.push_back(std::move(named));
-      } else if (forced || (may_be_value && (pin == nullptr || pin->is_partitioned))) {
-        names.push_back(std::move(named));
-      } else {
-        named.unit.reasons.emplace_back(IsCopy(name) ? "its name marks it as a copy, which never joins its siblings"
-                                                     : "it is a name, and names are tables");
+      } else if (named.unit.pin == nullptr) {
         Keep(std::move(named));
       }
     }
@@ -160,27 +169,28 @@ class AutoRules {
           "the folders {} hold the table's columns, so they are partitions and not tables", NamesOf(fitting)));
     }
     for (Candidate& named : fitting) Absorb(own, std::move(named));
-    TakeAgreeing(own, names, forced, run.has_partitions, !own.has_named_keys);
-    for (Candidate& named : names) {
-      named.unit.reasons.emplace_back(
-          names.size() > 1 ? "it is a name, and too few of its siblings have the same columns to make them partitions"
-                           : "it is a name, and names are tables");
-      Keep(std::move(named));
-    }
   }
 
   // Takes those names out of `names` that are values of one more key: those that agree among themselves, unless the
   // table's partitions so far outweigh them, and those that agree with these partitions, if names `may_join` them.
   void TakeAgreeing(Candidate& own, std::vector<Candidate>& names, bool forced, bool has_partitions, bool may_join) {
-    if (names.empty() || (names.size() == 1 && !forced && !has_partitions)) return;
+    // Tables that exist are not made into a new one, unless at least two new folders would make it anyway.
+    const auto is_new = [](const Candidate& named) { return named.unit.pin == nullptr; };
+    const bool is_table_anyway = forced || has_partitions || (own.unit.pin != nullptr && names.size() > 1);
+    if (names.empty() || (!is_table_anyway && std::ranges::count_if(names, is_new) < 2)) return;
     std::vector<Offers> offers;
-    for (const Candidate& named : names)
-      offers.push_back(IsCopy(named.unit.named_after->name) ? Offers() : OffersOf(named));
+    for (const Candidate& named : names) {
+      const bool stands_apart = named.unit.named_after->is_copy || (!is_new(named) && !named.unit.pin->is_crawled);
+      offers.push_back(stands_apart ? Offers() : OffersOf(named));
+    }
     const Offers own_offers = has_partitions && may_join ? OffersOf(own) : Offers();
     std::vector<std::size_t> cluster = AgreeingSiblings(offers);
     std::uint64_t files_in_cluster = 0;
     for (const std::size_t i : cluster) files_in_cluster += FilesIn(names[i].unit.folders);
-    if (has_partitions && files_in_cluster <= FilesIn(own.unit.folders)) cluster.clear();
+    const auto new_in_cluster = std::ranges::count_if(cluster, [&](std::size_t i) { return is_new(names[i]); });
+    if ((has_partitions && files_in_cluster <= FilesIn(own.unit.folders)) ||
+        (own.unit.pin == nullptr && new_in_cluster < 2))
+      cluster.clear();
     std::vector<Candidate> taken;
     std::vector<Candidate> left;
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -205,6 +215,8 @@ class AutoRules {
       if (!offers.empty() && IsMost(kinds.all().front().files, kinds.all().front().files + kind.files)) break;
       if (options_.combine_compatible_schemas) {
         offers.push_back(tree_.column_sets().OfExactly({&kind.leader->format, 1}));
+      } else if (ColumnSet payload = tree_.column_sets().OfPayload(*kind.leader); !payload.empty()) {
+        offers.push_back(std::move(payload));
       } else {
         offers.push_back(tree_.column_sets().Of(*kind.leader));
         if (offers.back() != kind.columns) offers.push_back(kind.columns);
@@ -214,7 +226,11 @@ class AutoRules {
   }
 
   // Whether a name below an existing partitioned table holds more of its rows. Files without names get the doubt.
-  bool Fits(const Pin& pin, const Candidate& named) {
+  // Someone's table there must be exactly like it, and one that a crawl made has been judged by its siblings.
+  bool Fits(const Pin& pin, const Candidate& named, bool is_beside_values) {
+    if (named.unit.named_after->is_copy) return false;
+    if (const Pin* inner = named.unit.pin)
+      return !inner->is_crawled && !inner->is_partitioned && inner->columns == pin.columns && !is_beside_values;
     const ColumnSet columns = tree_.column_sets().Of(pin.columns);
     return std::ranges::any_of(OffersOf(named), [&](const ColumnSet& offer) {
       return offer.empty() || IsMost(CountShared(offer, columns), std::max(offer.size(), columns.size() / 2));

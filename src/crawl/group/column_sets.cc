@@ -2,10 +2,38 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/text.h"
 
 namespace limno {
+namespace {
+
+bool HasNoNames(std::span<const Field> fields) {
+  return std::ranges::all_of(fields, IsGeneratedName, &Field::name) &&
+         (fields.empty() || fields.front().name.ends_with('0'));
+}
+
+// Order ID, order_id and OrderId are one column.
+bool IsSameName(std::string_view a, std::string_view b) {
+  const auto letters = std::views::filter([](char c) { return c != ' ' && c != '_' && c != '-'; }) |
+                       std::views::transform([](char c) { return ToLower(c); });
+  return std::ranges::equal(a | letters, b | letters);
+}
+
+// Airbyte's and Debezium's envelopes; Kafka Connect may wrap the latter in `payload`.
+void CollectPayload(std::span<const Field> fields, std::vector<std::string>& names) {
+  const auto has = [&](std::string_view name) { return std::ranges::contains(fields, name, &Field::name); };
+  for (const Field& field : fields) {
+    if (field.type.kind() != TypeKind::kStruct) continue;
+    if (field.name == "payload") CollectPayload(field.type.children(), names);
+    const bool is_row_image = (field.name == "before" || field.name == "after") && has("op") && has("after");
+    if (field.name != "_airbyte_data" && !is_row_image) continue;
+    for (const Field& own : field.type.children()) names.push_back(own.name);
+  }
+}
+
+}  // namespace
 
 std::size_t CountShared(const ColumnSet& a, const ColumnSet& b) {
   if (a.size() > b.size()) return CountShared(b, a);
@@ -31,18 +59,24 @@ bool IsGeneratedName(std::string_view name) {
   });
 }
 
+bool AreAlike(const Type& a, const Type& b) {
+  return a.kind() == b.kind() || (a.is_number() && b.is_number()) || a.kind() == TypeKind::kNull ||
+         b.kind() == TypeKind::kNull;
+}
+
+bool MayBeShifted(std::span<const Field> narrow, std::span<const Field> wide) {
+  return wide.size() == narrow.size() + 1 && HasNoNames(wide) && wide.front().type.kind() == TypeKind::kString &&
+         std::ranges::equal(narrow, wide.subspan(1), AreAlike, &Field::type, &Field::type);
+}
+
 bool IsPrefixCompatible(std::span<const Field> a, std::span<const Field> b) {
-  const auto has_no_names = [](std::span<const Field> fields) {
-    return std::ranges::all_of(fields, IsGeneratedName, &Field::name) &&
-           (fields.empty() || fields.front().name.ends_with('0'));
-  };
-  if (has_no_names(a) || has_no_names(b)) return true;
-  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+  if (a.size() > b.size()) return IsPrefixCompatible(b, a);
+  if (HasNoNames(a) || HasNoNames(b))
+    return !MayBeShifted(a, b) || std::ranges::equal(a, b.first(a.size()), AreAlike, &Field::type, &Field::type);
+  return std::ranges::equal(a, b.first(a.size()), [](const Field& x, const Field& y) {
     // A blank header cell goes with any real name, but col1 and col2 in two headers are two columns.
-    if (!EqualsIgnoringCase(a[i].name, b[i].name) && IsGeneratedName(a[i].name) == IsGeneratedName(b[i].name))
-      return false;
-  }
-  return true;
+    return IsSameName(x.name, y.name) || IsGeneratedName(x.name) != IsGeneratedName(y.name);
+  });
 }
 
 const ColumnSet& ColumnSets::Of(const Classification& file) {
@@ -61,6 +95,12 @@ ColumnSet ColumnSets::Of(std::span<const std::string> names) {
     if (!IsGeneratedName(name)) chosen.push_back(ToLower(name));
   }
   return OfExactly(chosen);
+}
+
+ColumnSet ColumnSets::OfPayload(const Classification& file) {
+  std::vector<std::string> names;
+  CollectPayload(file.columns, names);
+  return Of(names);
 }
 
 ColumnSet ColumnSets::OfExactly(std::span<const std::string> texts) {

@@ -23,14 +23,24 @@ constexpr bool IsMost(std::uint64_t part, std::uint64_t whole) { return part * 1
 // col0, _col0, _c0: names that no person chose, and that are no evidence of anything.
 bool IsGeneratedName(std::string_view name);
 
+// Whether text of the two types could be one column's.
+bool AreAlike(const Type& a, const Type& b);
+
 // Whether two lists that are read by position can share a table: one starts the other, generated names aside.
 bool IsPrefixCompatible(std::span<const Field> a, std::span<const Field> b);
+
+// Whether `wide` could be `narrow` behind one more column of text, as a change file is beside its table's first load.
+bool MayBeShifted(std::span<const Field> narrow, std::span<const Field> wide);
 
 class ColumnSets {
  public:
   // In any case, and without generated names.
   const ColumnSet& Of(const Classification& file);
   ColumnSet Of(std::span<const std::string> names);
+
+  // The fields of the source's own row, where a replication tool has wrapped it in columns that all its tables share;
+  // otherwise none.
+  ColumnSet OfPayload(const Classification& file);
 
   // Of any texts, as they are.
   ColumnSet OfExactly(std::span<const std::string> texts);

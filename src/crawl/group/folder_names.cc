@@ -1,5 +1,7 @@
 #include "crawl/group/folder_names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -94,6 +96,41 @@ bool IsCopy(std::string_view folder) {
   std::ranges::replace_if(spaced, [](char c) { return !IsLetter(c); }, ' ');
   const std::vector<std::string_view> words = Split(Trim(spaced), ' ');
   return std::ranges::contains(kAtTheEnd, words.back()) || std::ranges::find_first_of(words, kAnywhere) != words.end();
+}
+
+std::optional<std::string_view> OriginalOf(std::string_view folder) {
+  constexpr std::string_view kSeparators = "_-. ";
+  constexpr std::string_view kVariants[] = {"new", "staging", "stg", "temp", "test"};
+  const std::size_t separator = folder.find_last_of(kSeparators);
+  if (separator == std::string_view::npos || separator + 1 == folder.size()) return std::nullopt;
+  const std::string word = ToLower(folder.substr(separator + 1));
+  const bool is_numbered = word.starts_with('(') && word.ends_with(')') && AllDigits(word.substr(1, word.size() - 2));
+  // A key's value is left to be any ordinary word.
+  const bool is_variant = !SplitKeyValue(folder) && (std::ranges::contains(kVariants, word) ||
+                                                     (word.starts_with('v') && AllDigits(word.substr(1))));
+  if (!is_numbered && !is_variant && !IsCopy(word)) return std::nullopt;
+  return folder.substr(0, folder.find_last_not_of(kSeparators, separator) + 1);
+}
+
+bool IsAliasOfNewest(std::string_view folder) {
+  return EqualsIgnoringCase(folder, "latest") || EqualsIgnoringCase(folder, "current");
+}
+
+bool MayBeName(std::string_view folder) {
+  return IsMonthName(folder) || (AllDigits(folder) && (folder.size() == 3 || folder.size() == 4) && !IsYear(folder));
+}
+
+ValueShapes ShapesOf(std::span<const std::string_view> values) {
+  enum Shape : ValueShapes { kYear = 1, kMonthOfYear = 2, kDay = 4, kNumber = 8, kOther = 16 };
+  ValueShapes shapes = 0;
+  for (const std::string_view value : values) {
+    shapes |= IsYear(value)                                                        ? kYear
+              : IsDay(value)                                                       ? kDay
+              : value.size() == 7 && IsDay(fmt::format("{}{}01", value, value[4])) ? kMonthOfYear
+              : AllDigits(value) || IsMonthName(value)                             ? kNumber
+                                                                                   : kOther;
+  }
+  return shapes;
 }
 
 std::string_view KeyNameFromShape(std::span<const std::string_view> values, std::string_view previous_key) {

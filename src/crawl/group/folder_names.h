@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,6 +23,22 @@ std::string_view SerialPrefix(std::string_view folder);
 
 // Whether a name says that its folder is a copy of another, such as orders_backup.
 bool IsCopy(std::string_view folder);
+
+// For a name such as `us (1)`, orders_v2 or dt=2_old, the sibling of which it would be a variant.
+std::optional<std::string_view> OriginalOf(std::string_view folder);
+
+// Whether a name stands for the newest of the values beside it.
+bool IsAliasOfNewest(std::string_view folder);
+
+// Whether a value could as well be a name, as 1099 and april could.
+bool MayBeName(std::string_view folder);
+
+// Sets of what values look like: years, months of a year, days, numbers, anything else. Alike ones intersect.
+using ValueShapes = std::uint8_t;
+ValueShapes ShapesOf(std::span<const std::string_view> values);
+
+// Starts the name of a key that neither its folders nor their values name.
+constexpr std::string_view kGeneratedKeyPrefix = "partition_";
 
 // The name that the shape of a bare key's values tells (year, month, day, hour, dt), given the key before it; or empty.
 std::string_view KeyNameFromShape(std::span<const std::string_view> values, std::string_view previous_key);

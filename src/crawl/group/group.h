@@ -16,6 +16,9 @@ struct GroupingOptions {
   Rules rules = Rules::kAuto;
   bool combine_compatible_schemas = false;
   int table_level = 0;  // 0 leaves it to the rules.
+
+  // Whether a table is rooted by what its folders are, wherever the target starts.
+  [[nodiscard]] bool finds_roots_itself() const { return rules == Rules::kAuto && table_level == 0; }
 };
 
 // A table that exists, and so keeps its root.

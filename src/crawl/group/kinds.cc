@@ -15,10 +15,7 @@ bool HasSameShape(const Classification& a, const Classification& b) {
   if (a.binding != Binding::kByPosition || b.binding != Binding::kByPosition) return false;
   std::size_t alike = 0;
   for (std::size_t i = 0; i < std::min(a.columns.size(), b.columns.size()); ++i) {
-    const Type& x = a.columns[i].type;
-    const Type& y = b.columns[i].type;
-    const bool either_is_null = x.kind() == TypeKind::kNull || y.kind() == TypeKind::kNull;
-    alike += x.kind() == y.kind() || (x.is_number() && y.is_number()) || either_is_null ? 1 : 0;
+    alike += AreAlike(a.columns[i].type, b.columns[i].type) ? 1 : 0;
   }
   const std::size_t widest = std::max(a.columns.size(), b.columns.size());
   return a.columns.size() == b.columns.size() ? 2 * alike >= widest : 2 * alike > widest;

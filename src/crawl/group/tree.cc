@@ -1,5 +1,7 @@
 #include "crawl/group/tree.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "crawl/group/folder_names.h"
@@ -17,6 +19,30 @@ void MarkSerialsAsValues(Node& node) {
   const auto counts_along = [&](const Node* child) { return SerialPrefix(child->name) == prefix; };
   if (prefix.empty() || !std::ranges::all_of(node.children, counts_along)) return;
   for (Node* child : node.children) child->is_value = true;
+}
+
+// What only the siblings tell: `latest` beside dates is a copy, and so is `us (1)` beside `us`.
+void MarkCopies(Node& node) {
+  const bool has_values = std::ranges::any_of(node.children, &Node::is_value);
+  for (Node* child : node.children) {
+    const auto original = OriginalOf(child->name);
+    const bool is_variant =
+        original &&
+        std::ranges::binary_search(node.children, fmt::format("{}{}/", node.url, *original), std::less(), &Node::url);
+    if (is_variant) child->is_value = false;
+    child->is_copy =
+        is_variant || (!child->is_value && (IsCopy(child->name) || (has_values && IsAliasOfNewest(child->name))));
+  }
+}
+
+// Beside payroll and w2, 1099 names a table too.
+void MarkLoneValueAsName(Node& node) {
+  const auto is_plain_name = [](const Node* child) { return !child->is_value && !child->is_copy; };
+  if (std::ranges::count_if(node.children, &Node::is_value) != 1 ||
+      std::ranges::count_if(node.children, is_plain_name) < 2)
+    return;
+  Node* lone = *std::ranges::find_if(node.children, &Node::is_value);
+  lone->is_value = !MayBeName(lone->name);
 }
 
 }  // namespace
@@ -54,7 +80,11 @@ Tree::Tree(const Survey& survey) : survey_(survey) {
     node.summary = &folder;
     node.parts = std::move(parts);
   }
-  for (Node& node : nodes_) MarkSerialsAsValues(node);
+  for (Node& node : nodes_) {
+    MarkSerialsAsValues(node);
+    MarkCopies(node);
+    MarkLoneValueAsName(node);
+  }
   SettleHeaders(nodes_, settled_);
 }
 

@@ -27,6 +27,7 @@ struct Node {
   Node* parent = nullptr;
   int level = 0;  // A bucket, or a folder in the file system's root, is level 1.
   bool is_value = false;
+  bool is_copy = false;  // Its name says that it repeats rows, so it never joins its siblings.
   const FolderSummary* summary = nullptr;
   std::vector<Part> parts;
   std::vector<Node*> children;  // In order of URL.

@@ -162,11 +162,17 @@ Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, B
   return sources;
 }
 
-Sources KeySourcesOf(const Json& base, const Json& current, const Json& inferred) {
-  // Names settle it where they can; a key that was renamed, by a person or in the folders, goes by its place.
+Sources KeySourcesOf(const Json& base, const Json& current, const Json& inferred, const SameLevel& is_same_level) {
+  // A key that a person has named otherwise goes by its place.
   Sources sources = Pair(current, base ? base : inferred, true);
   if (!base) return sources;
-  const Sources base_to_inferred = Pair(base, inferred, true);
+  Sources base_to_inferred = Pair(base, inferred, true);
+  for (std::size_t i = 0; i < base_to_inferred.size(); ++i) {
+    auto& source = base_to_inferred[i];
+    const std::string& was = base.items()[i]["Name"].text();
+    const std::string& is = source ? inferred.items()[*source]["Name"].text() : was;
+    if (was != is && !is_same_level(was, is)) source.reset();
+  }
   const Sources by_name = Pair(current, inferred, false);
   for (auto& source : sources) source = source ? base_to_inferred[*source] : std::nullopt;
   for (std::size_t i = 0; i < sources.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ Json MergeDefinition(const Json& base, Json current, const Json& inferred, const
 using Sources = std::vector<std::optional<std::size_t>>;
 Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, Binding binding);
 
-Sources KeySourcesOf(const Json& base, const Json& current, const Json& inferred);
+// Keys match by name. Where `is_same_level(was, is)` says so, a key that the folders now name otherwise goes by place.
+using SameLevel = std::function<bool(const std::string& was, const std::string& is)>;
+Sources KeySourcesOf(const Json& base, const Json& current, const Json& inferred, const SameLevel& is_same_level);
 
 }  // namespace limno

@@ -7,6 +7,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "crawl/group/folder_names.h"
+#include "crawl/plan/identifier.h"
 #include "objects/location.h"
 
 namespace limno {
@@ -14,17 +15,14 @@ namespace {
 
 constexpr std::size_t kMaxNameLength = 128;
 
-// Lower-cased, with _ for each character that is no letter or digit.
-std::string Identifier(std::string_view text) {
-  std::string name;
-  for (const char c : text) {
-    if ((static_cast<unsigned char>(c) & 0xC0) != 0x80) name += IsLetter(c) || IsDigit(c) ? ToLower(c) : '_';
-  }
-  return name;
-}
+// How new tables are named.
+struct Style {
+  std::string_view prefix;
+  Rules rules = Rules::kAuto;
+};
 
 // The name, with `ancestors` of the folders above it in front.
-std::string NameOf(const InferredTable& table, std::string_view prefix, int ancestors) {
+std::string NameOf(const InferredTable& table, const Style& style, int ancestors) {
   std::string name = table.name.empty() ? "root" : table.name;
   std::string_view folder = table.is_at_files ? table.named_after : ParentFolder(table.named_after);
   for (; ancestors > 0 && !folder.empty(); folder = ParentFolder(folder)) {
@@ -32,7 +30,8 @@ std::string NameOf(const InferredTable& table, std::string_view prefix, int ance
     name.insert(0, std::string(BaseName(folder)) + '_');
     --ancestors;
   }
-  return (ToLower(prefix) + Identifier(name)).substr(0, kMaxNameLength - table.name_suffix.size()) + table.name_suffix;
+  return (ToLower(style.prefix) + Identifier(name, style.rules)).substr(0, kMaxNameLength - table.name_suffix.size()) +
+         table.name_suffix;
 }
 
 // How well an existing table at the same location stands for an inferred one; 0 for not at all.
@@ -58,8 +57,15 @@ double Likeness(const InferredTable& table, const ExistingTable& existing) {
   return (has_same_source ? 4 : 0) + columns + (has_same_keys ? 0.5 : 0) + tie_breaks / 1e6;
 }
 
+// Whether a table that was located at a file has been given a folder beside it, as its finding asked.
+bool HasMovedIntoAFolder(const ExistingTable& existing, const InferredTable& table) {
+  return existing.is_at_files && existing.is_made_by_crawl && existing.keys.empty() && !table.is_at_files &&
+         ParentFolder(table.location) == ParentFolder(existing.location) &&
+         std::ranges::find_first_of(table.columns, existing.columns, {}, &Field::name) != table.columns.end();
+}
+
 void FindExisting(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
-                  std::string_view prefix, std::span<TableName> names) {
+                  const Style& style, std::span<TableName> names) {
   std::unordered_map<std::string_view, std::vector<const ExistingTable*>> by_location;
   std::unordered_map<std::string_view, const ExistingTable*> by_name;
   for (const ExistingTable& table : existing) {
@@ -77,7 +83,7 @@ void FindExisting(std::span<const InferredTable* const> tables, std::span<const 
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const auto here = by_location.find(ComparableLocation(tables[i]->location));
     if (here == by_location.end()) continue;
-    const auto named = by_name.find(NameOf(*tables[i], prefix, 0));
+    const auto named = by_name.find(NameOf(*tables[i], style, 0));
     const ExistingTable* namesake = named == by_name.end() ? nullptr : named->second;
     const bool is_crowded =
         here->second.size() > kMaxCompared && namesake != nullptr && namesake->location == here->first;
@@ -93,12 +99,19 @@ void FindExisting(std::span<const InferredTable* const> tables, std::span<const 
     if (names[match.table].existing == nullptr && taken.insert(match.existing).second)
       names[match.table] = {match.existing->name, match.existing};
   }
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const auto named = names[i].existing == nullptr ? by_name.find(names[i].name) : by_name.end();
+    if (named != by_name.end() && HasMovedIntoAFolder(*named->second, *tables[i]) && taken.insert(named->second).second)
+      names[i].existing = named->second;
+  }
 }
 
 // New tables whose names collide all take their parent folders' names, as far up as it takes.
-void TellApart(std::span<const InferredTable* const> tables, std::span<TableName> names, std::string_view prefix,
-               const std::unordered_set<std::string>& taken) {
+void TellApart(std::span<const InferredTable* const> tables, std::span<TableName> names, const Style& style,
+               std::span<const ExistingTable> existing) {
   constexpr int kMaxAncestors = 4;
+  std::unordered_map<std::string_view, std::string_view> taken_at;
+  for (const ExistingTable& table : existing) taken_at.emplace(table.name, table.location);
   for (int ancestors = 1; ancestors <= kMaxAncestors; ++ancestors) {
     std::unordered_map<std::string, std::vector<std::size_t>> claims;
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -107,10 +120,14 @@ void TellApart(std::span<const InferredTable* const> tables, std::span<TableName
     for (const auto& [name, claimants] : claims) {
       // Siblings have the same ancestors, so those cannot tell them apart.
       const auto has_other_parent = [&](std::size_t i) {
-        return NameOf(*tables[i], prefix, kMaxAncestors) != NameOf(*tables[claimants[0]], prefix, kMaxAncestors);
+        return NameOf(*tables[i], style, kMaxAncestors) != NameOf(*tables[claimants[0]], style, kMaxAncestors);
       };
-      if (!taken.contains(name) && std::ranges::none_of(claimants, has_other_parent)) continue;
-      for (const std::size_t i : claimants) names[i].name = NameOf(*tables[i], prefix, ancestors);
+      // Nor can they tell a second table from the first one on its root.
+      const auto taken = taken_at.find(name);
+      const bool is_taken_elsewhere =
+          taken != taken_at.end() && taken->second != ComparableLocation(tables[claimants[0]]->location);
+      if (!is_taken_elsewhere && std::ranges::none_of(claimants, has_other_parent)) continue;
+      for (const std::size_t i : claimants) names[i].name = NameOf(*tables[i], style, ancestors);
     }
   }
 }
@@ -119,12 +136,13 @@ void TellApart(std::span<const InferredTable* const> tables, std::span<TableName
 
 std::vector<TableName> NameTables(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
                                   std::string_view prefix, Rules rules) {
+  const Style style{prefix, rules};
   std::vector<TableName> names;
-  for (const InferredTable* table : tables) names.push_back({NameOf(*table, prefix, 0)});
-  FindExisting(tables, existing, prefix, names);
+  for (const InferredTable* table : tables) names.push_back({NameOf(*table, style, 0)});
+  FindExisting(tables, existing, style, names);
   std::unordered_set<std::string> taken;
   for (const ExistingTable& table : existing) taken.insert(table.name);
-  if (rules == Rules::kAuto) TellApart(tables, names, prefix, taken);
+  if (rules == Rules::kAuto) TellApart(tables, names, style, existing);
 
   std::unordered_map<std::string, int> numbers;
   for (std::size_t i = 0; i < names.size(); ++i) {

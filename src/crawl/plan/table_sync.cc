@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "catalog/partition_indexes.h"
+#include "crawl/group/folder_names.h"
 #include "crawl/plan/changes.h"
 #include "crawl/plan/clashes.h"
 #include "crawl/plan/definitions.h"
@@ -132,20 +133,7 @@ class TableSync {
         report.added.count + report.updated.count + report.deleted.count > 0) {
       report.action = TableAction::kUpdated;
     }
-    if (current) {
-      const Json& columns = merged["StorageDescriptor"]["Columns"];
-      const Json& fresh = inferred_["StorageDescriptor"]["Columns"];
-      ReportClashes(merged, inferred_, SourcesOf(base_["StorageDescriptor"]["Columns"], columns, fresh, table_.binding),
-                    table_);
-    }
-    if (!table_.is_registered && (current || context_.policy.inherit_from_table)) {
-      using enum PartitionSettings;
-      ReportMisreadFiles(merged,
-                         context_.policy.inherit_from_table ? kInherited
-                         : Updates()                        ? kEditedLikeTheTable
-                                                            : kOwn,
-                         table_);
-    }
+    ReportOddities(state);
     if (!current || Updates())
       TRY(context_.Note(key, noted, Json(Json::Object{{"Created", is_ours_}, {"Table", inferred_}}).Dump()));
     return report;
@@ -154,9 +142,30 @@ class TableSync {
  private:
   [[nodiscard]] bool Updates() const { return context_.policy.updates || context_.policy.merge_new_columns; }
 
+  void ReportOddities(const TableState& state) {
+    if (state.before) {
+      const Json& known = base_["StorageDescriptor"]["Columns"];
+      const Sources sources = SourcesOf(known, state.after["StorageDescriptor"]["Columns"],
+                                        inferred_["StorageDescriptor"]["Columns"], table_.binding);
+      ReportClashes(state.after, inferred_, sources, table_);
+      if (known) ReportTakenPlaces(state.after, sources, known.items().size(), table_);
+      if (!table_.is_registered) ReportKeys(state.after, state.key_sources, !is_ours_, table_);
+    }
+    if (table_.is_registered || (!state.before && !context_.policy.inherit_from_table)) return;
+    using enum PartitionSettings;
+    ReportMisreadFiles(state.after,
+                       context_.policy.inherit_from_table ? kInherited
+                       : Updates()                        ? kEditedLikeTheTable
+                                                          : kOwn,
+                       table_);
+  }
+
   [[nodiscard]] Json Merged(Json current) const {
     SetDeprecation(current, {});
     if (!Updates()) return current;
+    // A table at a file follows it into the folder that it was given.
+    if (current["Parameters"][kAtFilesParameter] && !table_.is_at_files)
+      current.At("StorageDescriptor").Set("Location", table_.location);
     Json merged =
         MergeDefinition(base_, std::move(current), inferred_, {table_.binding, context_.policy.merge_new_columns});
     MergeKeys(merged);
@@ -181,7 +190,11 @@ class TableSync {
   }
 
   [[nodiscard]] Sources KeySources(const Json& table) const {
-    return KeySourcesOf(base_["PartitionKeys"], table["PartitionKeys"], inferred_["PartitionKeys"]);
+    const auto is_same_level = [this](const std::string& was, const std::string& is) {
+      return !is_ours_ || table_.is_registered || was.starts_with(kGeneratedKeyPrefix) ||
+             is.starts_with(kGeneratedKeyPrefix) || std::ranges::contains(table_.placed_keys, is);
+    };
+    return KeySourcesOf(base_["PartitionKeys"], table["PartitionKeys"], inferred_["PartitionKeys"], is_same_level);
   }
 
   Result<> Create() {

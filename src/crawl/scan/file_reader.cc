@@ -1,7 +1,9 @@
 #include "crawl/scan/file_reader.h"
 
+#include <algorithm>
 #include <mutex>
 
+#include "crawl/scan/not_data.h"
 #include "objects/location.h"
 
 namespace limno {
@@ -34,6 +36,13 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
   if (!reader) return Reject(folder, file, reader.error());
   Content content(file.object.name, file.object.size, *std::move(reader));
   auto sample = classifier_.Classify(content, limits_);
+  const bool was_read = sample || sample.error().kind == ErrorKind::kCorruptObject;
+  const bool has_rows = sample && *sample && (*sample)->records > 1 &&
+                        !std::ranges::contains((*sample)->classification->notes, "json_layout", &Note::code);
+  if (was_read && !has_rows && MayBeManifest(file.object.name)) {
+    file.verdict = verdicts_.Intern(Status::kNoTable, kIsManifest);
+    return {};
+  }
   if (!sample) return Reject(folder, file, sample.error());
   if (!*sample) {
     const bool is_empty = content.compression() != Compression::kNone && content.EstimatedSize() == 0;
@@ -42,7 +51,7 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
     return {};
   }
   if ((*sample)->classification->columns.empty()) {
-    file.verdict = verdicts_.Intern(Status::kNoColumns, "it has no columns");
+    file.verdict = verdicts_.Intern(Status::kNoTable, "it has no columns");
     return {};
   }
   file.verdict = VerdictOf((*sample)->classification, file.object.name);

@@ -13,20 +13,41 @@ bool IsAnyOf(std::string_view text, std::initializer_list<std::string_view> choi
   return std::ranges::contains(choices, text);
 }
 
+// Not so `manifest` in manifestations.json.
+bool HasWord(std::string_view name, std::string_view word) {
+  for (std::size_t at = name.find(word); at != std::string_view::npos; at = name.find(word, at + 1)) {
+    if (at + word.size() == name.size() || !IsLetter(name[at + word.size()])) return true;
+  }
+  return false;
+}
+
+std::string_view ExtensionOf(std::string_view name) { return name.substr(name.rfind('.') + 1); }
+
+// Not so readme_views.csv.
+bool IsDocumentation(std::string_view name) {
+  const bool is_for_people =
+      !name.contains('.') || IsAnyOf(ExtensionOf(name), {"txt", "md", "rst", "pdf", "html", "docx"});
+  return name.starts_with("readme.") || (name.starts_with("readme") && is_for_people) ||
+         IsAnyOf(name, {"license", "license.txt", "license.md", "notice", "notice.txt"});
+}
+
+bool IsManifest(std::string_view name) {
+  return (name.starts_with("manifest") && MayBeManifest(name)) || name.ends_with(".manifest") ||
+         name.ends_with(".csv.metadata") || name == "symlink.txt" ||
+         (name.ends_with(".json") && (name.starts_with("export_info_") || name.starts_with("export_tables_info_")));
+}
+
 std::string_view SideFileReason(std::string_view original) {
   const std::string name = ToLower(original);
-  const std::string_view extension = std::string_view(name).substr(name.rfind('.') + 1);
-  if (name.starts_with("readme") || IsAnyOf(name, {"license", "license.txt", "license.md", "notice", "notice.txt"})) {
-    return "it is documentation";
-  }
+  const std::string_view extension = ExtensionOf(name);
+  if (IsDocumentation(name)) return "it is documentation";
   if (IsAnyOf(extension, {"crc", "md5", "sha1", "sha256", "sha512", "checksum", "md5sums", "sha1sums", "sha256sums"})) {
     return "it is a checksum";
   }
-  if ((extension == "json" && name.contains("manifest")) || extension == "manifest" ||
-      name.ends_with(".csv.metadata")) {
-    return "it is a manifest of other files";
-  }
-  if (name.contains("test-object") || name.ends_with("logtestfile"))
+  if (IsManifest(name)) return kIsManifest;
+  if (name.ends_with("-create-table.sql")) return "it is a script that AWS writes beside a report";
+  if (extension == "_copying_") return "it is a copy that is still being written";
+  if (HasWord(name, "test-object") || name.ends_with("logtestfile") || name == "aws-logs-write-test")
     return "it is a probe that AWS writes to test its access";
   const bool is_a_desktops = IsAnyOf(name, {"thumbs.db", "desktop.ini"}) || name.starts_with("~$");
   return is_a_desktops ? "it is a file manager's or an editor's own file" : "";
@@ -42,7 +63,22 @@ std::optional<NotData> JudgeFile(const ObjectInfo& file) {
   return reason.empty() ? std::nullopt : std::optional(NotData{Status::kSideFile, reason});
 }
 
+bool MayBeManifest(std::string_view file) {
+  const std::string name = ToLower(file);
+  return name.ends_with("manifest") ||
+         (name.ends_with(".json") && (HasWord(name, "manifest") || HasWord(name, "manifests")));
+}
+
+std::optional<NotData> JudgeListing(const Listing& listing) {
+  const auto has_folder = [&](std::string_view name) { return std::ranges::contains(listing.folders, name); };
+  if (has_folder("offsets") && has_folder("commits") &&
+      std::ranges::contains(listing.files, "metadata", &ObjectInfo::name))
+    return NotData{Status::kSideFile, "it is the checkpoint of a Spark stream"};
+  return std::nullopt;
+}
+
 std::optional<NotData> JudgeFolder(std::string_view name) {
+  if (name == "+tmp") return NotData{Status::kSideFile, "it holds what Kafka Connect is still writing"};
   if (IsHidden(name) && (name.starts_with('.') || !name.contains('='))) {
     return NotData{Status::kHidden, "its name starts with _ or ."};
   }

@@ -17,4 +17,11 @@ struct NotData {
 std::optional<NotData> JudgeFile(const ObjectInfo& file);
 std::optional<NotData> JudgeFolder(std::string_view name);
 
+// A folder that is left out, with all below it, for what it holds.
+std::optional<NotData> JudgeListing(const Listing& listing);
+
+// For a name such as cargo_manifest.json, which is data if the file holds one record on each of several lines.
+bool MayBeManifest(std::string_view file);
+constexpr std::string_view kIsManifest = "it is a manifest of other files";
+
 }  // namespace limno

@@ -87,11 +87,13 @@ class Scanner {
     return KeepUnread(url, listing.error());
   }
 
-  // A folder of which nothing could be learned stands for itself, as an entry without a name.
+  // A folder whose files are not told apart stands for itself, as an entry without a name.
+  Result<> KeepWhole(const std::string& url, const FileEntry& whole) { return Keep(FolderSummary(url, {&whole, 1})); }
+
   Result<> KeepUnread(const std::string& url, const Error& error) {
     FileEntry whole;
     TRY(reader_.Reject(url, whole, error));
-    return Keep(FolderSummary(url, {&whole, 1}));
+    return KeepWhole(url, whole);
   }
 
   Result<> Enter(const std::string& url, Listing listing, const OpenFolder* again) {
@@ -102,6 +104,8 @@ class Scanner {
       const auto root = only_file_.empty() ? FindTableRoot(objects_, url, listing) : std::nullopt;
       if (!root) return KeepUnread(url, root.error());
       if (*root) return KeepTableRoot(**root, before);
+      if (const auto judged = url != survey_.root ? JudgeListing(listing) : std::nullopt)
+        return KeepWhole(url, {.verdict = Judged(judged->status, judged->reason)});
     }
     const auto folder = std::make_shared<OpenFolder>(url);
     for (const auto& [name, reason] : listing.skipped)
@@ -139,8 +143,8 @@ class Scanner {
 
   Result<> KeepTableRoot(const TableRoot& root, const FolderSummary* before) {
     if (target_.table_format && target_.table_format != root.format) {
-      const FileEntry whole{.verdict = Judged(Status::kElsewhere, "it is a table of another format than the target's")};
-      return Keep(FolderSummary(root.folder, {&whole, 1}));
+      return KeepWhole(root.folder,
+                       {.verdict = Judged(Status::kElsewhere, "it is a table of another format than the target's")});
     }
     if (before != nullptr && !before->root_tables().empty() && before->root_stamp() == root.stamp) return Keep(*before);
     ++options_.progress.opened;

@@ -15,7 +15,7 @@ namespace limno {
 enum class Status : std::uint8_t {
   kData = 0,
   kEmpty = 1,       // Compressed, but of no bytes.
-  kNoColumns = 2,   // Such as an empty JSON array.
+  kNoTable = 2,     // It was read, and is no table: an empty JSON array, a manifest.
   kUnknown = 3,     // In no format that a classifier knows.
   kDamaged = 4,     // In a known format, but broken or past a limit.
   kUnreadable = 5,  // Nothing is known, and so nothing may be concluded.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "crawl/group/group.h"
+#include "crawl/scan/scan.h"
+
+namespace limno {
+
+// Sorts targets and drops those that repeat another. A target inside another is crawled on its own, and left out of
+// the outer one; but one that is only a partition there is dropped, since its table would lose it.
+Result<> SeparateTargets(std::vector<Target>& targets, const GroupingOptions& grouping);
+
+}  // namespace limno
