@@ -11,6 +11,13 @@
 namespace limno {
 namespace {
 
+// Excel's and LibreOffice's files are ZIP archives, which start with one of these.
+bool IsPartOfOfficeFile(std::string_view path) {
+  return path == "[Content_Types].xml" || path == "mimetype" || path.starts_with("_rels/") ||
+         path.starts_with("docProps/") ||
+         (path.starts_with("xl/") && (path.ends_with(".xml") || path.ends_with(".rels")));
+}
+
 class ArchiveDecompressor final : public Decompressor {
  public:
   ArchiveDecompressor(Compression compression, PackedInput& input) : compression_(compression), input_(input) {}
@@ -54,7 +61,12 @@ class ArchiveDecompressor final : public Decompressor {
       if (status < ARCHIVE_WARN) return LastError();
       const char* path = archive_entry_pathname(entry);
       if (archive_entry_filetype(entry) == AE_IFDIR) continue;
-      if (path == nullptr || !std::string_view(path).starts_with("__MACOSX/")) return true;
+      if (path == nullptr) return true;
+      if (IsPartOfOfficeFile(path)) {
+        return Fail(ErrorKind::kUnsupported, "this is a spreadsheet or another office document, which no engine reads")
+            .Fix("save each sheet as CSV, or exclude the file");
+      }
+      if (!std::string_view(path).starts_with("__MACOSX/")) return true;
     }
   }
 

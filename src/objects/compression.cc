@@ -32,6 +32,9 @@ constexpr Codec kCodecs[] = {
      "7zXZ\0"sv},
 };
 
+// pzstd puts one, of four bytes, before each frame.
+constexpr std::string_view kSkippableFrame = "\x50\x2a\x4d\x18\x04\0\0\0"sv;
+
 // Hadoop's framing has no magic: a block's unpacked length, then the packed length of its first chunk.
 // Snappy repeats the chunk's unpacked length; LZ4 opens with a run of literals.
 Compression DetectHadoopFraming(std::string_view head, std::uint64_t size) {
@@ -64,6 +67,7 @@ Compression DetectCompression(std::string_view head, std::uint64_t size) {
     if (codec.compression == kBzip2 && !head.contains("1AY&SY") && !head.contains("\x17rE8P")) continue;
     return codec.compression;
   }
+  if (head.starts_with(kSkippableFrame)) return kZstd;
   return DetectHadoopFraming(head, size);
 }
 

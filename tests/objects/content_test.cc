@@ -90,6 +90,15 @@ TEST(Content, RefusesAZipOfSeveralFiles) {
   EXPECT_EQ(ErrorOf(Open(Pack("zip", {"a\n", "b\n"})).Peek(100)).kind, ErrorKind::kUnsupported);
 }
 
+TEST(Content, NamesASpreadsheet) {
+  EXPECT_TRUE(ErrorOf(Open(Pack("zip", {"<a/>"}, "docProps/")).Peek(1)).cause.contains("spreadsheet"));
+}
+
+TEST(Content, ReadsZstdBehindASkippableFrame) {
+  Content content = Open("\x50\x2a\x4d\x18\x04\0\0\0size"s + Pack("zstd", {"a\n"}));
+  EXPECT_EQ(Must(content.Peek(100)), "a\n");
+}
+
 TEST(Content, TextThatStartsLikeBzip2IsText) { EXPECT_EQ(DetectCompression("BZh9,other\n1,2\n", 15), kNone); }
 
 TEST(Content, GivesTheTail) {

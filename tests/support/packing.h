@@ -11,7 +11,8 @@
 namespace limno {
 
 // Packs files with libarchive: `filter` is gzip, bzip2, zstd, lz4 or xz, or else zip.
-inline std::string Pack(const std::string& filter, const std::vector<std::string>& files) {
+inline std::string Pack(const std::string& filter, const std::vector<std::string>& files,
+                        const std::string& folder = "") {
   std::size_t size = 4096;
   for (const std::string& file : files) size += 2 * file.size();
   std::string packed(size, '\0');
@@ -23,7 +24,7 @@ inline std::string Pack(const std::string& filter, const std::vector<std::string
   archive_write_open_memory(writer.get(), packed.data(), packed.size(), &size);
   for (const std::string& file : files) {
     const Handle<archive_entry, archive_entry_free> entry(archive_entry_new());
-    archive_entry_set_pathname(entry.get(), std::to_string(&file - files.data()).c_str());
+    archive_entry_set_pathname(entry.get(), (folder + std::to_string(&file - files.data())).c_str());
     archive_entry_set_filetype(entry.get(), AE_IFREG);
     archive_write_header(writer.get(), entry.get());
     archive_write_data(writer.get(), file.data(), file.size());
