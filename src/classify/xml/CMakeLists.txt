@@ -1,1 +1,1 @@
-limno_module(classify/xml USES classify PRIVATE classify_records lib::expat)
+limno_module(classify/xml USES classify PRIVATE classify_records lib::expat lib::iconv)

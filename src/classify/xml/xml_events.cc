@@ -1,6 +1,7 @@
 #include "classify/xml/xml_events.h"
 
 #include <expat.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <numeric>
@@ -23,9 +24,21 @@ Failure TooMuchExpansion() {
       .Fix("write the file without them, or exclude it");
 }
 
-// Only names are kept, so an encoding that expat lacks may as well be Latin-1.
-int ReadAsLatin1(void* /*data*/, const char* /*name*/, XML_Encoding* encoding) {
+// For an encoding that expat lacks. Only names are kept, so a byte that is no character by itself may be any.
+int MapBytes(void* /*data*/, const char* name, XML_Encoding* encoding) {
   std::ranges::iota(encoding->map, 0);
+  const iconv_t converter = iconv_open("UTF-32LE", name);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return XML_STATUS_OK;
+  for (int& character : std::span(encoding->map).subspan(0x80)) {
+    auto byte = static_cast<char>(character);
+    char* in = &byte;
+    auto* out = reinterpret_cast<char*>(&character);
+    std::size_t in_left = 1;
+    std::size_t out_left = sizeof character;
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv(converter, nullptr, nullptr, &out, &out_left);  // Some encodings wait to see whether an accent follows.
+  }
+  iconv_close(converter);
   return XML_STATUS_OK;
 }
 
@@ -57,7 +70,7 @@ class XmlReader {
     XML_Parser parser = parser_.get();
     XML_ParserReset(parser, nullptr);
     XML_SetUserData(parser, this);
-    XML_SetUnknownEncodingHandler(parser, ReadAsLatin1, nullptr);
+    XML_SetUnknownEncodingHandler(parser, MapBytes, nullptr);
     XML_SetElementHandler(
         parser, [](void* self, const char* name, const char** pairs) { Of(self).Open(name, pairs); },
         [](void* self, const char* /*name*/) { Of(self).Close(); });

@@ -32,6 +32,7 @@ TEST(Xml, FindsRowsAndTheirFields) {
        {"mixed content", "<r><p><t>a <b>1</b> c</t></p></r>", "_VALUE:string b:bigint | format_engine"},
        {"cdata and entities", "<!DOCTYPE r [<!ENTITY n '12'>]><r><a>&n;<![CDATA[.5]]></a><b>&amp;</b></r>",
         "a:double b:string | format_engine"},
+       {"cyrillic", "<?xml version='1.0' encoding='windows-1251'?><r><\xF7>1</\xF7></r>", "ч:bigint | format_engine"},
        {"windows", "<?xml version='1.0' encoding='windows-1252'?><r><a>\x80</a></r>", "a:string | format_engine"},
        {"utf-16", "\xFF\xFE<\0r\0 \0a\0=\0'\0x\0'\0/\0>\0"s, "_a:string | format_engine"},
        {"longer than the sample", "<r>" + Repeated("<i><n>#</n></i>", 200'000) + "</r>", "n:bigint | format_engine"},
