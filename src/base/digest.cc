@@ -9,7 +9,8 @@
 #include <xxhash.h>
 
 #include <cstdlib>
-#include <memory>
+
+#include "base/handle.h"
 
 namespace limno {
 namespace {
@@ -39,8 +40,8 @@ std::string Md5(std::string_view bytes) { return Digest(EVP_md5(), bytes); }
 
 std::string HmacSha256(std::string_view key, std::string_view bytes) {
   thread_local const auto context = [] {
-    const std::unique_ptr<EVP_MAC, decltype(&EVP_MAC_free)> hmac(EVP_MAC_fetch(nullptr, "HMAC", nullptr), EVP_MAC_free);
-    std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)> made(EVP_MAC_CTX_new(hmac.get()), EVP_MAC_CTX_free);
+    const Handle<EVP_MAC, EVP_MAC_free> hmac(EVP_MAC_fetch(nullptr, "HMAC", nullptr));
+    Handle<EVP_MAC_CTX, EVP_MAC_CTX_free> made(EVP_MAC_CTX_new(hmac.get()));
     std::string digest = "SHA256";
     const OSSL_PARAM parameters[] = {OSSL_PARAM_construct_utf8_string("digest", digest.data(), 0), OSSL_PARAM_END};
     EVP_MAC_CTX_set_params(made.get(), parameters);
