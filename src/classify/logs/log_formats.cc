@@ -18,13 +18,16 @@ DIGITS \d++
 SYS_PID (?:\[%{DIGITS:pid:int}\])?:(?: |$)
 ADDRESS \S+
 WEB_REQUEST (?<verb>[A-Z]++) (?<request>[^\s"]++)(?: HTTP/%{NUM:httpversion})?|%{TEXT:rawrequest}
-WEB_CLIENT (?<clientip>[\w.:%-]++) %{F:ident} %{F:auth}
+WEB_CLIENT (?<clientip>[\w.:%-]++(?:, [\w.:%-]++){0,16}+) %{F:ident} %{F:auth}
 APACHE %{WEB_CLIENT} \[%{WEB_STAMP:timestamp}\] "%{WEB_REQUEST}" %{NUM:response:int} %{NUM:bytes:long}
 LB_PEERS %{ADDRESS:client_ip}:%{DIGITS:client_port:int} (?:-|%{ADDRESS:target_ip}:%{DIGITS:target_port:int})
 LB_TIMES %{NUM:request_processing_time:double} %{NUM:target_processing_time:double}
 LB_RESPONSE %{NUM:response_processing_time:double} %{NUM:elb_status_code:int} %{NUM:target_status_code:int}
 LB_REQUEST "%{F:request_verb} %{DATA:request_url} (?<request_proto>[^\s"]*+) ?"
 BALANCED %{LB_PEERS} %{LB_TIMES} %{LB_RESPONSE} %{NUM:received_bytes:long} %{NUM:sent_bytes:long} %{LB_REQUEST}
+APP_STAMP \d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d(?:[.,]\d++)?(?:Z| ?[-+]\d\d:?\d\d)?
+APP_LEVEL TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL|(?<=\[)%{LOGLEVEL}(?=\])
+APP_OPENING \[?%{APP_STAMP:timestamp}\]? (?:- )?(?:(?<context>[^,;|\t"{=]{1,80}?)(?: -|\.)? ?)??
 )grok";
 
 constexpr std::string_view kWebStamp = "[99/aaa/9999:";
@@ -32,9 +35,16 @@ constexpr std::string_view kIsoStamp = "9999-99-99T";
 constexpr std::string_view kSyslogLine =
     R"(%{SYS_OPENING} (?:(?<program>[^\s\[:,]++)%{SYS_PID}|(?=last message|-- ))%{GREEDYDATA:message})";
 
+constexpr std::string_view kCombinedLine = R"(%{APACHE} "%{TEXT:referrer}" "%{TEXT:agent}")";
+// A time and a level, perhaps with a thread or a logger's name between them, as most logging libraries write by
+// default.
+constexpr std::string_view kApplicationLine =
+    R"(%{APP_OPENING} *+\[?\b%{APP_LEVEL:level}\]?:?(?: ++-)?(?: ++|$)(?!\|)%{GREEDYDATA:message})";
+
 constexpr LogFormat kFormats[] = {
-    {"combined_apache", {3, kWebStamp}, R"(%{APACHE} "%{TEXT:referrer}" "%{TEXT:agent}")"},
+    {"combined_apache", {3, kWebStamp}, kCombinedLine},
     {"apache", {3, kWebStamp}, "%{APACHE}"},
+    {"combined_apache", {4, kWebStamp}, kCombinedLine},  // Behind a proxy, the client is a list.
     {"combined_apache", {4, kWebStamp}, R"(%{F:vhost} %{APACHE} "%{TEXT:referrer}" "%{TEXT:agent}")"},
 
     {"syslog", {2, "99:99:99"}, kSyslogLine},
@@ -90,6 +100,10 @@ constexpr LogFormat kFormats[] = {
      R"((?:-|"%{DATA:referrer}\") (?:-|"%{DATA:user_agent}\"))",
      "%{F:version_id} %{F:host_id} %{F:signature_version} %{F:cipher_suite} %{F:authentication_type} %{F:host_header} "
      "%{F:tls_version} %{F:access_point_arn} %{F:acl_required}"},
+    {"cri_log", {1, "std"}, "%{STAMP:timestamp} (?<stream>stdout|stderr) (?<tag>[FP]) ?%{GREEDYDATA:message}"},
+    {.name = "application_log", .mark = {0, "9999-99-99"}, .fields = kApplicationLine, .is_loose = true},
+    {.name = "application_log", .mark = {0, "9999/99/99"}, .fields = kApplicationLine, .is_loose = true},
+    {.name = "application_log", .mark = {0, "[9999-99-99"}, .fields = kApplicationLine, .is_loose = true},
 };
 
 }  // namespace

@@ -20,6 +20,7 @@ struct LogFormat {
   std::string_view fields;  // In Grok, with LogFieldPatterns().
   // Fields that later versions of the format added, apart by blanks. A line may end before any of them.
   std::string_view later_fields;
+  bool is_loose = false;  // Rows of a table may match too, so a first line that does not is taken for its header.
 };
 
 // In the order in which they are tried.

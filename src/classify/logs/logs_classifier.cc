@@ -94,6 +94,7 @@ class LogsClassifier final : public Classifier {
     content.Rewind();
     std::string_view opening = TRY(PeekOpening(content));
     const bool opens_well = TRY(matcher.Matches(TakeLine(opening)));
+    if (!opens_well && format.is_loose) return std::nullopt;
     if (!opens_well && !opening.empty() && !TRY(matcher.Matches(TakeLine(opening)))) return std::nullopt;
 
     SampleWindow window(content, limits);

@@ -41,6 +41,18 @@ const LogCase kLogCases[] = {
     {"apache", R"(::1 - - [02/Jan/2024:03:04:05 +0000] "\x16\x03" 400 -)", {R"(rawrequest=\x16\x03 response=400)"}},
     {"combined_apache", kCommonLine + R"( "-" "Fox \"9\"" 0.031)", {R"(bytes=512 referrer=- agent=Fox \"9\")"}},
     {"combined_apache", "shop:443 " + kCommonLine + R"( "-" "Fox")", {"vhost=shop:443 clientip=10.0.0.7"}},
+    {"combined_apache", "10.0.0.9, " + kCommonLine + R"( "-" "Fox")", {"clientip=10.0.0.9, 10.0.0.7 ident=-"}},
+    {"cri_log", "2024-01-02T03:04:05.000000006Z stderr F up: 1, 2", {"stream=stderr tag=F message=up: 1, 2"}},
+    {"application_log", "2024-01-02T03:04:05Z INFO main: started", {"level=INFO message=main: started"}},
+    {"application_log",
+     "2024-01-02 03:04:05,006 - shop.cart - WARNING - -1 left, INFO sent",
+     {"timestamp=2024-01-02 03:04:05,006 context=shop.cart level=WARNING message=-1 left, INFO sent"}},
+    {"application_log",
+     "2024-01-02 03:04:05.006 [main] ERROR a.B - no",
+     {"context=[main] level=ERROR message=a.B - no"}},
+    {"application_log", "2024-01-02 03:04:05.006  INFO 7 --- up", {"timestamp=2024-01-02 03:04:05.006 level=INFO"}},
+    {"application_log", "2024/01/02 03:04:05 [error] 7#7: gone", {"level=error message=7#7: gone"}},
+    {"application_log", "[2024-01-02 03:04:05] shop.DEBUG: up", {"context=shop level=DEBUG message=up"}},
     {"syslog", "Jan  2 03:04:05 alba sshd[81]: Closed: 1, 2", {"program=sshd pid=81 message=Closed: 1, 2"}},
     {"syslog", "2024-01-02T03:04:05.1+01:00 alba cron: ran", {"logsource=alba program=cron message=ran"}},
     {"syslog", R"(<34>1 2024-01-02T03:04:05Z alba su - ID4 [x a="\]"] failed)", {"priority=34", "message=failed"}},
@@ -105,13 +117,15 @@ TEST(Logs, CountsLinesThatDoNotMatch) {
   const std::string line = "Jan  2 03:04:05 alba sshd[81]: closed\n";
   const std::string columns = "timestamp:string logsource:string program:string pid:int message:string";
   ExpectOutcomes(
-      *kLogs, {{"among others", line + "oops\n" + line + "\n",
-                columns + " | log_unmatched_lines (2 lines, the first is line 2)"},
-               {"first", "osed\n" + line + line, columns + " | log_unmatched_lines (line 1)"},
-               {"in the tail", Repeated(line, 5000) + "Jan  2 03", columns + " | log_unmatched_lines (near the end)"},
-               {"most", line + "a\nb\n", "not mine"},
-               {"only a header", "srcaddr dstaddr srcport\n", "srcaddr:string dstaddr:string srcport:int"},
-               {"an application's log", "2024-01-02T03:04:05Z INFO main: started\n", "not mine"}});
+      *kLogs,
+      {{"among others", line + "oops\n" + line + "\n",
+        columns + " | log_unmatched_lines (2 lines, the first is line 2)"},
+       {"first", "osed\n" + line + line, columns + " | log_unmatched_lines (line 1)"},
+       {"in the tail", Repeated(line, 5000) + "Jan  2 03", columns + " | log_unmatched_lines (near the end)"},
+       {"most", line + "a\nb\n", "not mine"},
+       {"only a header", "srcaddr dstaddr srcport\n", "srcaddr:string dstaddr:string srcport:int"},
+       {"levels in a table", "2024-01-02 03:04:05 UTC,ERROR,a b\n", "not mine"},
+       {"levels below a header", "day time level n\n" + Repeated("2024-01-02 03:04:05 INFO 5\n", 3), "not mine"}});
   EXPECT_EQ(SampleOf(*kLogs, "Jan  2 03:04:05 alba kernel: up\n" + line).classification->format, "syslog");
 }
 
