@@ -137,7 +137,8 @@ class CsvReader final : public RowReader {
       if (text.is_last) return Take(text.bytes, true);
       const std::string_view head = text.bytes.substr(0, size);
       // A quote that is still open at the limit is taken for one that never closes.
-      const bool by_lines = !head.contains(table_.syntax.quote) || size == kMaxRecordBytes;
+      const bool by_lines =
+          (!head.contains(table_.syntax.quote) && table_.syntax.escape == '\0') || size == kMaxRecordBytes;
       const std::size_t line_end = by_lines ? head.rfind('\n') + 1 : 0;
       const std::size_t end = line_end > 0 ? line_end : EndOfWholeRecords(head);
       if (end > 0) return Take(head.substr(0, end), false);

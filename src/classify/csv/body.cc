@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "classify/csv/totals.h"
 
 namespace limno::csv {
 namespace {
@@ -13,13 +14,16 @@ constexpr std::size_t kLongestRemark = 10'000;
 
 bool IsFilled(const Cell& cell) { return !Trim(cell.text).empty(); }
 
-bool IsTotalLabel(std::string_view text) {
-  if (text.size() < 5 || (ToLower(text.front()) != 't' && ToLower(text.front()) != 'g')) return false;
-  text = Trim(text);
-  if (text.ends_with(':')) text.remove_suffix(1);
-  return EqualsIgnoringCase(text, "total") || EqualsIgnoringCase(text, "totals") ||
-         EqualsIgnoringCase(text, "grand total");
+bool HoldsNumber(const Cell& cell) { return ShapeOf(cell.text) == Shape::kNumber; }
+
+// A spreadsheet's label stands in the first cell, or beside the first number.
+TotalLabel LabelOf(std::span<const Cell> cells) {
+  const auto first = std::ranges::find_if(cells, [](const Cell& cell) { return !cell.text.empty(); });
+  return first == cells.end() ? TotalLabel::kNone : ReadTotalLabel(first->text);
 }
+
+// As database shells end their output: (12 rows).
+bool CountsRows(std::string_view line) { return line.starts_with('(') && line.contains(" row") && IsDigit(line[1]); }
 
 bool IsTypedColumn(const ValueType& column) { return !column.is_text() && column.declared().kind() != TypeKind::kNull; }
 
@@ -38,7 +42,9 @@ std::size_t Body::Read(Text text, const Syntax& syntax, std::uint64_t most_recor
       Notice(Oddity::kNotUtf8, line_);
       check_encoding = false;
     }
-    Add(record);
+    const std::string_view above(text.bytes.begin(), record.text.begin());
+    const bool is_last = text.is_last && scanner.position() == text.bytes.size();
+    Add(record, IsTotal(record, above, syntax, is_last) ? Kind::kTotal : KindOf(record));
   }
   const std::string_view read = text.bytes.substr(0, scanner.position());
   for (const char mark : {'"', '\'', '\\'}) {
@@ -57,17 +63,48 @@ void Body::Notice(Oddity oddity, std::uint64_t line) {
   summary_.oddities[oddity] = line > last_known_line_ ? "near the end" : "line " + std::to_string(line);
 }
 
+inline bool Body::IsTotal(const Record& record, std::string_view above, const Syntax& syntax, bool is_last) {
+  constexpr std::size_t kAddendsWithLabel = 2;
+  constexpr std::size_t kAddendsWithoutLabel = 5;
+  const std::span<const Cell> cells = record.cells;
+  const TotalLabel label = LabelOf(cells);
+  if ((label == TotalLabel::kNone && !is_last) || layout_.width == 1) return false;
+  const bool is_out_of_place = IsTypedColumn(summary_.columns.front()) && ShapeOf(cells.front().text) == Shape::kText;
+  if (label == TotalLabel::kNone) {
+    return (is_out_of_place || !IsFilled(cells.front())) && SumsUp(record, above, syntax, kAddendsWithoutLabel);
+  }
+  const bool has_number = std::ranges::any_of(cells, HoldsNumber);
+  if (!has_number && !IsFilled(cells.front())) return false;
+  if (label == TotalLabel::kSure || is_out_of_place || !asides_.empty() || !std::ranges::all_of(cells, IsFilled)) {
+    return true;
+  }
+  // Only arithmetic tells it from data. That is tried once, since a label that recurs is a category.
+  if (!has_number || summary_.oddities.contains(Oddity::kTotalRow)) return false;
+  if (SumsUp(record, above, syntax, kAddendsWithLabel)) return true;
+  Notice(Oddity::kTotalRow, line_);
+  return false;
+}
+
+// A label where the column has typed values, beside a figure: TRAILER,12 or Balance:,5.25,,
+bool Body::IsTrailer(const Record& record) const {
+  const std::string_view label = record.cells.front().text;
+  return IsTypedColumn(summary_.columns.front()) && ShapeOf(label) == Shape::kText &&
+         std::ranges::none_of(label, IsDigit) && std::ranges::any_of(record.cells, HoldsNumber) &&
+         record.is_well_quoted() && !in_other_table_ && !summary_.oddities.contains(Oddity::kShortRow);
+}
+
 inline Body::Kind Body::KindOf(const Record& record) const {
   const std::span<const Cell> cells = record.cells;
   const bool fits = cells.size() == layout_.width;
   if (record.text.starts_with('#') && (!fits || (layout_.has_comments && record.text.starts_with("# "))))
     return Kind::kComment;
-  if (layout_.width == 1) return record.text.empty() ? Kind::kBlank : Kind::kData;
-
   const auto is_typed = [&] { return IsTypedColumn(summary_.columns.front()); };
-  if (IsTotalLabel(cells.front().text) && (!asides_.empty() || is_typed() || !std::ranges::all_of(cells, IsFilled))) {
-    return Kind::kTotal;
+  if (layout_.width == 1) {
+    if (record.text.empty()) return Kind::kBlank;
+    return CountsRows(record.text) ? Kind::kRemark : Kind::kData;
   }
+  const bool is_set_off = cells.size() < layout_.width || (fits && cells.front().text.ends_with(':'));
+  if (is_set_off && IsTrailer(record)) return Kind::kRemark;
   if (std::ranges::any_of(cells.subspan(1), IsFilled)) return Kind::kData;
   if (!IsFilled(cells.front())) return cells.size() == 1 ? Kind::kBlank : Kind::kEmpty;
   // A lone cell is a remark if it is set apart, or is unlike the column's values. Otherwise it is a sparse row.
@@ -104,8 +141,8 @@ bool Body::StartsAnotherTable(const Record& record) const {
   return names > 1 && in_typed_columns >= (asides_.empty() ? 2 : 1);
 }
 
-inline void Body::Add(const Record& record) {
-  if (const Kind kind = KindOf(record); kind != Kind::kData) {
+inline void Body::Add(const Record& record, Kind kind) {
+  if (kind != Kind::kData) {
     // Spreadsheets leave thousands of empty rows at the end.
     if (kind <= Kind::kEmpty && record.lines == 1 && !asides_.empty() && asides_.back().kind == kind &&
         asides_.back().lines < kLongestGap) {
@@ -162,6 +199,7 @@ void Body::KeepAsides() {
       summary_.records += aside.values.empty() ? aside.lines : 1;
       summary_.quoted = summary_.quoted || aside.quoted;
       if (aside.kind == Kind::kEmpty) Notice(Oddity::kEmptyRow, aside.line);
+      if (aside.kind == Kind::kTotal) Notice(Oddity::kTotalRow, aside.line);
       if (!aside.values.empty() && aside.lines > 1) Notice(Oddity::kMultilineRecord, aside.line);
       if (!aside.values.empty() && aside.values.size() < layout_.width) Notice(Oddity::kShortRow, aside.line);
       for (std::size_t i = 0; i < std::min(aside.values.size(), layout_.width); ++i)

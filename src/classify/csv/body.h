@@ -50,10 +50,13 @@ class Body {
     std::vector<std::string> values;
   };
 
+  // `above` is as much of the body before the record as is in view. A row that only might be a total is noticed.
+  bool IsTotal(const Record& record, std::string_view above, const Syntax& syntax, bool is_last);
+  [[nodiscard]] bool IsTrailer(const Record& record) const;
   [[nodiscard]] Kind KindOf(const Record& record) const;
   [[nodiscard]] bool RepeatsHeader(const Record& record) const;
   [[nodiscard]] bool StartsAnotherTable(const Record& record) const;
-  void Add(const Record& record);
+  void Add(const Record& record, Kind kind);
   void AddData(const Record& record);
   void KeepAsides();
   void Notice(Oddity oddity, std::uint64_t line);

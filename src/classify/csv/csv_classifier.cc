@@ -33,7 +33,7 @@ bool IsInDoubt(const Table& table) {
 std::optional<std::string> NullSpelling(std::span<const ValueType> columns) {
   for (const ValueType& column : columns) {
     const std::string lower = ToLower(column.null_spelling());
-    if (lower.contains("null") || lower.contains("n/a") || lower == "\\n") {
+    if (lower.contains("null") || lower.contains("n/a") || lower.ends_with("\\n")) {
       return std::string(column.null_spelling());
     }
   }
@@ -128,6 +128,9 @@ class CsvClassifier final : public Classifier {
     if (layout.lacks_names && options_.names.empty())
       oddities[kMissingNames] = fmt::format("line {}", layout.title_lines + 1);
     if (layout.has_title) oddities[kTitle] = Counted(layout.title_lines, "line");
+    // Spreadsheets write semicolons where the decimal sign is a comma.
+    const bool points_are_in_doubt =
+        syntax.delimiter == ";" && std::ranges::none_of(body.columns, &ValueType::has_sure_point);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const auto notice = [&](Oddity oddity) { oddities.try_emplace(oddity, "column " + columns[i].name); };
       const Obstacle obstacle = body.columns[i].obstacle();
@@ -135,6 +138,7 @@ class CsvClassifier final : public Classifier {
       if (obstacle == Obstacle::kThousandsSeparator) notice(kFormattedNumber);
       if (obstacle == Obstacle::kPadding) notice(options_.trim_values ? kTrimmedValue : kFormattedNumber);
       if (obstacle == Obstacle::kDayOrMonth) notice(kAmbiguousDate);
+      if (points_are_in_doubt && body.columns[i].declared().kind() == TypeKind::kDouble) notice(kAmbiguousNumber);
     }
     return oddities;
   }

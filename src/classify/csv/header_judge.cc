@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -99,33 +100,57 @@ HeaderJudge::Column HeaderJudge::Learn(std::size_t column, std::size_t first) co
   return {static_cast<Shape>(most - counts.begin()), *most * 20 >= typed * 19};
 }
 
-bool HeaderJudge::Recurs(std::size_t index, std::size_t column) const {
-  const Row& row = rows_[index];
-  const std::string_view value = row.value(column);
-  // A header may stand again further down, above another table, and slightly changed.
-  const auto is_like_header = [&](const Row& other) {
-    std::size_t same = 0;
-    for (std::size_t i = 0; i < row.width(); ++i)
-      same += !row.value(i).empty() && row.value(i) == other.value(i) ? 1 : 0;
-    if (same > 1 && same == row.filled) return true;
-    const bool follows_title = other.filled > 2 && rows_[&other - rows_.data() - 1].filled < 2;
-    return (follows_title || (same > 1 && same * 4 >= row.filled * 3)) && std::ranges::none_of(other.shapes, IsTyped);
-  };
-  return std::ranges::any_of(body_, [&](const Row* other) {
-    return other > &row && other->value(column) == value && !is_like_header(*other);
-  });
-}
+// Finds a row's cells again further down in their columns.
+class HeaderJudge::Recurrence {
+ public:
+  Recurrence(const HeaderJudge& judge, std::size_t index) : judge_(judge), row_(judge.rows_[index]) {}
 
-// Whether the row is 0, 1, 2, ..., as data frames name their columns: after a blank, or above other kinds of values.
-bool HeaderJudge::NumbersColumns(std::size_t index) const {
-  const Row& row = rows_[index];
-  const std::size_t first = row.shapes[0] == Shape::kEmpty ? 1 : 0;
-  if (row.width() < 3 || index + 1 == rows_.size()) return false;
-  for (std::size_t column = first; column < row.width(); ++column) {
-    if (row.value(column) != std::to_string(column - first)) return false;
-    if (first == 0 && AllDigits(rows_[index + 1].value(column))) return false;
+  bool Recurs(std::size_t column) {
+    const std::string_view value = row_.value(column);
+    return std::ranges::any_of(judge_.body_, [&](const Row* other) {
+      if (other <= &row_ || other->value(column) != value) return false;
+      const auto [known, is_new] = like_header_.try_emplace(other);
+      if (is_new) known->second = IsLikeHeader(*other);
+      return !known->second;
+    });
   }
-  return true;
+
+ private:
+  // A header may stand again further down, above another table, and slightly changed.
+  [[nodiscard]] bool IsLikeHeader(const Row& other) const {
+    std::size_t same = 0;
+    for (std::size_t i = 0; i < row_.width(); ++i)
+      same += !row_.value(i).empty() && row_.value(i) == other.value(i) ? 1 : 0;
+    if (same > 1 && same == row_.filled) return true;
+    const bool follows_title = other.filled > 2 && judge_.rows_[&other - judge_.rows_.data() - 1].filled < 2;
+    return (follows_title || (same > 1 && same * 4 >= row_.filled * 3)) && std::ranges::none_of(other.shapes, IsTyped);
+  }
+
+  const HeaderJudge& judge_;
+  const Row& row_;
+  std::map<const Row*, bool> like_header_;  // Asked once a column, and it reads every column.
+};
+
+// Whether the row is 0, 1, 2, ..., as data frames name their columns, or a name and 1, 2, 3, ..., as pivot tables do.
+bool HeaderJudge::NumbersColumns(std::size_t index) const {
+  constexpr std::size_t kLongRun = 7;
+  const Row& row = rows_[index];
+  const std::size_t first = IsTyped(row.shapes[0]) ? 0 : 1;
+  if (row.width() < 3 || index + 1 == rows_.size()) return false;
+  const Row& next = rows_[index + 1];
+  const std::size_t start = first == 1 && row.value(1) == "1" ? 1 : 0;
+  std::size_t wholes_below = 0;
+  std::size_t same_below = 0;
+  for (std::size_t column = first; column < row.width(); ++column) {
+    if (row.value(column) != std::to_string(start + column - first)) return false;
+    wholes_below += AllDigits(next.value(column)) ? 1 : 0;
+    same_below += next.value(column) == row.value(column) ? 1 : 0;
+  }
+  if (first == 0) return wholes_below == 0;
+  if (row.shapes[0] == Shape::kEmpty && start == 0) return true;
+  const std::size_t run = row.width() - first;
+  const bool has_fractions_below = run > 2 && wholes_below == 0 && next.shape(1) == Shape::kNumber;
+  return has_fractions_below || (run >= kLongRun && same_below * 2 < run);
 }
 
 // Whether the row's numbers are years, above numbers that are not.
@@ -151,6 +176,7 @@ bool HeaderJudge::NamesYears(std::size_t index) const {
 Contrast HeaderJudge::Compare(std::size_t index) const {
   const Row& row = rows_[index];
   const bool numbers_are_names = NumbersColumns(index) || NamesYears(index);
+  Recurrence recurrence(*this, index);
   Contrast contrast;
   std::string_view first_name;
   for (std::size_t i = 0; i < std::min(row.width(), columns_.size()); ++i) {
@@ -161,7 +187,7 @@ Contrast HeaderJudge::Compare(std::size_t index) const {
         shape == expected || (IsNumeric(shape) && IsNumeric(expected) && !(pure && expected == Shape::kNumber));
     if (alike && !numbers_are_names) {
       ++contrast.values;
-    } else if (numbers_are_names || !Recurs(index, i)) {
+    } else if (numbers_are_names || !recurrence.Recurs(i)) {
       if (contrast.names++ == 0) first_name = row.value(i);
       contrast.names_differ = contrast.names_differ || row.value(i) != first_name;
     }
@@ -172,10 +198,11 @@ Contrast HeaderJudge::Compare(std::size_t index) const {
 // Cells that are also values further down in their text column.
 std::size_t HeaderJudge::CountEchoes(std::size_t index, std::size_t enough) const {
   const Row& row = rows_[index];
+  Recurrence recurrence(*this, index);
   std::size_t echoes = 0;
   for (std::size_t i = 0; i < columns_.size() && echoes < enough; ++i) {
     if (columns_[i].shape != Shape::kText || row.shape(i) != Shape::kText) continue;
-    echoes += Recurs(index, i) && !EndsWithNameWord(row.value(i)) ? 1 : 0;
+    echoes += recurrence.Recurs(i) && !EndsWithNameWord(row.value(i)) ? 1 : 0;
   }
   return echoes;
 }
@@ -191,7 +218,6 @@ Header HeaderJudge::Judge(std::size_t index) const {
 // Above zero if the cell stands out from its column as a name would; below zero if it blends in.
 int HeaderJudge::NameEvidence(std::size_t index, std::size_t column) const {
   const std::string_view name = rows_[index].value(column);
-  if (Recurs(index, column)) return -4;
   const unsigned traits = TraitsOf(name);
   std::array<std::size_t, kTraits> differing{};
   std::set<std::string_view> distinct;
@@ -232,6 +258,7 @@ int HeaderJudge::NameEvidence(std::size_t index, std::size_t column) const {
 Header HeaderJudge::JudgeText(std::size_t index) const {
   const Row& row = rows_[index];
   std::set<std::string_view> distinct;
+  Recurrence recurrence(*this, index);
   std::size_t unfit = 0;
   int evidence = 0;
   for (std::size_t column = 0; column < row.width(); ++column) {
@@ -244,8 +271,8 @@ Header HeaderJudge::JudgeText(std::size_t index) const {
       evidence += column == 0 && has_values && IsTyped(columns_[0].shape) ? 1 : 0;
     } else if (row.shapes[column] != Shape::kText || name.size() > kLongestName || !distinct.insert(name).second) {
       ++unfit;
-    } else {
-      evidence += column < columns_.size() ? NameEvidence(index, column) : 0;
+    } else if (column < columns_.size()) {
+      evidence += recurrence.Recurs(column) ? -4 : NameEvidence(index, column);
     }
   }
   if (distinct.empty() || unfit * 2 > distinct.size()) return Header::kAbsent;

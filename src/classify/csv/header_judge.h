@@ -30,13 +30,14 @@ class HeaderJudge {
   [[nodiscard]] Header JudgeText(std::size_t index) const;
 
  private:
+  class Recurrence;
+
   struct Column {
     Shape shape = Shape::kText;  // What most of its values are.
     bool pure = false;
   };
 
   [[nodiscard]] Column Learn(std::size_t column, std::size_t first) const;
-  [[nodiscard]] bool Recurs(std::size_t index, std::size_t column) const;
   [[nodiscard]] std::size_t CountEchoes(std::size_t index, std::size_t enough) const;
   [[nodiscard]] bool NumbersColumns(std::size_t index) const;
   [[nodiscard]] bool NamesYears(std::size_t index) const;

@@ -30,6 +30,15 @@ bool HasGapsOrRepeats(const Row& row) {
   return names.size() < row.width();
 }
 
+// Below a header of several rows, data frames name their index in a row of its own, where the others are blank.
+bool NamesIndex(std::span<const Row* const> header, const Row& row) {
+  if (header.size() < 2 || row.filled == row.width()) return false;
+  for (std::size_t column = 0; column < row.filled; ++column) {
+    if (row.shapes[column] != Shape::kText || header.back()->shape(column) != Shape::kEmpty) return false;
+  }
+  return header.front()->shape(row.filled - 1) == Shape::kEmpty;
+}
+
 class LayoutFinder {
  public:
   LayoutFinder(const Reading& reading, const HeaderJudge& judge)
@@ -90,7 +99,8 @@ class LayoutFinder {
       if (row.is_blank() || row.is_comment || IsRule(row)) {
         if (index == body) ++body;
       } else if (row.filled > 0) {
-        if (header.size() == kMostHeaderRows || !ContinuesHeader(*header.back(), index)) break;
+        if (header.size() == kMostHeaderRows) break;
+        if (!NamesIndex(header, row) && !ContinuesHeader(*header.back(), index)) break;
         header.push_back(&row);
         body = index + 1;
       }

@@ -24,7 +24,7 @@ Note NoteFor(Oddity oddity) {
       return {"aligned_columns", kError, "columns are lined up with runs of spaces, and engines split at every space",
               "values land in the wrong columns", repair_or("export them with commas or tabs")};
     case kMultilineRecord:
-      return {"multiline_record", kError, "a quoted value holds a line break",
+      return {"multiline_record", kError, "a value holds a line break",
               "engines split this record into several broken rows",
               repair_or("export them without line breaks in values")};
     case kUnclosedQuote:
@@ -52,6 +52,9 @@ Note NoteFor(Oddity oddity) {
     case kEmptyRow:
       return {"empty_rows", kWarning, "some rows hold nothing but delimiters", "each is read as a row without values",
               "filter these rows out in queries, or remove them"};
+    case kTotalRow:
+      return {"total_rows", kWarning, "some rows are labelled as totals, and were kept as data",
+              "if they add up other rows, sums count those twice", "filter these rows out in queries, or remove them"};
     case kCommentLine:
       return {"comment_lines", kError, "there are comment lines among the rows", "each is read as a row",
               repair_or("move the comments above the header")};
@@ -87,6 +90,11 @@ Note NoteFor(Oddity oddity) {
       return {"ambiguous_date", kWarning,
               "dates such as 01/02/2024 do not show whether the day or the month comes first", "the column is a string",
               "parse it with the right pattern in queries, or export dates as 2024-02-01"};
+    case kAmbiguousNumber:
+      return {"ambiguous_number", kWarning,
+              "numbers such as 1.500 stand between semicolons, where the point often separates thousands",
+              "it is read as a decimal point, so 1.500 is one and a half",
+              "if it separates thousands, export the numbers without it"};
   }
   std::unreachable();
 }

@@ -22,6 +22,7 @@ enum class Oddity : std::uint8_t {
   kShortRow,
   kBlankLine,
   kEmptyRow,
+  kTotalRow,
   kCommentLine,
   kRepeatedHeader,
   kSeveralTables,
@@ -32,6 +33,7 @@ enum class Oddity : std::uint8_t {
   kFormattedNumber,
   kTrimmedValue,
   kAmbiguousDate,
+  kAmbiguousNumber,
 };
 
 // Each with the first place where it was seen, such as "line 41".

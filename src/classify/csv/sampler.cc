@@ -39,6 +39,7 @@ std::string_view FromFirstRecord(std::string_view tail, const Syntax& syntax) {
     const char before = tail[at - 1];
     if (tail[at] == syntax.quote && before != syntax.escape) quoted = !quoted;
     if (before != '\n' && (before != '\r' || tail[at] == '\n')) continue;
+    if (at > 1 && syntax.escape != '\0' && tail[at - 2] == syntax.escape) continue;
     first_line = at;
     if (!quoted) first_record = at;
   }

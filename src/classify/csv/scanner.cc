@@ -141,7 +141,8 @@ std::size_t Scanner::ReadUnquoted(std::size_t from, Record& record) {
   std::size_t at = FindMark(from);
   for (; !EndsCell(at); at = FindMark(at + 1)) {
     if (text_[at] == syntax_.quote) record.inner_quote = true;
-    if (text_[at] == syntax_.escape && !EndsLine(at + 1)) ++at;
+    if (text_[at] != syntax_.escape || syntax_.escape == '\0' || at + 1 == text_.size()) continue;
+    if (BreaksLine(++at)) ++record.lines;
   }
   return at;
 }
@@ -153,7 +154,7 @@ std::size_t Scanner::FindClosingQuote(std::size_t from, std::uint32_t& line_brea
     if (mark == syntax_.quote) {
       if (At(at + 1) != mark) break;
       ++at;
-    } else if (mark == '\n' || (mark == '\r' && At(at + 1) != '\n')) {
+    } else if (BreaksLine(at)) {
       ++line_breaks;
     } else if (mark == syntax_.escape && !EndsLine(at + 1)) {
       ++at;

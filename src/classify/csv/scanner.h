@@ -56,6 +56,10 @@ class Scanner {
 
   [[nodiscard]] char At(std::size_t at) const { return at < text_.size() ? text_[at] : '\n'; }
   [[nodiscard]] bool EndsLine(std::size_t at) const { return At(at) == '\n' || At(at) == '\r'; }
+  // True once for a CRLF.
+  [[nodiscard]] bool BreaksLine(std::size_t at) const {
+    return At(at) == '\n' || (At(at) == '\r' && At(at + 1) != '\n');
+  }
   [[nodiscard]] bool EndsCell(std::size_t at) const;
   [[nodiscard]] bool StartsCell(std::size_t at) const;
   [[nodiscard]] std::size_t SkipPadding(std::size_t at) const;

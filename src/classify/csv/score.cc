@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "classify/text/dates.h"
 
 namespace limno::csv {
 namespace {
@@ -141,6 +142,16 @@ bool SplitsOffPrefix(const Rows& top) {
   });
 }
 
+// Whether the first colon of the rows is that of a time, as in a log.
+bool SplitsTimes(const Rows& top) {
+  constexpr std::size_t kSizeToMinutes = std::string_view("2024-01-02 03:04").size();
+  const auto starts_with_time = [](const Row& row) {
+    const std::optional<DateText> date = ReadDate(row.text.substr(0, kSizeToMinutes));
+    return date && date->has_time;
+  };
+  return std::ranges::count_if(top.rows, starts_with_time) * 2 > std::ssize(top.rows);
+}
+
 Trust TrustIn(const Syntax& syntax, const Rows& top) {
   const std::string& delimiter = syntax.delimiter;
   if (delimiter.empty()) return kNoDelimiter;
@@ -169,6 +180,7 @@ Trust TrustIn(const Syntax& syntax, const Rows& top) {
 double Score(const Syntax& syntax, const Rows& top) {
   if (syntax.delimiter.empty() && IsNamedColumnOfNumbers(top.rows)) return 0.99;
   if (!syntax.delimiter.empty() && top.width == 1) return 0;
+  if (syntax.delimiter == ":" && SplitsTimes(top)) return 0;
   const Trust trust = TrustIn(syntax, top);
   double sum = 0;
   double weights = 0;

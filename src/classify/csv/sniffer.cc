@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/text.h"
 #include "classify/csv/score.h"
@@ -81,6 +82,24 @@ bool OpensCell(std::string_view text, char quote, std::string_view delimiter) {
   return false;
 }
 
+// As MySQL and Redshift write a line break in a value. A path may end in a backslash too, but leaves its row whole.
+bool EscapesLineBreak(std::string_view text, std::string_view delimiter) {
+  if (!text.contains("\\\n")) return false;
+  const std::vector<std::string_view> lines = Split(text, '\n');
+  const auto count = [&](std::string_view line) { return Occurrences(line, delimiter); };
+  const std::size_t most = std::ranges::max(lines | std::views::transform(count));
+  const auto are_one_row = [&](std::string_view line, std::string_view next) {
+    return line.ends_with('\\') && !next.empty() && count(line) + count(next) <= most;
+  };
+  return std::ranges::adjacent_find(lines, are_one_row) != lines.end();
+}
+
+bool MayEscape(std::string_view text, char quote, const std::string& delimiter) {
+  if (quote == '\\' || delimiter == "\\") return false;
+  if (text.contains(std::string{'\\', quote})) return true;
+  return !delimiter.empty() && (text.contains('\\' + delimiter) || EscapesLineBreak(text, delimiter));
+}
+
 std::vector<Syntax> Candidates(std::string_view text, const Options& options) {
   std::vector<Syntax> candidates;
   for (const std::string& delimiter : CandidateDelimiters(text, options)) {
@@ -91,9 +110,7 @@ std::vector<Syntax> Candidates(std::string_view text, const Options& options) {
     if (!options.quote && delimiter == "\t" && OpensCell(text, '"', delimiter)) quotes += '\0';
     for (const char quote : quotes) {
       candidates.push_back({delimiter, quote});
-      const bool escapes =
-          text.contains(std::string{'\\', quote}) || (!delimiter.empty() && text.contains('\\' + delimiter));
-      if (escapes && delimiter != "\\" && quote != '\\') candidates.push_back({delimiter, quote, '\\'});
+      if (MayEscape(text, quote, delimiter)) candidates.push_back({delimiter, quote, '\\'});
       if (delimiter == " " && (text.contains("  ") || text.contains("\n ") || text.contains('\t'))) {
         candidates.push_back({.delimiter = delimiter, .quote = quote, .aligned = true});
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/clock.h"
 #include "base/text.h"
 
 namespace limno {
@@ -69,12 +70,6 @@ class Cursor {
   std::string_view rest_;
 };
 
-bool IsDay(int year, int month, int day) {
-  static constexpr std::array kDaysInMonth = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-  if (month < 1 || month > 12 || day < 1 || day > kDaysInMonth[month - 1]) return false;
-  return month != 2 || day < 29 || (year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
-}
-
 // By far the most common spelling, so it is read by position.
 bool StartsWithIsoDay(std::string_view text) {
   if (text.size() < kIsoDateSize || text[4] != '-' || text[7] != '-') return false;
@@ -83,7 +78,7 @@ bool StartsWithIsoDay(std::string_view text) {
     all_digits = all_digits && IsDigit(text[at]) && IsDigit(text[at + 1]);
     return (text[at] - '0') * 10 + (text[at + 1] - '0');
   };
-  return IsDay(pair(0) * 100 + pair(2), pair(5), pair(8)) && all_digits;
+  return IsRealDate(pair(0) * 100 + pair(2), pair(5), pair(8)) && all_digits;
 }
 
 std::optional<DateText> TakeDay(Cursor& in) {
@@ -98,12 +93,12 @@ std::optional<DateText> TakeDay(Cursor& in) {
 
   if (first.digits == 4) {
     if (separator == ' ' || !second.is_short() || !third.is_short()) return std::nullopt;
-    if (!IsDay(first.value, second.value, third.value)) return std::nullopt;
+    if (!IsRealDate(first.value, second.value, third.value)) return std::nullopt;
     return separator == '.' ? DateText{} : DateText{.layout = DateLayout{.slashes = separator == '/'}};
   }
   if (third.digits != 2 && third.digits != 4) return std::nullopt;
-  const bool day_first = first.is_short() && second.digits <= 2 && IsDay(third.value, second.value, first.value);
-  const bool month_first = second.is_short() && first.digits <= 2 && IsDay(third.value, first.value, second.value);
+  const bool day_first = first.is_short() && second.digits <= 2 && IsRealDate(third.value, second.value, first.value);
+  const bool month_first = second.is_short() && first.digits <= 2 && IsRealDate(third.value, first.value, second.value);
   if (!day_first && !month_first) return std::nullopt;
   if (first.is_name() || second.is_name()) return DateText{};
   // 1.2.10 is a version.

@@ -84,6 +84,8 @@ std::optional<NumberText> ReadNumber(std::string_view text) {
     Take(text, '-', '+');
     if (TakeDigits(text) == 0) return std::nullopt;
   }
+  number.point_may_group = number.scale == 3 && number.whole_digits >= 1 && number.whole_digits <= 3 && !zero_first &&
+                           number.comma == Comma::kNone && !number.exponent;
   return text.empty() ? std::optional(number) : std::nullopt;
 }
 

@@ -14,6 +14,7 @@ struct NumberText {
   std::size_t whole_digits = 0;
   std::size_t scale = 0;
   bool point = false;
+  bool point_may_group = false;  // As in 1.234, which is over a thousand where the decimal sign is a comma.
   bool exponent = false;
   bool leading_zero = false;  // As in 007, but not in 0.7.
   Comma comma = Comma::kNone;

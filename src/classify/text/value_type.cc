@@ -10,10 +10,11 @@ namespace limno {
 namespace {
 
 constexpr auto kNullSpellings = std::to_array<std::string_view>(
-    {"NA",  "N/A", "n/a", "N/a", "na",  "n.a.", "N.A.", "#N/A", "<NA>", "NULL", "null", "Null", "(null)",
-     "\\N", "NaN", "nan", "NAN", "NaT", "None", "none", "NONE", "nil",  "-",    "--",   "?",    "."});
+    {"NA",    "N/A", "n/a", "N/a", "na",  "n.a.", "N.A.", "#N/A", "<NA>", "NULL", "null", "Null", "(null)", "\\N",
+     "\\\\N", "NaN", "nan", "NAN", "NaT", "None", "none", "NONE", "nil",  "-",    "--",   "?",    "."});
 
 constexpr std::size_t kBigintDigits = 19;
+constexpr std::size_t kLeastPhoneDigits = 7;
 constexpr std::size_t kDigitsOfPrintedDouble = 17;
 // This many long values that a double keeps are no chance: the column was printed from doubles.
 constexpr std::uint32_t kProofOfDoubles = 32;
@@ -25,7 +26,7 @@ bool IsNullSpelling(std::string_view cell) { return std::ranges::contains(kNullS
 void ValueType::AddCell(std::string_view cell) {
   // Most cells are like those above them.
   if (seen_ == kBoolean && (cell == "true" || cell == "false")) return;
-  if (seen_ == kWhole && cell.size() <= std::min<std::size_t>(whole_digits_, kDigitsExactInDouble) &&
+  if ((seen_ & ~kMinusSign) == kWhole && cell.size() <= std::min<std::size_t>(whole_digits_, kDigitsExactInDouble) &&
       cell.front() != '0' && std::ranges::all_of(cell, IsDigit))
     return;
   AddAnyCell(cell);
@@ -50,8 +51,9 @@ inline bool ValueType::AddNumber(std::string_view cell) {
   if (!number) return false;
   if (number->leading_zero) seen_ |= kText;
   if (cell.front() == '+') seen_ |= kPlusSign;
+  if (cell.front() == '-') seen_ |= kMinusSign;
   if (number->exponent) seen_ |= kFloating;
-  if (number->point && (number->scale != 3 || number->whole_digits > 3)) seen_ |= kSurePoint;
+  if (number->point && !number->point_may_group) seen_ |= kSurePoint;
   seen_ |= number->point || number->exponent ? kFraction : kWhole;
   whole_digits_ = std::max(whole_digits_, number->whole_digits);
   scale_ = std::max(scale_, number->scale);
@@ -105,7 +107,8 @@ bool ValueType::AddWord(std::string_view cell) {
 
 Type ValueType::NumberType() const {
   if (!Saw(kFraction | kCommaIsPoint) && (!Saw(kCommaEither) || Saw(kCommaGroups))) {
-    if (Saw(kPlusSign)) return TypeKind::kString;  // Telephone numbers.
+    const bool are_differences = Saw(kMinusSign) && whole_digits_ < kLeastPhoneDigits;
+    if (Saw(kPlusSign) && !are_differences) return TypeKind::kString;  // Telephone numbers.
     if (Saw(kBeyondBigint)) return TypeKind::kString;
     return Saw(kBeyondDouble) ? Type::LongBigint() : TypeKind::kBigint;
   }

@@ -39,8 +39,9 @@ class ValueType {
 
   // Where numbers have decimal commas, 1.234 may be over a thousand. Call this after the last cell.
   void ExpectDecimalCommas() {
-    if (Saw(kFraction) && !Saw(kSurePoint | kFloating)) seen_ |= kCommaIsPoint;
+    if (Saw(kFraction) && !has_sure_point()) seen_ |= kCommaIsPoint;
   }
+  [[nodiscard]] bool has_sure_point() const { return !is_text() && Saw(kSurePoint | kFloating); }
 
   // The most digits before and after the point, if all numbers are written out.
   [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> digits() const {
@@ -76,6 +77,7 @@ class ValueType {
     kEitherFirst = 1U << 17,
 
     kSurePoint = 1U << 18,  // One that cannot be a thousands separator.
+    kMinusSign = 1U << 19,
   };
 
   [[nodiscard]] bool Saw(std::uint32_t any) const { return (seen_ & any) != 0; }

@@ -141,6 +141,11 @@ TEST(Csv, Headers) {
       {",0,1\n0,2.5,3\n1,4,5\n", "col0:bigint 0:double 1:bigint"},
       {"0,1,2\n0.5,0.25,x\n0.7,0.2,y\n", "0:double 1:double 2:string"},
       {"0,1,2\n1,5,7\n", "skip 0+0 | col0:bigint col1:bigint col2:bigint"},
+      {"shop,1,2,3\nAlba,0.5,2.5,4.5\nCael,1.5,2,3\n", "shop:string 1:double 2:double 3:double"},
+      {"shop,1,2,3,4,5,6,7\nAlba,9,8,7,6,5,4,3\n",
+       "shop:string 1:bigint 2:bigint 3:bigint 4:bigint 5:bigint 6:bigint 7:bigint"},
+      {"Alba,1,2,3\nCael,4,5,6\n", "skip 0+0 | col0:string col1:bigint col2:bigint col3:bigint"},
+      {",n,n\n,sum,max\nshop,,\nAlba,1,2\nCael,3,4\n", "skip 0+3 | shop:string n sum:bigint n max:bigint"},
       {",n\n0,5\n1,6\n", "col0:bigint n:bigint"},
       {" Id ,,id,id_2,\"Two\nLines\"\n1,2,3,4,5\n",
        "skip 0+2 | id:bigint col1:bigint id_3:bigint id_2:bigint two lines:bigint"},
@@ -179,8 +184,40 @@ TEST(Csv, TitlesAndFooters) {
       {"1,,\n2,3,4\n5,6,7\n", "skip 0+0 | col0:bigint col1:bigint col2:bigint"},
       {"a,b\n1,2\n\n\n", "footer 2 | a:bigint b:bigint"},
       {"id,n\n1,2\n2,3\nTotal,5\n\nSource: the tills\n", "footer 3 | id:bigint n:bigint | footer_skipped(line 4)"},
-      {"firm,n\nShell,2\nTotal,5\n", "firm:string n:bigint"},
       {"name,n\nAnn,2\nBob Ray,\n", "name:string n:bigint"},
+  });
+}
+
+TEST(Csv, TotalsAndTrailers) {
+  const std::string numbered = "id,shop,n\n" + Repeat("7,Alba,2\n", 5);
+  const char* const without_last = "footer 1 | id:bigint shop:string n:bigint | footer_skipped(line 7)";
+  ExpectAll({
+      {numbered + "Gesamt,,3\n", without_last},
+      {numbered + ",Total:,3\n", without_last},
+      {numbered + ",,10\n", without_last},
+      {numbered + "Yhteensä,all,10\n", without_last},
+      {numbered + "TRAILER,5\n", without_last},
+      {numbered + "Record count:,5,\n", without_last},
+      {numbered + ",,11\n", "id:bigint shop:string n:bigint"},
+      {numbered + "Unknown,,3\n", "id:string shop:string n:bigint"},
+      {numbered + "A17,5\n", "id:string shop:string n:bigint | short_rows(line 7)"},
+      {numbered + "Subtotal,,10\n8,Cael,1\n", "id:string shop:string n:bigint | total_rows(line 7)"},
+      {"shop,n\nAlba,2\nCael,3\nGrand Total,2.5\n", "footer 1 | shop:string n:bigint | footer_skipped(line 4)"},
+      {"shop,n\nAlba,2.25\nCael,-3\nDorn,4\nEsk,5\nTOTAL,8.25\n",
+       "footer 1 | shop:string n:double | footer_skipped(line 6)"},
+      {"firm,n\nBP,1\nShell,2\nTotal,5\n", "firm:string n:bigint | total_rows(line 4)"},
+      {"sex,n\nF,1\nM,2\nTotal,3\nF,2\nM,2\nTotal,4\n", "sex:string n:bigint | total_rows(line 4)"},
+      {"name,n\nAnn,1\nBob,2\n,3\n", "name:string n:bigint"},
+      {"id\n1\n2\n(2 rows)\n", "[] footer 1 | id:bigint | footer_skipped(line 4)"},
+  });
+}
+
+TEST(Csv, EscapedLineBreaks) {
+  ExpectAll({
+      {"1\tAnn\t2\n2\ttwo\\\nlines\t3\n3\tCy\t4\n",
+       "[\t] escaped skip 0+0 | col0:bigint col1:string col2:bigint | multiline_record(line 2)"},
+      {"1|Ann\n2|a\\\nb\\\nc\n3|Cy\n", "[|] escaped skip 0+0 | col0:bigint col1:string | multiline_record(line 2)"},
+      {"1,C:\\a\\\n2,C:\\b\\\n3,C:\\c\\\n", "skip 0+0 | col0:bigint col1:string"},
   });
 }
 
@@ -219,6 +256,7 @@ TEST(Csv, TellsDelimitersFromPartsOfValues) {
       {"16%|3\n11%|4\n", "[|] skip 0+0 | col0:string col1:bigint"},
       {Repeat("cat_1.jpg indoor\ndog_2.jpg outdoor\n", 3), "[ ] skip 0+0 unlikely | col0:string col1:string"},
       {"name:city\n" + Repeat("Ann Lee:Alba\nBob:Cael\n", 3), "[:] likely | name:string city:string"},
+      {Repeat("2024-01-02T03:04:05Z up\n2024-01-02T03:04:06Z going down\n", 3), "[] skip 0+0 | col0:string"},
       {"GO:0072\nGO:0318\nGO:0081\n", "[] skip 0+0 unlikely | col0:string"},
       {"fax\n+1 (555) 010-3457\n+1 (555) 010-3322\n+1 (555) 010-3000\n", "[] | fax:string"},
   });
@@ -249,6 +287,8 @@ TEST(Csv, NotesWhatEnginesMisread) {
       {"a,b\n1,2\na,b\n3,4\n", "a:bigint b:bigint | repeated_header(line 3)"},
       {"a,b,c\n1,2,3\n4,5,6\n\nx,y\nk,7\n", "a:bigint b:bigint c:bigint | several_tables(line 5)"},
       {"a;b;c\n1,5;1.234;1.25\n", "[;] | a:string(double) b:string(double) c:double | decimal_comma(column a)"},
+      {"shop;n\nAlba;1.500\nCael;800\n", "[;] | shop:string n:double | ambiguous_number(column n)"},
+      {"m;n\n0.125;1.500\n", "[;] | m:double n:double"},
       {"day,n\n01/02/2024,1\n", "day:string n:bigint | ambiguous_date(column day)"},
   });
 }

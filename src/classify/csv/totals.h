@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "classify/csv/scanner.h"
+
+namespace limno::csv {
+
+enum class TotalLabel : std::uint8_t {
+  kNone,
+  kPossible,  // Total is also a firm, and a category in statistics.
+  kSure,      // As a pivot table ends: Grand Total.
+};
+
+TotalLabel ReadTotalLabel(std::string_view cell);
+
+// Whether one of the record's numbers is the sum of those in its column of `above`, at least `least_addends` of them.
+bool SumsUp(const Record& record, std::string_view above, const Syntax& syntax, std::size_t least_addends);
+
+}  // namespace limno::csv
