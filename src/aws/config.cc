@@ -5,10 +5,12 @@
 #include <aws/io/channel_bootstrap.h>
 #include <aws/io/event_loop.h>
 #include <aws/io/host_resolver.h>
+#include <aws/io/tls_channel_handler.h>
 #include <aws/sdkutils/aws_profile.h>
 
 #include <semaphore>
 
+#include "base/authorities.h"
 #include "base/handle.h"
 #include "base/text.h"
 
@@ -23,6 +25,19 @@ aws_allocator* Runtime() {
   return kAllocator;
 }
 
+// Left to itself, the runtime ignores AWS_CA_BUNDLE, and gives no chain at all on a machine without authorities,
+// though reading a profile needs none. There, a folder without certificates stands for trusting no one.
+aws_tls_ctx* NewTlsContext() {
+  const std::string bundle = CaBundle();
+  aws_tls_ctx_options options;
+  aws_tls_ctx_options_init_default_client(&options, Runtime());
+  aws_tls_ctx_options_override_default_trust_store_from_path(&options, bundle.empty() ? "/dev/null" : nullptr,
+                                                             bundle.empty() ? nullptr : bundle.c_str());
+  aws_tls_ctx* context = aws_tls_client_ctx_new(Runtime(), &options);
+  aws_tls_ctx_options_clean_up(&options);
+  return context;
+}
+
 // The chain and its event loop last as long as the process.
 aws_credentials_provider* NewChain() {
   static aws_event_loop_group* const kLoops = aws_event_loop_group_new_default(Runtime(), 1, nullptr);
@@ -30,7 +45,8 @@ aws_credentials_provider* NewChain() {
   static aws_host_resolver* const kResolver = aws_host_resolver_new_default(Runtime(), &resolver);
   const aws_client_bootstrap_options bootstrap{.event_loop_group = kLoops, .host_resolver = kResolver};
   static aws_client_bootstrap* const kBootstrap = aws_client_bootstrap_new(Runtime(), &bootstrap);
-  const aws_credentials_provider_chain_default_options chain{.bootstrap = kBootstrap};
+  static aws_tls_ctx* const kTls = NewTlsContext();
+  const aws_credentials_provider_chain_default_options chain{.bootstrap = kBootstrap, .tls_ctx = kTls};
   return aws_credentials_provider_new_chain_default(Runtime(), &chain);
 }
 
@@ -89,6 +105,9 @@ std::string ConfiguredEndpoint(std::string_view service) {
   return Setting({("AWS_ENDPOINT_URL_" + ToUpper(service)).c_str(), "AWS_ENDPOINT_URL"}, "endpoint_url");
 }
 
-std::string ConfiguredCaBundle() { return Setting({"AWS_CA_BUNDLE"}, "ca_bundle"); }
+std::string CaBundle() {
+  const std::string configured = Setting({"AWS_CA_BUNDLE"}, "ca_bundle");
+  return configured.empty() ? SystemCaFile() : configured;
+}
 
 }  // namespace limno

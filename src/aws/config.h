@@ -19,6 +19,8 @@ std::optional<Credentials> FindCredentials();
 // As the AWS CLI finds them: in the environment, then in the profile. Empty if they are set nowhere.
 std::string ConfiguredRegion();
 std::string ConfiguredEndpoint(std::string_view service);
-std::string ConfiguredCaBundle();
+
+// The file of authorities that AWS's settings name, or else the system's.
+std::string CaBundle();
 
 }  // namespace limno

@@ -6,7 +6,6 @@
 #include <array>
 #include <mutex>
 
-#include "base/authorities.h"
 #include "base/digest.h"
 #include "base/handle.h"
 #include "base/text.h"
@@ -17,11 +16,6 @@ namespace {
 using Easy = Handle<CURL, curl_easy_cleanup>;
 
 constexpr int kMaxStalls = 2;  // Each doubles the time that the next attempt may stall.
-
-std::string CaBundle() {
-  const std::string configured = ConfiguredCaBundle();
-  return configured.empty() ? SystemCaFile() : configured;
-}
 
 struct Target {
   std::string origin;

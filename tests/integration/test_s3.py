@@ -1,4 +1,5 @@
 import concurrent.futures
+import subprocess
 
 import pytest
 from cases.crawling import codes
@@ -47,14 +48,31 @@ def test_a_target_may_be_an_object(limno, minio):
     assert table["location"] == f"s3://{bucket}/ref/clinics/"
 
 
-def test_a_profile_gives_credentials_and_the_endpoint(limno, minio, tmp_path):
-    bucket = minio.new_bucket({"t/a.csv": ROWS})
+@pytest.fixture
+def profile(minio, tmp_path):
+    """The environment of someone whose keys and endpoint are in a profile alone."""
     (tmp_path / "config").write_text(f"[profile lake]\nregion = us-east-1\nendpoint_url = {minio.url}\n")
     (tmp_path / "keys").write_text(f"[lake]\naws_access_key_id = {KEY}\naws_secret_access_key = {SECRET}\n")
     env = dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3"])
     env |= {"AWS_PROFILE": "lake", "AWS_CONFIG_FILE": tmp_path / "config"}
-    env |= {"AWS_SHARED_CREDENTIALS_FILE": tmp_path / "keys"}
-    assert [table["name"] for table in limno.crawl(f"s3://{bucket}", env=env)["tables"]] == ["t"]
+    return env | {"AWS_SHARED_CREDENTIALS_FILE": tmp_path / "keys"}
+
+
+def test_a_profile_gives_credentials_and_the_endpoint(limno, minio, profile):
+    bucket = minio.new_bucket({"t/a.csv": ROWS})
+    assert [table["name"] for table in limno.crawl(f"s3://{bucket}", env=profile)["tables"]] == ["t"]
+
+
+def test_a_profile_is_read_on_a_machine_without_certificate_authorities(limno, minio, profile):
+    hide = (
+        'for folder in /etc/ssl /etc/pki; do [ ! -d $folder ] || mount -t tmpfs none $folder || exit; done; exec "$@"'
+    )
+    bare_machine = ["unshare", "--map-root-user", "--mount", "sh", "-c", hide, "sh"]
+    if subprocess.run([*bare_machine, "true"], capture_output=True).returncode != 0:
+        pytest.skip("this machine allows no mount namespace")
+    bucket = minio.new_bucket({"t/a.csv": ROWS})
+    env = profile | {"SSL_CERT_FILE": None}
+    assert len(limno.crawl(f"s3://{bucket}", env=env, wrapper=bare_machine)["tables"]) == 1
 
 
 def test_each_failure_names_the_object_the_cause_and_the_remedy(limno, minio):

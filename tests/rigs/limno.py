@@ -52,10 +52,10 @@ class Limno:
             **(env or {}),
         }
 
-    def run(self, *arguments, status=0, env=None, **options):
-        """Runs a command, which must exit with `status` unless that is None."""
+    def run(self, *arguments, status=0, env=None, wrapper=(), **options):
+        """Runs a command, which must exit with `status` unless that is None. `wrapper` is a command that starts it."""
         done = subprocess.run(
-            [PROGRAM, *map(str, arguments)],
+            [*wrapper, PROGRAM, *map(str, arguments)],
             capture_output=True,
             text=True,
             cwd=self.folder,
