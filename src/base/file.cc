@@ -1,11 +1,13 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <tuple>
 
 #include "base/digest.h"
 
@@ -66,6 +68,11 @@ NewFile::~NewFile() {
   if (file_.is_open()) unlink(draft_.c_str());
 }
 
+void NewFile::TakeOwnerOf(const std::string& path) {
+  struct stat model{};
+  if (stat(path.c_str(), &model) == 0) std::ignore = fchown(file_.get(), model.st_uid, model.st_gid);
+}
+
 Result<> NewFile::Write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t size = write(file_.get(), bytes.data(), bytes.size());
@@ -83,8 +90,16 @@ Result<> NewFile::Commit(IfExists if_exists) {
   return {};
 }
 
-Result<> WriteFile(const std::string& path, std::string_view bytes, int mode, NewFile::IfExists if_exists) {
-  NewFile file = TRY(NewFile::Create(path, mode));
+Result<> WriteFile(const std::string& path, std::string_view bytes, NewFile::IfExists if_exists) {
+  NewFile file = TRY(NewFile::Create(path));
+  TRY(file.Write(bytes));
+  return file.Commit(if_exists);
+}
+
+Result<> WriteSecretFile(const std::string& path, std::string_view bytes, NewFile::IfExists if_exists,
+                         const std::string& model) {
+  NewFile file = TRY(NewFile::Create(path, NewFile::kOwnerOnly));
+  file.TakeOwnerOf(model);
   TRY(file.Write(bytes));
   return file.Commit(if_exists);
 }

@@ -40,6 +40,9 @@ class NewFile {
   NewFile(NewFile&&) noexcept = default;
   ~NewFile();
 
+  // Gives it to the owner of that file, if there is one and this process may, as root does.
+  void TakeOwnerOf(const std::string& path);
+
   Result<> Write(std::string_view bytes);
   Result<> Commit(IfExists if_exists);
 
@@ -52,6 +55,10 @@ class NewFile {
   FileDescriptor file_;
 };
 
-Result<> WriteFile(const std::string& path, std::string_view bytes, int mode, NewFile::IfExists if_exists);
+Result<> WriteFile(const std::string& path, std::string_view bytes, NewFile::IfExists if_exists);
+
+// Writes a file that only the owner of `model` can read, so that a command under sudo locks no service out.
+Result<> WriteSecretFile(const std::string& path, std::string_view bytes, NewFile::IfExists if_exists,
+                         const std::string& model);
 
 }  // namespace limno

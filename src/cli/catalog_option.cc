@@ -35,11 +35,10 @@ Result<std::unique_ptr<Store>> OpenFile(const std::string& path, IfMissing if_mi
   return OpenSqliteStore(path);
 }
 
-Result<std::string> Secret(const std::string& path, bool create) {
+Result<std::string> Secret(const std::string& path, const std::string& catalog, bool create) {
   if (std::string given = Environment("LIMNO_SECRET"); !given.empty()) return given;
   if (create && !Exists(path)) {
-    const Result<> written =
-        WriteFile(path, Hex(RandomBytes(32)) + '\n', NewFile::kOwnerOnly, NewFile::IfExists::kFail);
+    const Result<> written = WriteSecretFile(path, Hex(RandomBytes(32)) + '\n', NewFile::IfExists::kFail, catalog);
     if (!written && written.error().kind != ErrorKind::kAlreadyExists)
       return Failure(written.error()).Code("GlueEncryptionException");
   }
@@ -113,9 +112,9 @@ Result<LocalCatalog> CatalogOption::OpenLocal(IfMissing if_missing) const {
   if (location_.empty() || (location_.contains("://") && !is_postgres())) {
     return WrongUsage("--catalog must be a file, postgresql://..., glue://REGION or an http(s):// URL");
   }
-  LocalCatalog catalog{
-      .store = TRY(is_postgres() ? OpenPostgresStore(location_) : OpenFile(location_, if_missing)),
-      .vault = std::make_unique<Vault>([path = Companion(".secret")](bool create) { return Secret(path, create); })};
+  LocalCatalog catalog{.store = TRY(is_postgres() ? OpenPostgresStore(location_) : OpenFile(location_, if_missing)),
+                       .vault = std::make_unique<Vault>([path = Companion(".secret"), catalog = location_](
+                                                            bool create) { return Secret(path, catalog, create); })};
   catalog.services.reset(new Services{.store = *catalog.store, .settings = {.vault = catalog.vault.get()}});
   if (const std::string account = Environment("LIMNO_ACCOUNT_ID"); !account.empty()) {
     if (account.size() != 12 || !AllDigits(account)) return WrongUsage("LIMNO_ACCOUNT_ID must have twelve digits");

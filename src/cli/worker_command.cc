@@ -39,7 +39,7 @@ Result<Exit> Run(const Arguments& arguments) {
   Progress progress;
   const Share share =
       TRY(scan.ScanPrefixes(*MakeObjectStore(), TRY(ReadPrefixes(arguments.prefixes)), arguments.is_shallow, progress));
-  TRY(WriteFile(arguments.output, share.bytes, 0666, NewFile::IfExists::kReplace));
+  TRY(WriteFile(arguments.output, share.bytes, NewFile::IfExists::kReplace));
   for (const std::string& prefix : share.left) PrintRaw(PercentEncode(prefix, "/=") + '\n');
   return Exit::kDone;
 }

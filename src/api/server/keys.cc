@@ -52,7 +52,7 @@ Result<> KeyFile::Write(const std::vector<AccessKey>& keys) {
     text += fmt::format("[{}]\naws_access_key_id = {}\naws_secret_access_key = {}\nlimno_access = {}\n\n", key.name,
                         key.id, key.secret, key.read_only ? "read-only" : "read-write");
   }
-  return WriteFile(path_, text, NewFile::kOwnerOnly, NewFile::IfExists::kReplace);
+  return WriteSecretFile(path_, text, NewFile::IfExists::kReplace, path_);
 }
 
 Result<AccessKey> KeyFile::Add(const std::string& name, bool read_only) {

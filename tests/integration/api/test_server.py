@@ -3,6 +3,7 @@
 import configparser
 import datetime
 import json
+import os
 import socket
 import subprocess
 from unittest import mock
@@ -230,3 +231,19 @@ def test_sigterm_stops_cleanly_despite_open_connections(limno):
     assert not is_listening(server.port)
     with limno.serve() as again:
         assert again.glue.get_database(Name="kept")["Database"]["Name"] == "kept"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write another user's files")
+def test_root_leaves_a_services_keys_and_secret_readable_to_it(limno):
+    limno.run("keys", "add", "first")
+    with limno.serve() as server:
+        for path in limno.folder.glob("limno.db*"):
+            os.chown(path, 4711, 4711)
+        limno.run("keys", "add", "second")
+        properties = {"JDBC_CONNECTION_URL": "jdbc:postgresql://127.0.0.1:1/a", "USERNAME": "u", "PASSWORD": "p"}
+        server.glue.create_connection(
+            ConnectionInput={"Name": "c", "ConnectionType": "JDBC", "ConnectionProperties": properties}
+        )
+    for name in ("limno.db.keys", "limno.db.secret"):
+        status = (limno.folder / name).stat()
+        assert (status.st_uid, status.st_mode & 0o777) == (4711, 0o600)
