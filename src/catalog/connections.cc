@@ -47,7 +47,9 @@ Result<Json> Stored(Session& session, Json connection, Json creation_time) {
 }
 
 Result<Json> Render(Session& session, Json stored, const Json& request) {
-  if (!stored["Sealed"] || session.caller.read_only || request["HidePassword"].boolean()) return stored.Take("Public");
+  // An earlier version may have known fewer kinds of secret when it stored this.
+  if (session.caller.read_only) return WithoutSecrets(stored["Public"]);
+  if (!stored["Sealed"] || request["HidePassword"].boolean()) return stored.Take("Public");
   return Record::ParseStored(TRY(session.settings.vault->Open(stored["Sealed"].text())));
 }
 

@@ -5,7 +5,9 @@ import datetime
 import json
 import os
 import socket
+import sqlite3
 import subprocess
+from contextlib import closing
 from unittest import mock
 
 import pytest
@@ -181,6 +183,16 @@ def test_passwords_are_encrypted_hidden_and_never_logged(limno):
         assert server.glue.get_connection(Name="c")["Connection"]["ConnectionProperties"]["PASSWORD"] == "hunter2"
     with limno.serve(env={"LIMNO_SECRET": "another"}) as server, refused("GlueEncryption", "LIMNO_SECRET"):
         server.glue.get_connection(Name="c")
+
+
+def test_a_secret_that_an_earlier_version_stored_in_clear_is_hidden_from_readers(limno, server):
+    properties = {"JDBC_CONNECTION_URL": "jdbc:x://db;harmless=hunter2"}
+    server.glue.create_connection(ConnectionInput=CONNECTION | {"ConnectionProperties": properties})
+    with closing(sqlite3.connect(limno.catalog)) as file, file:
+        file.execute("UPDATE limno_definitions SET value = CAST(replace(value, 'harmless', 'token') AS BLOB)")
+    reader = client_for(server, limno.json("keys", "add", "reader", "--read-only"))
+    shown = reader.get_connection(Name="c")["Connection"]["ConnectionProperties"]
+    assert shown == {"JDBC_CONNECTION_URL": "jdbc:x://db;token="}
 
 
 def test_tls(limno):

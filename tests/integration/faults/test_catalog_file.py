@@ -93,6 +93,7 @@ def test_a_read_only_catalog_can_be_read_and_gains_no_files(limno, lake, catalog
     assert [table["Name"] for table in limno.json("tables", **reader)] == ["t0", "t1"]
     assert len(limno.json("partitions", "db.t0", **reader)) == 3
     assert len(limno.crawl(lake, "--dry-run", **reader)["tables"]) == 2
+    assert '"t1"' in limno.run("export", "-", **reader).stdout
     assert sorted(odd.parent.iterdir()) == before
     odd.parent.chmod(0o755)
 
