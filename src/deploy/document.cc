@@ -19,20 +19,11 @@ constexpr std::size_t kMaxBytes = 4 << 20;  // CloudFormation takes 1 MB.
 constexpr std::size_t kMaxDepth = 100;
 constexpr std::size_t kMaxExpandedBytes = 128 << 20;
 
-void AddMember(TemplateNode& map, TemplateNode member) {
-  const auto [place, is_new] = map.places.try_emplace(member.key, map.children.size());
-  if (is_new) {
-    map.children.push_back(std::move(member));
-  } else {
-    map.children[place->second].repeated_line = member.line;
-  }
-}
-
 TemplateNode WithTag(TemplateNode node, const std::string& tag) {
   if (tag.size() < 2 || !tag.starts_with('!')) return node;
   TemplateNode call{.kind = kMap, .line = node.line};
   node.key = (tag == "!Ref" || tag == "!Condition" ? "" : "Fn::") + tag.substr(1);
-  AddMember(call, std::move(node));
+  call.Add(std::move(node));
   return call;
 }
 
@@ -90,7 +81,7 @@ class TreeBuilder final : public YAML::EventHandler {
     open_.pop_back();
     for (TemplateNode& map : closed.merged) {
       for (TemplateNode& member : map.children) {
-        if (map.kind == kMap && !closed.node.places.contains(member.key)) AddMember(closed.node, std::move(member));
+        if (map.kind == kMap && !closed.node.places.contains(member.key)) closed.node.Add(std::move(member));
       }
     }
     Add(WithTag(std::move(closed.node), closed.tag), closed.mark, closed.anchor);
@@ -113,7 +104,7 @@ class TreeBuilder final : public YAML::EventHandler {
     if (open_.empty()) {
       root = std::move(node);
     } else if (Collection& parent = open_.back(); parent.node.kind == kList) {
-      parent.node.children.push_back(std::move(node));
+      parent.node.Add(std::move(node));
     } else if (!parent.key) {
       if (node.kind > kScalar) throw YAML::ParserException(mark, "a key must be text; put {{...}} in quotes");
       parent.key = std::move(node);
@@ -127,7 +118,7 @@ class TreeBuilder final : public YAML::EventHandler {
     if (!key.is_plain || key.text != "<<") {
       value.key = std::move(key.text);
       value.line = key.line;
-      AddMember(map.node, std::move(value));
+      map.node.Add(std::move(value));
     } else if (value.kind == kList) {
       map.merged = std::move(value.children);
     } else {
@@ -160,6 +151,16 @@ const TemplateNode& TemplateNode::operator[](std::string_view name) const {
   static const TemplateNode kAbsent;
   const auto place = places.find(name);
   return place == places.end() ? kAbsent : children[place->second];
+}
+
+void TemplateNode::Add(TemplateNode child) {
+  if (kind == kMap) {
+    if (const auto [place, is_new] = places.try_emplace(child.key, children.size()); !is_new) {
+      children[place->second].repeated_line = child.line;
+      return;
+    }
+  }
+  children.push_back(std::move(child));
 }
 
 Result<TemplateNode> ParseDocument(std::string_view text) {

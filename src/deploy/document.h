@@ -26,6 +26,8 @@ struct TemplateNode {
   explicit operator bool() const { return kind != Kind::kNull; }
   // Null if there is no such member.
   const TemplateNode& operator[](std::string_view name) const;
+  // Of a key that a map has already, only the line is noted, for CheckKeys.
+  void Add(TemplateNode child);
 };
 
 // Reads YAML, of which JSON is a part. Short forms such as `!Ref x` become long ones, and aliases are expanded.

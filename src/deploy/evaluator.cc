@@ -1,5 +1,6 @@
 #include "deploy/evaluator.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -45,6 +46,7 @@ Result<Json> Evaluator::Value(const TemplateNode& node) {
   return Deeper(node.line, [&]() -> Result<Json> {
     if (!node) return Json();
     if (node.kind == TemplateNode::Kind::kScalar) return Scalar(node);
+    if (std::ranges::any_of(node.children, IsLoop)) return Value(TRY(Unrolled(node)));
     TRY(CheckKeys(node));
     const std::string_view key = node.children.size() == 1 ? node.children.front().key : std::string_view();
     return key == "Ref" || key.starts_with("Fn::") ? Call(node.children.front()) : Collection(node);
@@ -98,18 +100,19 @@ Result<bool> Evaluator::Truth(const TemplateNode& node) {
   return text == "true";
 }
 
-Result<bool> Evaluator::Condition(const TemplateNode& name) {
-  const TemplateNode& definition = document_["Conditions"][name.text];
-  if (!definition) return FailAt(name.line, "there is no condition {}", name.text);
-  const auto [known, is_new] = conditions_.try_emplace(name.text);
+Result<bool> Evaluator::Condition(const TemplateNode& node) {
+  const std::string name = TRY(Text(node));
+  const TemplateNode& definition = document_["Conditions"][name];
+  if (!definition) return FailAt(node.line, "there is no condition {}", name);
+  const auto [known, is_new] = conditions_.try_emplace(name);
   if (is_new) {
     // What a condition reads does not reach the value that it chooses.
     const bool was_in_secret = std::exchange(is_in_secret_, false);
-    const Result<Json> truth = Deeper(name.line, [&]() -> Result<Json> { return TRY(Truth(definition)); });
+    const Result<Json> truth = Deeper(node.line, [&]() -> Result<Json> { return TRY(Truth(definition)); });
     is_in_secret_ = was_in_secret;
     known->second = TRY(auto(truth)).boolean();
   }
-  if (!known->second) return FailAt(name.line, "the condition {} depends on itself", name.text);
+  if (!known->second) return FailAt(node.line, "the condition {} depends on itself", name);
   return *known->second;
 }
 

@@ -9,6 +9,9 @@
 
 namespace limno {
 
+// Whether a map's member is an Fn::ForEach.
+bool IsLoop(const TemplateNode& member);
+
 // Turns parts of a template into JSON: conditions, mappings and intrinsic functions. Scalars become strings, and
 // AWS::NoValue becomes null, which leaves lists and maps.
 class Evaluator {
@@ -25,7 +28,9 @@ class Evaluator {
 
   Result<Json> Value(const TemplateNode& node);
   Result<std::string> Text(const TemplateNode& node);
-  Result<bool> Condition(const TemplateNode& name);
+  Result<bool> Condition(const TemplateNode& node);  // The node gives the condition's name.
+  // The map with what its own loops make in their place. Deeper loops wait until their map is evaluated.
+  Result<TemplateNode> Unrolled(const TemplateNode& map);
 
   // Runs `step` one level deeper. Chains of references are bounded as nesting is.
   Result<Json> Deeper(int line, const std::function<Result<Json>()>& step);
@@ -34,6 +39,11 @@ class Evaluator {
   [[nodiscard]] std::size_t secrets_used() const { return secrets_used_; }
 
  private:
+  struct LoopItem {
+    std::string identifier;
+    std::string text;
+  };
+
   Result<Json> Scalar(const TemplateNode& node);
   Result<Json> Collection(const TemplateNode& node);
   Result<Json> Call(const TemplateNode& call);
@@ -44,6 +54,11 @@ class Evaluator {
   Result<std::string> WithDynamicReferences(std::string_view text, int line);
   Result<> Spend(std::size_t bytes, int line);
   Result<Json> Charged(Json value, int line);
+
+  Result<> Unroll(const TemplateNode& map, TemplateNode& into);
+  Result<> RunLoop(const TemplateNode& loop, TemplateNode& into);
+  Result<TemplateNode> Substituted(const TemplateNode& node, const LoopItem& item);
+  Result<std::string> Substituted(const std::string& text, const LoopItem& item, int line);
 
   Result<Json> Ref(const TemplateNode& call);
   Result<Json> GetAtt(const TemplateNode& call);

@@ -67,6 +67,9 @@ Result<Json> TemplateParameters::Use(const std::string& name, int line, bool is_
     return Json();
   } else if (declared["Type"].text.starts_with("AWS::SSM::Parameter::Value")) {
     return FailAt(line, "the value of the parameter {} lies in AWS Systems Manager", name).Fix(remedy);
+  } else if (declared["Default"].kind > TemplateNode::Kind::kScalar) {
+    return FailAt(declared["Default"].line, "the Default of the parameter {} must be text", name)
+        .Fix("write a list as a,b");
   } else if (!declared.places.contains("Default")) {
     return FailAt(line, "the parameter {} has no value", name).Fix(remedy);
   }

@@ -14,16 +14,23 @@ constexpr std::size_t kMaxResources = 5000;  // CloudFormation takes 500.
 
 class TemplateReader {
  public:
-  TemplateReader(const TemplateNode& document, const TemplateContext& context)
-      : document_(document),
+  TemplateReader(TemplateNode document, const TemplateContext& context)
+      : document_(std::move(document)),
         context_(context),
-        parameters_(document["Parameters"], context.parameters, context.earlier_parameters),
-        evaluator_(document, parameters_,
+        parameters_(document_["Parameters"], context.parameters, context.earlier_parameters),
+        evaluator_(document_, parameters_,
                    {.reference = [this](const std::string& name, int line) { return Reference(name, line); },
                     .import = [this](const std::string& name, int line) { return Import(name, line); }}) {}
 
   Result<Blueprint> Run() && {
-    for (const TemplateNode& resource : document_["Resources"].children) TRY(Visit(resource, resource.line));
+    TRY(UnrollSection("Conditions"));
+    TRY(UnrollSection("Resources"));
+    const TemplateNode& resources = document_["Resources"];
+    if (resources.children.size() > kMaxResources)
+      return FailAt(resources.line, "there are over {} resources", kMaxResources);
+    for (const TemplateNode& resource : resources.children) TRY(Visit(resource, resource.line));
+    if (const Result<> unrolled = UnrollSection("Outputs"); !unrolled)
+      remarks_.insert("Loops in Outputs export nothing: " + unrolled.error().ToString());
     for (const TemplateNode& output : document_["Outputs"].children) AddExport(output);
     TRY(parameters_.CheckAllAreKnown());
     blueprint_.parameters = parameters_.ToRemember();
@@ -34,6 +41,18 @@ class TemplateReader {
   }
 
  private:
+  Result<> UnrollSection(const std::string& name) {
+    const TemplateNode& section = document_[name];
+    if (std::ranges::none_of(section.children, IsLoop)) return {};
+    const std::size_t secrets = evaluator_.secrets_used();
+    TemplateNode unrolled = TRY(evaluator_.Unrolled(section));
+    // Its items would be printed and stored, as parts of names.
+    if (secrets != evaluator_.secrets_used())
+      return FailAt(section.line, "a loop in {} cannot run over a secret", name);
+    document_.children[document_.places.at(name)] = std::move(unrolled);
+    return {};
+  }
+
   // Evaluates a resource once, after all that it refers to. Gives its Ref if it is Glue's, `true` if it is of another
   // type, and `false` if its condition leaves it out.
   Result<Json> Visit(const TemplateNode& resource, int from_line) {
@@ -46,7 +65,9 @@ class TemplateReader {
   }
 
   Result<Json> Make(const TemplateNode& resource) {
-    if (resource.key.starts_with("Fn::")) return FailAt(resource.line, "loops and transforms are not supported");
+    if (resource.key.starts_with("Fn::")) {
+      return FailAt(resource.line, "only Fn::ForEach::NAME is supported among the resources");
+    }
     const std::string& type = resource["Type"].text;
     if (type.empty()) return FailAt(resource.line, "it has no Type");
     const std::optional<EntityKind> kind = KindOfResourceType(type);
@@ -56,11 +77,7 @@ class TemplateReader {
     }
     TRY(CheckAttributes(resource));
     if (resource["Condition"] && !TRY(evaluator_.Condition(resource["Condition"]))) return false;
-    const TemplateNode& depends_on = resource["DependsOn"];
-    for (const TemplateNode& id :
-         depends_on.kind == TemplateNode::Kind::kScalar ? std::span(&depends_on, 1) : depends_on.children) {
-      TRY(Visit(*TRY(Resource(id.text, id.line)), id.line));
-    }
+    TRY(VisitDependencies(resource["DependsOn"]));
     GlueResource made =
         TRY(ToGlueResource(*kind, resource, TRY(evaluator_.Value(resource["Properties"])), MadeUpName(resource, '_')));
     if (const Json id = made.entity.request.Take("CatalogId"); id && id != context_.account.id) {
@@ -71,6 +88,14 @@ class TemplateReader {
     const auto [first, is_new] = ids_.try_emplace({*kind, made.entity.name()}, resource.key);
     if (!is_new) return FailAt(resource.line, "the resource {} makes {} too", first->second, made.entity.name());
     return RefOf(blueprint_.resources.emplace_back(std::move(made)).entity);
+  }
+
+  Result<> VisitDependencies(const TemplateNode& depends_on) {
+    const Json ids = TRY(evaluator_.Value(depends_on));
+    for (const std::string& id : ids.is_string() ? std::vector{ids.text()} : ids.texts()) {
+      TRY(Visit(*TRY(Resource(id, depends_on.line)), depends_on.line));
+    }
+    return {};
   }
 
   // A misspelt DeletionPolicy would cost a table.
@@ -165,7 +190,7 @@ class TemplateReader {
     remarks_ = std::move(remarks);
   }
 
-  const TemplateNode& document_;
+  TemplateNode document_;
   const TemplateContext& context_;
   TemplateParameters parameters_;
   Evaluator evaluator_;
@@ -187,17 +212,14 @@ Failure AboutResource(const Error& error, std::string_view id, int line) {
 }
 
 Result<Blueprint> EvaluateTemplate(std::string_view text, const TemplateContext& context) {
-  const TemplateNode document = TRY(ParseDocument(text));
+  TemplateNode document = TRY(ParseDocument(text));
   const TemplateNode& resources = document["Resources"];
   if (resources.kind != TemplateNode::Kind::kMap) {
     return FailAt(std::max(resources.line, 1), "a CloudFormation template needs a map of Resources");
   }
-  if (resources.children.size() > kMaxResources)
-    return FailAt(resources.line, "there are over {} resources", kMaxResources);
-  for (const TemplateNode* section : {&document, &resources, &document["Parameters"], &document["Conditions"]}) {
-    TRY(CheckKeys(*section));
-  }
-  return TemplateReader(document, context).Run();
+  TRY(CheckKeys(document));
+  for (const std::string_view section : {"Resources", "Parameters", "Conditions"}) TRY(CheckKeys(document[section]));
+  return TemplateReader(std::move(document), context).Run();
 }
 
 }  // namespace limno

@@ -5,6 +5,7 @@ from rigs.docs import blocks, run_example
 from rigs.limno import ROOT, Limno
 
 EVERY_KIND = (ROOT / "tests/deploy/template_fuzz/every_kind.yaml").read_text()
+LOOPS = (ROOT / "tests/deploy/template_fuzz/loops.yaml").read_text()
 
 
 @pytest.fixture(params=["file", "url"])
@@ -152,6 +153,40 @@ def test_a_remote_catalog_is_resumed_after_its_own_objection(deployer, server):
     assert deploy(deployer, EVERY_KIND)["Nightly"] == "create"
 
 
+def test_loops(limno, server):
+    made = ["Dbraw", "Dbclean", "rawpageviews", "raworders", "cleanpageviews", "cleanorders", "Crawlraw"]
+    assert deploy(limno, LOOPS) == dict.fromkeys(made, "create") | {"Topic": "skip"}
+    table = server.glue.get_table(DatabaseName="clean_lake", Name="page_views")["Table"]
+    assert table["StorageDescriptor"]["Location"] == "s3://lake/clean/page_views/"
+    assert table["Parameters"] == {
+        "storage.location.template": "s3://lake/clean/${year}/${month}",
+        "projection.year.type": "integer",
+        "projection.month.type": "integer",
+    }
+    assert deploy(limno, named("!Sub ['copy_${A}', {A: !ImportValue clean-db}]"), name="other.yaml") == {"Db": "create"}
+    assert "copy_clean_lake" in databases(server.glue)
+    assert changes(deploy(limno, LOOPS, "--parameter", "Tables=orders,users")) == {
+        **dict.fromkeys(["rawpageviews", "cleanpageviews"], "delete"),
+        **dict.fromkeys(["rawusers", "cleanusers"], "create"),
+    }
+
+
+def test_the_documented_loop(limno):
+    assert deploy(limno, blocks("cloudformation.md", "yaml")[1]) == {
+        "Databaseraw": "create",
+        "Databaseinreview": "create",
+    }
+
+
+def loop(arguments, more=""):
+    return f"Resources:\n  Fn::ForEach::L: {arguments}\n{more}"
+
+
+def nested_loops(depth):
+    inner = nested_loops(depth - 1) if depth else "{}"
+    return f"{{'Fn::ForEach::L': [X{depth}, [a, b, c, d], {inner}]}}"
+
+
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
 DOUBLING = "".join(
     f"  B{n}: {{Type: AWS::S3::Bucket, Properties: {{BucketName: !Sub '${{B{n + 1}}}${{B{n + 1}}}'}}}}\n"
@@ -168,6 +203,7 @@ FAULTS = {
     "line 6, resource Db: the resource Db depends on itself": named("!Ref Db"),
     "the condition C depends on itself": named("!If [C, a, b]", "Conditions: {C: !Not [!Condition C]}"),
     "the parameter P has no value": named("!Ref P", "Parameters: {P: {Type: String}}"),
+    "the Default of the parameter P must be text": named("!Ref P", "Parameters: {P: {Type: String, Default: [a]}}"),
     "does not meet its MinValue": named("!Ref P", "Parameters: {P: {Type: Number, Default: 1, MinValue: 2}}"),
     "only AWS can resolve {{resolve:ssm:lake}}": named("!Sub '{{resolve:ssm:${AWS::StackName}}}'"),
     "Fn::Cidr is not supported": named("!Cidr [a, 1, 1]"),
@@ -175,6 +211,14 @@ FAULTS = {
     "index is not within": named("!Select [2, [a]]"),
     "there is no M in Mappings": named("!FindInMap [M, a, b]"),
     "the resource Db makes a too": named("a", "  Two: {Type: AWS::Glue::Database, Properties: {DatabaseName: A}}"),
+    "line 2: Fn::ForEach takes an identifier": loop("[X, [a]]"),
+    "line 2: a list is needed here": loop("[X, a, {}]"),
+    "loops only over texts": loop("[X, [[a]], {}]"),
+    "line 2: a loop makes Dab a second time": loop("[X, [a-b, a_b], {'D&{X}': {Type: AWS::Glue::Database}}]"),
+    "cannot run over a secret": loop(
+        "[X, !Ref P, {}]", "Parameters: {P: {Type: CommaDelimitedList, NoEcho: true, Default: a}}"
+    ),
+    "line 1: the template's values grow": f"Resources: {nested_loops(30)}",
     "cannot be read as YAML": named("[a"),
     "needs a map of Resources": "",
     "expands to over": LAUGHS,
