@@ -1,10 +1,10 @@
 import subprocess
-import uuid
 
+from rigs.database import Database
 from rigs.process import Daemon, free_port
 
 
-class Mysql(Daemon):
+class Mysql(Daemon, Database):
     """A server whose `root` needs no password. It offers TLS, with a certificate from the authority in `ca_file`."""
 
     def __init__(self, folder, *options):
@@ -21,15 +21,6 @@ class Mysql(Daemon):
     def url(self, database):
         return f"mysql://root@127.0.0.1:{self.port}/{database}"
 
-    def sql(self, script, database="mysql"):
+    def client(self, database="mysql"):
         command = ["mysql", "--no-defaults", "-BN", "-uroot", "-h127.0.0.1", f"-P{self.port}", database]
-        done = subprocess.run(
-            [*command, "--default-character-set=utf8mb4"], input=script, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    def new_database(self):
-        name = f"db_{uuid.uuid4().hex[:8]}"
-        self.sql(f"CREATE DATABASE {name}")
-        return name
+        return [*command, "--default-character-set=utf8mb4"]

@@ -3,9 +3,9 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import uuid
 from pathlib import Path
 
+from rigs.database import Database
 from rigs.process import Daemon, free_port
 
 
@@ -21,7 +21,7 @@ def as_ordinary_user(folder):
     return ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
 
-class Postgres:
+class Postgres(Database):
     """A server whose superuser `postgres` needs no password. Syncing matters only to timings, and slows tests."""
 
     def __init__(self, syncs=False):
@@ -46,16 +46,8 @@ class Postgres:
     def url(self, database="postgres"):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
 
-    def sql(self, script, database="postgres"):
-        command = ["psql", "-XAtq", "-v", "ON_ERROR_STOP=1", self.url(database)]
-        done = subprocess.run(command, input=script, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    def new_database(self):
-        name = f"db_{uuid.uuid4().hex[:8]}"
-        self.sql(f"CREATE DATABASE {name}")
-        return name
+    def client(self, database="postgres"):
+        return ["psql", "-XAtq", "-v", "ON_ERROR_STOP=1", self.url(database)]
 
     def __enter__(self):
         return self
