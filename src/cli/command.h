@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -40,6 +42,12 @@ Failure WrongUsage(fmt::format_string<Args...> cause, Args&&... args) {
   return Fail(ErrorKind::kInvalidInput, cause, std::forward<Args>(args)...).Code(kUsageCode);
 }
 
+// The two sides of an option's NAME=VALUE, cut at the first sign; nothing if it has none, or no name.
+std::optional<std::pair<std::string, std::string>> SplitAssignment(std::string_view text);
+
+// Puts a file's name before an error's subject, if that is one of its lines.
+Failure InFile(const Error& error, std::string_view path);
+
 // Parses the arguments, runs the chosen command, and reports its failure.
 Exit RunCommandLine(const Command& program, int argc, char** argv);
 
@@ -47,6 +55,7 @@ Command CrawlCommand();
 Command WorkerCommand();
 Command DoctorCommand();
 Command ExplainCommand();
+Command RepairCommand();
 Command TablesCommand();
 Command ShowCommand();
 Command PartitionsCommand();
@@ -56,6 +65,7 @@ Command DeployCommand();
 Command ExportCommand();
 Command ImportCommand();
 Command ImportDumpCommand();
+Command ImportHiveCommand();
 Command ServeCommand();
 Command KeysCommand();
 Command CompletionCommand(const Command& program);

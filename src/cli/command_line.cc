@@ -42,6 +42,19 @@ void Declare(CLI::App& app, const Command& command, const Command*& chosen) {
   }
 }
 
+// About the innermost command that was named.
+Error UsageError(const CLI::App& app, const CLI::ParseError& error) {
+  std::string command = app.get_name();
+  const CLI::App* named = &app;
+  while (named->remaining().empty() && !named->get_subcommands().empty()) {
+    named = named->get_subcommands().front();
+    command += ' ' + named->get_name();
+  }
+  const bool is_unknown = named->get_require_subcommand_min() > 0 && !named->remaining().empty();
+  return {.cause = is_unknown ? "there is no command or option " + named->remaining().front() : error.what(),
+          .remedy = fmt::format("see `{} --help`", command)};
+}
+
 }  // namespace
 
 Exit RunCommandLine(const Command& program, int argc, char** argv) {
@@ -53,12 +66,7 @@ Exit RunCommandLine(const Command& program, int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return static_cast<Exit>(app.exit(error));
-    const std::vector<std::string> unknown = app.remaining();
-    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + ' ';
-    PrintError({.cause = command.empty() && !unknown.empty()
-                             ? fmt::format("there is no command or option {}", unknown.front())
-                             : error.what(),
-                .remedy = fmt::format("see `limno {}--help`", command)});
+    PrintError(UsageError(app, error));
     return Exit::kWrongUsage;
   }
   const Result<Exit> exit = chosen->run();

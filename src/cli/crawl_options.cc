@@ -68,6 +68,7 @@ std::vector<Option> CrawlerOptions::DeclareWriting() {
 }
 
 Result<Json> CrawlerOptions::Targets() const {
+  if (max_depth_ != kNotGiven && only_format_.empty()) return WrongUsage("--max-depth needs --only");
   Json targets = Json::Object{};
   const auto add = [&](std::string_view kind, Json target) {
     target.Set("Exclusions", exclusions_);
@@ -87,17 +88,17 @@ Result<Json> CrawlerOptions::Targets() const {
   for (const std::string& location : tables.empty() ? locations_ : std::vector<std::string>()) {
     const std::string url = TRY(CanonicalUrl(location));
     Json target = Json::Object{{"Path", url}, {"Paths", Json::Array{url}}, {"DeltaTables", Json::Array{url}}};
-    if (sample_size_ > 0) target.Set("SampleSize", sample_size_);
-    if (max_depth_ > 0) target.Set("MaximumTraversalDepth", max_depth_);
+    if (sample_size_ != kNotGiven) target.Set("SampleSize", sample_size_);
+    if (max_depth_ != kNotGiven) target.Set("MaximumTraversalDepth", max_depth_);
     add(only_format_.empty() ? "S3Targets" : ToUpper(only_format_.substr(0, 1)) + only_format_.substr(1) + "Targets",
         std::move(target));
   }
   for (const std::string& source : jdbc_) {
-    const std::size_t equals = source.find('=');
-    if (equals == std::string::npos) return WrongUsage("--jdbc takes CONNECTION=PATH, such as shop=shop/public/%");
-    add("JdbcTargets", Json::Object{{"ConnectionName", source.substr(0, equals)},
-                                    {"Path", source.substr(equals + 1)},
-                                    {"EnableAdditionalMetadata", jdbc_metadata_}});
+    const auto given = SplitAssignment(source);
+    if (!given) return WrongUsage("--jdbc takes CONNECTION=PATH, such as shop=shop/public/%");
+    add("JdbcTargets",
+        Json::Object{
+            {"ConnectionName", given->first}, {"Path", given->second}, {"EnableAdditionalMetadata", jdbc_metadata_}});
   }
   if (targets.members().empty()) return WrongUsage("there is nothing to crawl").Fix("give a LOCATION");
   return targets;
@@ -108,8 +109,8 @@ Json CrawlerOptions::Configuration() const {
   if (!rules_.empty()) configuration.At("Limno").Set("Rules", rules_);
   if (full_scan_) configuration.At("Limno").Set("FullScan", true);
   if (combines_) configuration.At("Grouping").Set("TableGroupingPolicy", "CombineCompatibleSchemas");
-  if (table_level_ > 0) configuration.At("Grouping").Set("TableLevelConfiguration", table_level_);
-  if (threshold_ > 0) configuration.At("CrawlerOutput").At("Tables").Set("TableThreshold", threshold_);
+  if (table_level_ != kNotGiven) configuration.At("Grouping").Set("TableLevelConfiguration", table_level_);
+  if (threshold_ != kNotGiven) configuration.At("CrawlerOutput").At("Tables").Set("TableThreshold", threshold_);
   if (merges_new_columns_) configuration.At("CrawlerOutput").At("Tables").Set("AddOrUpdateBehavior", "MergeNewColumns");
   if (inherits_) configuration.At("CrawlerOutput").At("Partitions").Set("AddOrUpdateBehavior", "InheritFromTable");
   if (has_no_index_) configuration.Set("CreatePartitionIndex", false);

@@ -19,6 +19,8 @@ class CrawlerOptions {
   [[nodiscard]] Result<CrawlSettings> Settings() const;
 
  private:
+  static constexpr std::int64_t kNotGiven = -1;
+
   [[nodiscard]] Result<Json> Targets() const;
   [[nodiscard]] Json Configuration() const;
 
@@ -26,10 +28,10 @@ class CrawlerOptions {
   std::vector<std::string> exclusions_;
   std::vector<std::string> classifier_names_;
   std::vector<std::string> classifier_files_;
-  std::int64_t sample_size_ = 0;
+  std::int64_t sample_size_ = kNotGiven;
   bool full_scan_ = false;
   bool combines_ = false;
-  std::int64_t table_level_ = 0;
+  std::int64_t table_level_ = kNotGiven;
 
   std::string database_ = "default";
   std::string rules_;
@@ -37,9 +39,9 @@ class CrawlerOptions {
   std::vector<std::string> jdbc_;
   std::vector<std::string> jdbc_metadata_;
   std::string only_format_;
-  std::int64_t max_depth_ = 0;
+  std::int64_t max_depth_ = kNotGiven;
   std::string prefix_;
-  std::int64_t threshold_ = 0;
+  std::int64_t threshold_ = kNotGiven;
   std::string on_update_ = "update";
   std::string on_delete_ = "deprecate";
   bool merges_new_columns_ = false;

@@ -22,11 +22,6 @@ struct Arguments {
   bool json = false;
 };
 
-Failure InFile(const Error& error, const std::string& path) {
-  if (!error.subject.starts_with("line ")) return Failure(error);
-  return Failure(error).About(fmt::format("{}, {}", path, error.subject));
-}
-
 Result<Values> GivenParameters(const Arguments& arguments) {
   Result<Values> values;
   if (!arguments.parameter_file.empty()) values = ParseParameterFile(TRY(ReadFile(arguments.parameter_file)));

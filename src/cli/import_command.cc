@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/import_hive_command.h"
 
 namespace limno {
 

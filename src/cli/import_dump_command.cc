@@ -15,6 +15,7 @@ struct Arguments {
   CatalogOption catalog;
   bool overwrites = false;
   bool is_dry_run = false;
+  bool json = false;
 };
 
 Result<ImportReport> Import(const Arguments& arguments) {
@@ -44,24 +45,35 @@ Result<ImportReport> Import(const Arguments& arguments) {
                     source);
 }
 
-Result<Exit> Run(const Arguments& arguments) {
-  const Result<ImportReport> report = Import(arguments);
-  if (!report) {
-    const Error& error = report.error();
-    if (!error.subject.starts_with("line ")) return std::unexpected(error);
-    return Failure(error).About(fmt::format("{}, {}", arguments.file, error.subject));
+Json ToJson(const ImportReport& report, bool is_dry_run) {
+  Json::Object types;
+  for (const auto& [type, counts] : report.counts) {
+    types.emplace_back(type, Json::Object{{"created", counts.created},
+                                          {"overwritten", counts.overwritten},
+                                          {"same", counts.same},
+                                          {"left_out", counts.left_out}});
   }
+  return Json::Object{{"dry_run", is_dry_run}, {"counts", std::move(types)}, {"remarks", report.remarks}};
+}
+
+void Print(const ImportReport& report, const Arguments& arguments) {
   std::vector<std::vector<Text>> rows;
   std::uint64_t left_out = 0;
-  for (const auto& [type, counts] : report->counts) {
+  for (const auto& [type, counts] : report.counts) {
     rows.push_back({type, WithThousands(counts.created), WithThousands(counts.overwritten), WithThousands(counts.same),
                     WithThousands(counts.left_out)});
     left_out += counts.left_out;
   }
   PrintTable({"TYPE", " CREATED", " OVERWRITTEN", " SAME", " LEFT OUT"}, rows);
-  for (const std::string& remark : report->remarks) PrintLine({{remark, Style::kYellow}});
+  for (const std::string& remark : report.remarks) PrintLine({{remark, Style::kYellow}});
   if (left_out > 0 && !arguments.overwrites) PrintLine({"Add --overwrite to replace what differs."});
   if (arguments.is_dry_run) PrintLine({"This was a dry run: nothing was written."});
+}
+
+Result<Exit> Run(const Arguments& arguments) {
+  const Result<ImportReport> report = Import(arguments);
+  if (!report) return InFile(report.error(), arguments.file);
+  arguments.json ? PrintJson(ToJson(*report, arguments.is_dry_run)) : Print(*report, arguments);
   return Exit::kDone;
 }
 
@@ -78,7 +90,8 @@ Command ImportDumpCommand() {
                        .is_required = true},
                       arguments->catalog.Declare(),
                       {"--overwrite", &arguments->overwrites, "Also replace definitions that differ"},
-                      {"--dry-run", &arguments->is_dry_run, "Show what would change, and write nothing"}},
+                      {"--dry-run", &arguments->is_dry_run, "Show what would change, and write nothing"},
+                      {"--json", &arguments->json, "Print the report as JSON"}},
           .run = [arguments] { return Run(*arguments); }};
 }
 

@@ -1,5 +1,3 @@
-#include "cli/import_hive_command.h"
-
 #include <algorithm>
 #include <ranges>
 
@@ -23,11 +21,9 @@ Result<hive::ImportOptions> OptionsOf(const Arguments& arguments) {
   hive::ImportOptions options = arguments.options;
   for (std::string& name : options.databases) name = ToLower(name);
   for (const std::string& replacement : arguments.replacements) {
-    const std::size_t equals = replacement.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      return WrongUsage("--replace-location takes OLD=NEW, such as s3a://=s3://");
-    }
-    options.location_prefixes.emplace_back(replacement.substr(0, equals), replacement.substr(equals + 1));
+    const auto prefixes = SplitAssignment(replacement);
+    if (!prefixes) return WrongUsage("--replace-location takes OLD=NEW, such as s3a://=s3://");
+    options.location_prefixes.push_back(*prefixes);
   }
   return options;
 }

@@ -1,7 +1,6 @@
 #include <cstdlib>
 
 #include "cli/command.h"
-#include "cli/repair_command.h"
 
 int main(int argc, char** argv) {
   using namespace limno;

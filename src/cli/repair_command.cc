@@ -1,5 +1,3 @@
-#include "cli/repair_command.h"
-
 #include <algorithm>
 
 #include "base/text.h"
@@ -58,10 +56,9 @@ Result<repair::Request> RequestOf(const Arguments& arguments, const CrawlSetting
     if (repair::FormatName(format) == arguments.format) request.format = format;
   }
   for (const std::string& option : arguments.loose_partition) {
-    const std::size_t equals = option.find('=');
-    if (equals == 0 || equals == std::string::npos || equals + 1 == option.size())
-      return WrongUsage("--loose-partition takes KEY=VALUE, such as dt=2024-05-01");
-    request.loose_partition[ToLower(option.substr(0, equals))] = option.substr(equals + 1);
+    const auto given = SplitAssignment(option);
+    if (!given || given->second.empty()) return WrongUsage("--loose-partition takes KEY=VALUE, such as dt=2024-05-01");
+    request.loose_partition[ToLower(given->first)] = given->second;
   }
   return request;
 }

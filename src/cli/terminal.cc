@@ -30,12 +30,27 @@ void Write(FILE* stream, std::span<const Text> pieces) {
   std::fwrite(line.data(), 1, line.size(), stream);
 }
 
+// Line breaks and tabs stay.
+std::string PrintableLines(std::string_view text) {
+  std::string printable;
+  for (std::size_t end = 0; (end = text.find_first_of("\n\t")) != std::string_view::npos; text.remove_prefix(end + 1))
+    printable += Printable(text.substr(0, end)) + text[end];
+  return printable + Printable(text);
+}
+
 std::size_t Width(std::string_view text) { return CountCodePoints(Printable(text)); }
 
 }  // namespace
 
 void PrintLine(std::initializer_list<Text> pieces) { Write(stdout, pieces); }
-void PrintRaw(std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); }
+
+void PrintRaw(std::string_view bytes) {
+  static const bool kIsShown = isatty(STDOUT_FILENO) == 1;
+  const std::string shown = kIsShown ? PrintableLines(bytes) : "";
+  if (kIsShown) bytes = shown;
+  std::fwrite(bytes.data(), 1, bytes.size(), stdout);
+}
+
 void PrintJson(const Json& json) { PrintRaw(json.Pretty() + '\n'); }
 
 Result<> FlushOutput() {

@@ -24,7 +24,7 @@ struct Text {
 };
 
 void PrintLine(std::initializer_list<Text> pieces = {});
-// For documents that other programs read: the bytes go out as they are.
+// For documents that other programs read: the bytes go out as they are, unless to a terminal.
 void PrintRaw(std::string_view bytes);
 void PrintJson(const Json& json);
 Result<> FlushOutput();

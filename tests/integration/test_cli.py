@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from cases.crawling import codes
+from rigs.docs import blocks, run_script
 from rigs.limno import PROGRAM, ROOT, write_files
 
 ROWS = "id,name\n1,Ash\n"
@@ -26,12 +27,40 @@ def test_every_help_has_an_example(limno):
         assert re.search(r"Example:\n.*limno " + " ".join(path), limno.run(*path, "--help").stdout)
 
 
+def test_the_examples_of_the_help_work(limno, minio):
+    minio.s3.create_bucket(Bucket="lake")
+    minio.put("lake", {"raw/orders/dt=2024-05-01/a.csv": ROWS, "raw/events/a.json": '{"zip":1}\n'})
+    (limno.folder / "lake.yaml").write_text(blocks("cloudformation.md", "yaml")[0])
+    limno.env |= minio.env
+    names = "crawl,tables,show,partitions,explain,doctor,repair,ddl,deploy,export,import,import dump,worker,completion"
+    examples = [limno.run(*name.split(), "--help").stdout.partition("Example:")[2] for name in names.split(",")]
+    assert "CREATE VIEW" in run_script(limno, "set -o pipefail; duckdb() { cat; }" + "".join(examples))
+
+
 @pytest.mark.parametrize(
     "words",
     ["", "crwal", "crawl", "crawl . --rules mine", "crawl . --exclude '[a'", "crawl . --sample-size 250", "show"],
 )
 def test_wrong_usage_exits_with_2(limno, words):
     assert limno.run(*shlex.split(words), status=2).stderr.startswith("error: ")
+
+
+@pytest.mark.parametrize("option", ["--sample-size", "--table-level", "--table-threshold", "--only delta --max-depth"])
+def test_zero_does_not_turn_an_option_off(limno, option):
+    assert "must be" in limno.run("crawl", ".", *option.split(), 0, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "cause", "command"),
+    [
+        ("import hive", "URL is required", "limno import hive"),
+        ("import dupm", "there is no command or option dupm", "limno import"),
+        ("help crawl", "there is no command or option help", "limno"),
+        ("keys revoke --all", "", "limno keys revoke"),
+    ],
+)
+def test_wrong_usage_names_the_help_that_explains_it(limno, words, cause, command):
+    assert f"{cause}\n  fix: see `{command} --help`" in limno.run(*words.split(), status=2).stderr
 
 
 def test_the_readme_shows_what_the_demo_prints(limno):
@@ -131,6 +160,18 @@ def test_a_terminal_gets_colour(limno, lake):
     command = [PROGRAM, "crawl", write_files(lake, {"t/a.csv": ROWS}), "--catalog", limno.catalog]
     subprocess.run(command, stdout=theirs, stderr=theirs, check=True, env={"TERM": "xterm"})
     assert b"\x1b[32mcreated" in os.read(ours, 10_000)
+
+
+def test_documents_cannot_steer_the_terminal(limno, server):
+    text = "SELECT\t'\x1b[2J\x9b2J'\nAS a"
+    server.glue.create_database(DatabaseInput={"Name": "db"})
+    view = {"Name": "v", "TableType": "VIRTUAL_VIEW", "ViewOriginalText": text}
+    server.glue.create_table(DatabaseName="db", TableInput=view)
+    words = ["ddl", "db.v", "--dialect", "spark", "--catalog", limno.catalog]
+    assert text in limno.run(*words).stdout
+    ours, theirs = pty.openpty()
+    subprocess.run([PROGRAM, *words], stdout=theirs, check=True)
+    assert b"SELECT\t'\\x1b[2J\\u009b2J'\r\nAS a" in os.read(ours, 10_000)
 
 
 def test_explain_a_table(limno, lake):

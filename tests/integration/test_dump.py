@@ -92,7 +92,8 @@ def test_the_documented_example(limno, lake):
 
 @pytest.mark.parametrize("store", ["file", "postgres"])
 def test_a_restore_is_exact_and_can_be_repeated(source, dump, tmp_path, store, request):
-    catalog = request.getfixturevalue("postgres").new_database() if store == "postgres" else None
+    postgres = request.getfixturevalue("postgres") if store == "postgres" else None
+    catalog = postgres and postgres.url(postgres.new_database())
     limno = Limno(tmp_path, catalog, env={"LIMNO_SECRET": (source.folder / "limno.db.secret").read_text().strip()})
     wanted = records(source, "--with-passwords")
     kinds = "Catalog Connection Classifier Database Table TableVersion Partition ColumnStatistics PartitionIndex"
@@ -100,6 +101,14 @@ def test_a_restore_is_exact_and_can_be_repeated(source, dump, tmp_path, store, r
     for extra in [[], [], ["--overwrite"]]:
         limno.run("import", "dump", dump, *extra)
         assert records(limno, "--with-passwords") == wanted
+
+
+def test_the_report_as_json(dump, limno):
+    first, second = (limno.json("import", "dump", dump, *extra) for extra in ([], ["--dry-run"]))
+    tables = first["counts"]["Table"]["created"]
+    assert tables == len(limno.json("tables")) > 0
+    assert second["counts"]["Table"] == {"created": 0, "overwritten": 0, "same": tables, "left_out": 0}
+    assert (first["dry_run"], second["dry_run"]) == (False, True)
 
 
 def test_edits_stay_through_a_crawl_after_a_restore(source, dump, limno):

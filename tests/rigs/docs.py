@@ -11,9 +11,12 @@ def blocks(page, language):
 
 def run_example(limno, page):
     """Runs a page's first shell example in the folder of `limno`, and returns what it printed."""
+    return run_script(limno, blocks(page, "sh")[0])
+
+
+def run_script(limno, script):
     env = environment(limno.env)
     env["PATH"] = f"{PROGRAM.parent}:{env['PATH']}"
-    script = blocks(page, "sh")[0]
     done = subprocess.run(["bash", "-ec", script], cwd=limno.folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "cli/command.h"
-
-namespace limno {
-
-Command RepairCommand();
-
-}  // namespace limno
