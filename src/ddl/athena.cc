@@ -53,7 +53,7 @@ std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& 
     }
   }
   std::string text = fmt::format("CREATE EXTERNAL TABLE {} {}", name, sql.Columns(columns));
-  if (const Json& comment = table.definition["Description"]) text += "\nCOMMENT " + sql.Text(comment.text());
+  if (!table.comment().empty()) text += "\nCOMMENT " + sql.Text(table.comment());
   if (!table.keys.empty()) text += "\nPARTITIONED BY " + sql.Columns(table.keys);
   text += Buckets(sql, table.storage()) + "\nROW FORMAT SERDE " + sql.Text(layout.serde);
   if (!of_serde.empty()) text += "\nWITH SERDEPROPERTIES " + sql.Properties(of_serde);

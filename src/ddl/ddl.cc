@@ -41,6 +41,12 @@ Result<Script> ViewScript(SqlDialect dialect, const HiveTable& view) {
   return script;
 }
 
+// For a format that Hive lacks, Spark stores a stand-in: one column, and sequence files.
+bool IsKnownOnlyToSpark(const HiveTable& table) {
+  return table.kind == TableKind::kFiles && !table.Parameter("spark.sql.sources.provider").empty() &&
+         table.storage()["InputFormat"].text().ends_with(".SequenceFileInputFormat");
+}
+
 Result<Script> ScriptOf(SqlDialect dialect, const HiveTable& table) {
   if (table.kind == TableKind::kView) return ViewScript(dialect, table);
   if (std::ranges::any_of(table.columns, HoldsUnion)) {
@@ -52,6 +58,10 @@ Result<Script> ScriptOf(SqlDialect dialect, const HiveTable& table) {
   }
   if (EqualsIgnoringCase(table.Parameter("transactional"), "true")) {
     return Fail(ErrorKind::kUnsupported, "it is a transactional Hive table, whose files hold deleted rows too");
+  }
+  if (IsKnownOnlyToSpark(table)) {
+    return Fail(ErrorKind::kUnsupported, "Spark keeps its true columns and format in parameters of its own")
+        .Fix("crawl its files into another table");
   }
   constexpr Result<Script> (*kWriters[])(const HiveTable&) = {AthenaScript, TrinoScript, SparkScript, DuckDbScript};
   Script script = TRY(kWriters[std::to_underlying(dialect)](table));

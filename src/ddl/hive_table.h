@@ -60,6 +60,10 @@ struct HiveTable {
   [[nodiscard]] const std::string& Parameter(std::string_view key) const {
     return definition["Parameters"][key].text();
   }
+  // Hive keeps it in a parameter.
+  [[nodiscard]] const std::string& comment() const {
+    return definition["Description"] ? definition["Description"].text() : Parameter("comment");
+  }
   [[nodiscard]] Schema ColumnsAndKeys() const;
 };
 

@@ -87,7 +87,7 @@ std::string Create(const HiveTable& table, const std::string& name, const Source
   std::vector<std::string> keys;
   for (const Field& key : table.keys) keys.push_back(kSql.Name(key.name));
   if (!keys.empty()) text += fmt::format("\nPARTITIONED BY ({})", Join(keys, ", "));
-  if (const Json& comment = table.definition["Description"]) text += "\nCOMMENT " + kSql.Text(comment.text());
+  if (!table.comment().empty()) text += "\nCOMMENT " + kSql.Text(table.comment());
   return fmt::format("{}\nLOCATION {};", text, kSql.Text(table.location));
 }
 

@@ -107,10 +107,9 @@ Result<Script> TrinoScript(const HiveTable& table) {
   std::vector<std::string> properties = {"external_location = " + kSql.Text(table.location), "format = " + format};
   if (!keys.empty()) properties.push_back(fmt::format("partitioned_by = ARRAY[{}]", kSql.Texts(keys)));
   properties.append_range(ReadingProperties(layout));
-  const Json& comment = table.definition["Description"];
+  const std::string comment = table.comment().empty() ? "" : "\nCOMMENT " + kSql.Text(table.comment());
   script.push_back(fmt::format("CREATE TABLE {} {}{}\nWITH {};", kSql.Name(table.database, table.name),
-                               kSql.Columns(columns), comment ? "\nCOMMENT " + kSql.Text(comment.text()) : "",
-                               Block(properties)));
+                               kSql.Columns(columns), comment, Block(properties)));
   if (keys.empty()) return script;
 
   script.push_back(SqlComment("Needs hive.allow-register-partition-procedure=true."));

@@ -65,6 +65,29 @@ def test_a_remote_catalog_gives_the_same_and_views_keep_their_dialect(limno, lak
     assert "another dialect" in ddl(limno, "db.a_view", "spark", status=1)
 
 
+@pytest.mark.parametrize("dialect", ["athena", "trino", "spark"])
+def test_a_comment_as_hive_keeps_it(limno, lake, server, dialect):
+    limno.crawl(write_files(lake, {"t/a.csv": "id,n\n1,2\n"}))
+    storage = limno.tables()["t"]["StorageDescriptor"]
+    table = {"Name": "t", "StorageDescriptor": storage, "Parameters": {"comment": "all orders"}}
+    server.glue.update_table(DatabaseName="db", TableInput=table)
+    assert "\nCOMMENT 'all orders'" in ddl(limno, "db.t", dialect)
+
+
+def test_sparks_stand_in_for_a_table_is_left_out(limno, server):
+    storage = {
+        "Columns": [{"Name": "col", "Type": "array<string>"}],
+        "Location": "s3://lake/t-__PLACEHOLDER__",
+        "InputFormat": "org.apache.hadoop.mapred.SequenceFileInputFormat",
+        "SerdeInfo": {"SerializationLibrary": "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"},
+    }
+    server.glue.create_database(DatabaseInput={"Name": "db"})
+    table = {"Name": "t", "StorageDescriptor": storage, "Parameters": {"spark.sql.sources.provider": "csv"}}
+    server.glue.create_table(DatabaseName="db", TableInput=table)
+    for dialect in ("athena", "spark"):
+        assert "-- Left out db.t: Spark keeps" in ddl(limno, "db.t", dialect, status=1)
+
+
 def test_the_operation_bounds_its_partitions(limno, lake):
     limno.crawl(write_files(lake / "t", {f"k={k}/a.csv": "id,n\n1,2\n" for k in range(205)}))
     with limno.serve("--no-auth") as server:
