@@ -1,5 +1,6 @@
 #include "repair/cast.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -67,6 +68,19 @@ bool TakeSimpleNumber(const Value& in, TypeKind kind, Value& out) {
   return is_simple && in.text.size() <= kDigitsExactInDouble && SetReal(ParseNumber<double>(in.text), kind, out);
 }
 
+// Engines refuse a file with such a map, or drop one of the values.
+bool RepeatsKey(const Value& map) {
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < map.items.size(); i += 2) AppendAsText(keys.emplace_back(), map.items[i]);
+  std::ranges::sort(keys);
+  return std::ranges::adjacent_find(keys) != keys.end();
+}
+
+// Arrow writes such a time with negative nanoseconds, for which Trino refuses the whole file.
+bool IsBeyondOrc(const Value& value, Format format) {
+  return format == Format::kOrc && value.kind == Value::kTimestamp && value.integer < 0 && value.nanos != 0;
+}
+
 }  // namespace
 
 const Value* Caster::Cast(const Value& row) {
@@ -92,7 +106,10 @@ bool Caster::Cast(const Value& in, const Column& column, Value& out) {
   if (in.kind == Value::kNull) return true;
   const TypeKind kind = column.type.kind();
   if (kind == kString || kind == kBinary) return ToString(in, column, out);
-  if (!column.type.is_nested() && ToScalar(in, column, out)) return true;
+  if (!column.type.is_nested() && ToScalar(in, column, out)) {
+    return !IsBeyondOrc(out, encoding_.format) ||
+           Refuse(column, "is before 1970 and has a fraction of a second, which only another --format can keep");
+  }
   out.kind = Value::kNull;
   if (in.kind == Value::kCell && (Trim(in.text).empty() || IsNullSpelling(Trim(in.text)))) return true;
   if (kind == kArray) return ToArray(in, column, out);
@@ -144,7 +161,7 @@ bool Caster::ToMap(const Value& in, const Column& column, Value& out) {
     if (out.items[i].kind == Value::kNull) return Refuse(column, "has a key that is null");
     if (!Cast(value, column.children[1], out.items[i + 1])) return false;
   }
-  return true;
+  return !RepeatsKey(out) || Refuse(column, "has a key twice");
 }
 
 bool Caster::ToString(const Value& in, const Column& column, Value& out) {

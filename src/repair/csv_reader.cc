@@ -10,6 +10,11 @@ constexpr std::uint64_t kNever = UINT64_MAX;
 
 bool IsFilled(const csv::Cell& cell) { return !Trim(cell.text).empty(); }
 
+// What programs leave below a table: a spreadsheet's empty rows, and the mark that ends a file of DOS.
+bool IsPadding(const csv::Record& record) {
+  return record.text == "\x1A" || std::ranges::none_of(record.cells, IsFilled);
+}
+
 // What all pieces of a file share.
 struct Table {
   const Dialect& dialect;
@@ -33,7 +38,7 @@ class CsvPiece final : public Piece {
     csv::Scanner scanner({text_, true}, table_.syntax);
     std::uint64_t line = line_;
     for (csv::Record record; scanner.Next(record); line += record.lines) {
-      if (IsNoRow(record)) continue;
+      if (IsNoRow(record) || (line >= footer_line_ && IsPadding(record))) continue;
       texts.Clear();
       std::string_view fault = FaultOf(record, line);
       if (fault.empty()) ReadCells(record, row, texts);

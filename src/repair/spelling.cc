@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <ctime>
 
 #include "base/text.h"
@@ -57,12 +58,8 @@ class DateParts {
   std::string_view rest_;
 };
 
-// Years are counted from March, so that a leap day is the last of its year, and from 400 years before year 0.
 std::int64_t DaysSince1970(int year, int month, int day) {
-  constexpr std::int64_t kDaysTo1970 = 865'565;
-  const std::int64_t years = year + 400 - (month <= 2 ? 1 : 0);
-  const int months = (month + 9) % 12;
-  return years * 365 + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day - 1 - kDaysTo1970;
+  return std::chrono::sys_days(std::chrono::year(year) / month / day).time_since_epoch().count();
 }
 
 void AddTime(DateParts& parts, Moment& moment) {

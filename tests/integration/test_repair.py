@@ -1,4 +1,3 @@
-import bz2
 import datetime as dt
 import gzip
 import io
@@ -13,24 +12,11 @@ import pyarrow as pa
 import pyarrow.orc as orc
 import pyarrow.parquet as pq
 import pytest
+from cases.repairs import CASES, ONE, THREE, TWO, columnar, lines, parquet
 from rigs.limno import PROGRAM, ROOT, write_files
 from rigs.process import environment
 
-DEFAULT = "__HIVE_DEFAULT_PARTITION__"
-
-
-def columnar(write, columns, **options):
-    sink = io.BytesIO()
-    write(pa.table(columns), sink, **options)
-    return sink.getvalue()
-
-
-def parquet(columns, **options):
-    return columnar(pq.write_table, columns, **options)
-
-
-def lines(*records):
-    return "".join(json.dumps(record) + "\n" for record in records)
+TRAIL = {"eventVersion": "1.08", "eventTime": "2024-05-01T09:00:00Z", "eventSource": "s3.amazonaws.com"}
 
 
 def rows_by_folder(output):
@@ -72,153 +58,6 @@ def assert_crawls_cleanly(limno, location, tables):
         assert len(limno.tables(rules)) == tables, rules
 
 
-ONE, TWO, THREE = ({"id": n, "v": v} for n, v in enumerate("abc", 1))
-TRAIL = {"eventVersion": "1.08", "eventTime": "2024-05-01T09:00:00Z", "eventSource": "s3.amazonaws.com"}
-
-# name: (files, {folder of the copy: rows})
-CASES = {
-    "loose files": (
-        {"t/dt=1/f.csv": "id,v\n1,a\n", "t/f4.csv": "id,v\n2,b\n", "t/f5.csv": "id,v\n3,c\n"},
-        {"t/dt=1": [ONE], f"t/dt={DEFAULT}": [TWO, THREE]},
-    ),
-    "loose files keep the keys that they have": (
-        {"t/2024/05/a.csv": "id,v\n1,a\n", "t/2024/b.csv": "id,v\n2,b\n"},
-        {"t/year=2024/month=05": [ONE], f"t/year=2024/month={DEFAULT}": [TWO]},
-    ),
-    "unreached and duplicate folders": (
-        {"t/d=a%2Fb/a.csv": "id,v\n1,a\n", "t/d=a%2fb/a.csv": "id,v\n2,b\n", "t/d=a%2fb/7/a.csv": "id,v\n3,c\n"},
-        {"t/d=a%2Fb": [ONE, TWO, THREE]},
-    ),
-    "a file without its header": (
-        {"t/d=1/a.csv": "id,v\n1,a\n", "t/d=1/b.csv": "2,b\n", "t/d=2/b.csv": "3,c\n"},
-        {"t/d=1": [ONE, TWO], "t/d=2": [THREE]},
-    ),
-    "formats, delimiters and codecs in one folder": (
-        {
-            "t/a.csv.gz": gzip.compress(b"id;v\n1;a\n"),
-            "t/b.csv": bz2.compress(b"id\tv\r\n2\tb\r\n"),
-            "t/c.parquet": parquet({"v": ["c"], "ID": pa.array([3], pa.int16())}),
-            "t/d.orc": columnar(orc.write_table, {"id": [1], "v": ["a"]}),
-            "t/e.json": lines(TWO),
-        },
-        {"t": [ONE, TWO, THREE, ONE, TWO]},
-    ),
-    "a boolean among numbers": (
-        {**{f"t/d={d}/a.json": lines({"x": d}) for d in (2, 3)}, "t/d=4/a.json": lines({"x": True})},
-        {"t/d=2": [{"x": 2}], "t/d=3": [{"x": 3}], "t/d=4": [{"x": 1}]},
-    ),
-    "mixed types in one file": (
-        {"t/a.json": lines({"a": {"x": 5}}, {"a": {"x": 6}}, {"a": {"x": 7}}, {"a": {"x": "8"}}, {"a": {"x": False}})},
-        {"t": [{"a": {"x": x}} for x in (5, 6, 7, 8, 0)]},
-    ),
-    "a tie is text": (
-        {"t/d=1/a.json": lines({"x": 1}), "t/d=2/a.json": lines({"x": {"y": [1.50, None]}})},
-        {"t/d=1": [{"x": "1"}], "t/d=2": [{"x": '{"y":[1.5,null]}'}]},
-    ),
-    "columns that drift": (
-        {"t/year=2017/a.json": lines({"A": 1}), "t/year=2018/a.json": lines({"C": 3})},
-        {"t/year=2017": [{"a": 1, "c": None}], "t/year=2018": [{"a": None, "c": 3}]},
-    ),
-    "reordered columns": (
-        {"pay/m=1/a.csv": "id,net,tax\n1,9,2\n", "pay/m=2/a.csv": "id,tax,net\n2,3,8\n"},
-        {"pay/m=1": [{"id": 1, "net": 9, "tax": 2}], "pay/m=2": [{"id": 2, "net": 8, "tax": 3}]},
-    ),
-    "unrelated files": (
-        {"exports/customers.csv": "id,v\n1,a\n", "exports/orders.csv": "no,total,shop\n7,1.5,x\n"},
-        {"customers": [ONE], "orders": [{"no": 7, "total": 1.5, "shop": "x"}]},
-    ),
-    "a stray file among many": (
-        {**{f"t/{n}.csv": "id,v\n1,a\n" for n in "abcd"}, "t/notes.json": lines({"note": "x"}), "t/README": "Hello"},
-        {"t": [ONE] * 4, "notes/notes": [{"note": "x"}]},
-    ),
-    "stray files among partitions": (
-        {"t/d=1/a.csv": "id,v\n1,a\n", "t/d=2/a.csv": "id,v\n2,b\n", "t/d=2/x.json": lines({"note": 1})}
-        | {"t/shops.csv": "k,label,z\n1,a,3\n"},
-        {"t/d=1": [ONE], "t/d=2": [TWO], "x/d=2": [{"note": 1}], "shops": [{"k": 1, "label": "a", "z": 3}]},
-    ),
-    "tables of one name": (
-        {"prod/t/a.csv": "id,v\n1,a\n", "dev/t/a.csv": "no,w\n1,2\n"},
-        {"prod_t": [ONE], "dev_t": [{"no": 1, "w": 2}]},
-    ),
-    "types that Hive lacks": (
-        {"t/a": parquet({"u": pa.array([2**32 - 1], pa.uint32()), "h": pa.array([1.5]).cast(pa.float16())})},
-        {"t": [{"u": 2**32 - 1, "h": b"\x00\x3e"}]},
-    ),
-    "a title": (
-        {"t/a.csv": "Export of 2024-05-01\nid;v\n1;a\n\n2;b\nid;v\n3;c\n"},
-        {"t": [ONE, TWO, THREE]},
-    ),
-    "quotes and line breaks": (
-        {"t/a.csv": 'id,v\n1,"first\nsecond"\n2,"say ""no"", twice"\n3,\n4,""\n'},
-        {"t": [{"id": n, "v": v} for n, v in enumerate(["first\nsecond", 'say "no", twice', None, ""], 1)]},
-    ),
-    "encodings": (
-        {
-            "t/a.csv": "id,v\n1,café\n".encode("cp1252"),
-            "t/b.csv": "id,v\n1,café\n".encode("utf-16"),
-            "t/c.json": '{"id":1,"v":"café"}'.encode("utf-16"),
-            "t/d.json": '{"id":1,"v":"café"}'.encode("cp1252"),
-        },
-        {"t": [{"id": 1, "v": "café"}] * 4},
-    ),
-    "a late text among numbers": (
-        {"t/a.csv": "ref,n\n" + "1001,1\n" * 20_000 + "D77,1\n" + "1001,1\n" * 20_000},
-        {"t": [{"ref": "1001", "n": 1}] * 20_000 + [{"ref": "D77", "n": 1}] + [{"ref": "1001", "n": 1}] * 20_000},
-    ),
-    "digits that no number keeps": (
-        {"t/a.csv": "zip,card,n,p\n00420,40000000000000000011,1,0.12345678901234567890\n"},
-        {"t": [{"zip": "00420", "card": "40000000000000000011", "n": 1, "p": Decimal("0.12345678901234567890")}]},
-    ),
-    "numbers and dates as people write them": (
-        {"t/a.csv": "id;p;d;e\n1;1.234,5;13/02/2024;01/02/2024\n2;1.000;01/03/2024;01/03/2024\n3;NA;;\n"},
-        {
-            "t": [
-                {"id": 1, "p": 1234.5, "d": dt.date(2024, 2, 13), "e": "01/02/2024"},
-                {"id": 2, "p": 1000.0, "d": dt.date(2024, 3, 1), "e": "01/03/2024"},
-                {"id": 3, "p": None, "d": None, "e": None},
-            ]
-        },
-    ),
-    "times": (
-        {
-            "t/a.csv": 'id,at\n1,2024-01-02T03:04:05.5+02:00\n1,"Mar 1, 1960 12:30 AM"\n1,9999-12-31\n',
-            "t/b.json": lines({"id": 1, "at": "2024-02-29"}),
-        },
-        {
-            "t": [
-                {"id": 1, "at": dt.datetime(*time)}
-                for time in [(2024, 1, 2, 1, 4, 5, 500_000), (1960, 3, 1, 0, 30), (9999, 12, 31), (2024, 2, 29)]
-            ]
-        },
-    ),
-    "layouts of JSON": (
-        {"t/a.json": '[\n{"id":1,"v":"a"},\n{"id":2,"v":"b"}\n]', "t/b.json": '{"id":3,"v":"c"}{"v":"a","id":1}'}
-        | {"t/c.json": json.dumps(TWO, indent=2), "t/d.json": "[]"},
-        {"t": [ONE, TWO, THREE, ONE, TWO]},
-    ),
-    "maps": (
-        {"t/a.json": lines(*({"tags": {f"k{n}": "v"}} for n in range(200)))},
-        {"t": [{"tags": [(f"k{n}", "v")]} for n in range(200)]},
-    ),
-    "structs that differ": (
-        {"t/day=1/a.json": lines({"c": [{"svc": "s", "a-b": "r"}]}), "t/day=2/a.json": lines({"c": [{"SVC": "t"}]})},
-        {"t/day=1": [{"c": [{"svc": "s", "a_b": "r"}]}], "t/day=2": [{"c": [{"svc": "t", "a_b": None}]}]},
-    ),
-    "Parquet types that differ in one folder": (
-        {
-            "t/a.parquet": parquet({"cost": [1.5], "u": pa.nulls(1)}),
-            "t/b.parquet": parquet({"cost": pa.array([2], pa.int32()), "u": pa.nulls(1)}),
-            "t/c.parquet": parquet({"cost": ["3"], "u": pa.array(["k"]).dictionary_encode()}),
-        },
-        {"t": [{"cost": 1.5, "u": None}, {"cost": 2.0, "u": None}, {"cost": 3.0, "u": "k"}]},
-    ),
-    "a column named like a key": (
-        {"sales/dt=1/a.parquet": parquet({"id": [1], "DT": ["2"]})},
-        {"sales/dt=1": [{"id": 1, "dt_in_file": "2"}]},
-    ),
-}
-
-
 @pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
 def test_the_copy_has_every_row_and_crawls_cleanly(limno, lake, output, repair, files, expected):
     before = snapshot(write_files(lake, files))
@@ -255,7 +94,7 @@ TYPED = {
     "dec": pa.array([Decimal("-0.00000005"), None], pa.decimal128(20, 8)),
     "raw": [b"\xff\x00", None],
     "day": [dt.date(1969, 12, 31), None],
-    "at": [dt.datetime(1969, 12, 31, 23, 59, 58, 5), None],
+    "at": [dt.datetime(1970, 1, 1, 0, 0, 0, 5), None],
     "list": [[{"a": 1}, None], None],
     "map": pa.array([[(1, [2.5])], None], pa.map_(pa.int32(), pa.list_(pa.float64()))),
 }
@@ -266,6 +105,18 @@ def test_every_type_survives(limno, output, repair, write, format):
     repair({"t/a": columnar(write, TYPED), "t/b": columnar(write, pa.table(TYPED)[:0])}, "--format", format)
     assert rows_by_folder(output) == {"t": pa.table(TYPED).to_pylist()}
     assert_crawls_cleanly(limno, output, 1)
+
+
+@pytest.mark.parametrize(("format", "kept"), [("parquet", 3), ("orc", 2)])
+def test_orc_takes_no_fraction_before_1970(output, repair, format, kept):
+    times = [
+        dt.datetime(1969, 12, 31, 23, 59, 58),
+        dt.datetime(1970, 1, 1, 0, 0, 0, 5),
+        dt.datetime(1969, 1, 1, 0, 0, 0, 5),
+    ]
+    repair({"t/a": parquet({"at": [[time] for time in times]})}, "--format", format)
+    assert rows_by_folder(output) == {"t": [{"at": [time]} for time in times[:kept]]}
+    assert ["before 1970" in reject["reason"] for reject in rejects(output)] == [True] * (3 - kept)
 
 
 def test_no_digit_of_a_timestamp_is_lost(output, repair):
@@ -301,6 +152,7 @@ def test_text_formats(limno, output, repair, format, text):
         ("boolean", {"1": True, '"FALSE"': False}, ["2"]),
         ("date", {'"2024-01-02 00:00:00"': dt.date(2024, 1, 2)}, ['"2024-01-02 00:00:01"', '"01/02/2024"', "20240102"]),
         ("array<int>", {"1": [1], '["2",null]': [2, None]}, ['["x"]']),
+        ("map<int,int>", {'{"1":1,"2":1}': [(1, 1), (2, 1)]}, ['{"1":1,"1":2}', '{"1":1,"2":2,"01":3}']),
         ("struct<a:int>", {'{"A":1}': {"a": 1}}, ['{"a":1,"b":2}', '{"a":1,"a":2}']),
     ],
 )
