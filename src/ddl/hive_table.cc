@@ -32,6 +32,12 @@ FileFormat FormatOf(std::string_view serde, std::string_view input_format) {
   return serde.ends_with(".JsonSerDe") ? kJson : kOther;
 }
 
+bool HoldsAvroType(const Json& schema, std::string_view logical, std::string_view stored) {
+  const auto holds = [&](const Json& part) { return HoldsAvroType(part, logical, stored); };
+  return (schema["logicalType"] == logical && schema["type"] == stored) || std::ranges::any_of(schema.items(), holds) ||
+         std::ranges::any_of(schema.members(), holds, &Json::Member::second);
+}
+
 Result<Schema> ColumnsOf(const Json& columns) {
   Schema schema;
   for (const Json& column : columns.items()) {
@@ -122,6 +128,11 @@ std::string FileLayout::delimiter() const {
 
 std::int64_t FileLayout::header_lines() const { return ParseNumber(Setting(kSkipHeaderLines)).value_or(0); }
 std::int64_t FileLayout::footer_lines() const { return ParseNumber(Setting(kSkipFooterLines)).value_or(0); }
+
+bool FileLayout::HasAvroType(std::string_view logical, std::string_view stored) const {
+  return format == FileFormat::kAvro &&
+         HoldsAvroType(Json::Parse(Setting("avro.schema.literal")).value_or(Json()), logical, stored);
+}
 
 Schema HiveTable::ColumnsAndKeys() const {
   Schema all = columns;

@@ -27,6 +27,8 @@ struct FileLayout {
   [[nodiscard]] std::string delimiter() const;
   [[nodiscard]] std::int64_t header_lines() const;
   [[nodiscard]] std::int64_t footer_lines() const;
+  // Whether its Avro schema stores a logical type as this plain one, at any depth.
+  [[nodiscard]] bool HasAvroType(std::string_view logical, std::string_view stored) const;
 
   bool operator==(const FileLayout&) const = default;
 };

@@ -11,6 +11,8 @@ using enum FileFormat;
 
 constexpr Sql kSql{SqlDialect::kSpark};
 constexpr std::string_view kLine = "limno_line";
+// By its class, since the short name needs a package even where Spark has the class.
+constexpr std::string_view kAvroProvider = "org.apache.spark.sql.avro.AvroFileFormat";
 
 // A table that Spark reads rightly, and how its columns become the wanted ones.
 struct Source {
@@ -48,6 +50,12 @@ Result<Source> LineSource(const Schema& wanted, const FileLayout& layout) {
   return source;
 }
 
+// Empty where Hive's SerDe will do. That of Avro would give these two types as bare numbers and bytes.
+std::string_view BinaryProvider(const FileLayout& layout) {
+  if (layout.HasAvroType("timestamp-micros", "long") || layout.HasAvroType("decimal", "fixed")) return kAvroProvider;
+  return layout.format == kParquet ? "parquet" : "";
+}
+
 Result<Source> SourceOf(const Schema& wanted, const FileLayout& layout) {
   if (layout.format == kJson) return LineSource(wanted, layout);
   const bool has_nested = std::ranges::any_of(wanted, &Type::is_nested, &Field::type);
@@ -60,9 +68,7 @@ Result<Source> SourceOf(const Schema& wanted, const FileLayout& layout) {
                 Counted(static_cast<std::uint64_t>(layout.footer_lines()), "footer line"))
         .Fix("make a copy without them with `limno repair`");
   }
-  Source source{.provider = is_csv                      ? "csv"
-                            : layout.format == kParquet ? "parquet"
-                                                        : "",
+  Source source{.provider = std::string(is_csv ? "csv" : BinaryProvider(layout)),
                 .options = is_csv ? CsvOptions(layout) : Parameters(),
                 .columns = layout.stored_columns.empty() ? wanted : layout.stored_columns};
   for (std::size_t i = 0; i < wanted.size(); ++i) {
@@ -122,6 +128,7 @@ Result<Script> FilesScript(const HiveTable& table, const std::string& name) {
     const std::string own =
         is_direct ? name : kSql.Name(table.database, fmt::format("{}__files{}", table.name, selects.size() + 1));
     if (source.provider.empty()) script.push_back(SqlComment("Needs Hive support, with " + group.layout.serde + '.'));
+    if (source.provider == kAvroProvider) script.push_back(SqlComment("Needs Spark 4.1, or the spark-avro package."));
     script.push_back(Create(table, own, source, group.layout));
     script.append_range(HiveAddPartitions(kSql, table, own, group));
     if (!is_direct) selects.push_back(Select(table, own, source));

@@ -90,6 +90,9 @@ Result<Script> Registration(const HiveTable& table) {
 Result<Script> TrinoScript(const HiveTable& table) {
   if (table.kind != TableKind::kFiles) return Registration(table);
   const FileLayout layout = TRY(OnlyLayout(table));
+  if (layout.HasAvroType("decimal", "fixed")) {
+    return Fail(ErrorKind::kUnsupported, "Trino does not read Avro decimals that are stored as fixed");
+  }
   Script script;
   Schema columns = table.columns;
   for (Field& column : columns) {

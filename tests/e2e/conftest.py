@@ -18,5 +18,10 @@ def shared_server(shared_limno):
 
 @pytest.fixture(scope="session")
 def trino(tmp_path_factory, shared_server, minio):
-    with Trino(tmp_path_factory.mktemp("trino"), shared_server.url, minio.url, ("hive", "iceberg")) as running:
+    settings = {
+        "hive": {},
+        "iceberg": {"iceberg.register-table-procedure.enabled": "true"},
+        "delta_lake": {"delta.register-table-procedure.enabled": "true", "delta.enable-non-concurrent-writes": "true"},
+    }
+    with Trino(tmp_path_factory.mktemp("trino"), shared_server.url, minio.url, list(settings), settings) as running:
         yield running

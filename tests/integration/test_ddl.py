@@ -88,6 +88,26 @@ def test_sparks_stand_in_for_a_table_is_left_out(limno, server):
         assert "-- Left out db.t: Spark keeps" in ddl(limno, "db.t", dialect, status=1)
 
 
+@pytest.mark.parametrize(
+    ("logical", "stored", "is_for_hive", "is_for_trino"),
+    [("decimal", "bytes", True, True), ("decimal", "fixed", False, False), ("timestamp-micros", "long", False, True)],
+)
+def test_avro_types_that_a_serde_lacks(limno, server, logical, stored, is_for_hive, is_for_trino):
+    items = {"type": "array", "items": {"type": stored, "logicalType": logical}}
+    schema = {"type": "record", "name": "row", "fields": [{"name": "v", "type": ["null", items]}]}
+    storage = {
+        "Columns": [{"Name": "v", "Type": "array<string>"}],
+        "Location": "s3://lake/t",
+        "InputFormat": "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat",
+        "SerdeInfo": {"SerializationLibrary": "org.apache.hadoop.hive.serde2.avro.AvroSerDe"},
+    }
+    server.glue.create_database(DatabaseInput={"Name": "db"})
+    table = {"Name": "t", "StorageDescriptor": storage, "Parameters": {"avro.schema.literal": json.dumps(schema)}}
+    server.glue.create_table(DatabaseName="db", TableInput=table)
+    assert ("AvroSerDe" if is_for_hive else "AvroFileFormat") in ddl(limno, "db.t", "spark")
+    assert ("CREATE TABLE" in ddl(limno, "db.t", "trino", status=None)) == is_for_trino
+
+
 def test_the_operation_bounds_its_partitions(limno, lake):
     limno.crawl(write_files(lake / "t", {f"k={k}/a.csv": "id,n\n1,2\n" for k in range(205)}))
     with limno.serve("--no-auth") as server:
