@@ -1,5 +1,7 @@
 #include "catalog/partition_reads.h"
 
+#include <algorithm>
+
 #include "base/bytes.h"
 #include "base/digest.h"
 #include "base/text.h"
@@ -52,11 +54,41 @@ struct Segment {
   [[nodiscard]] bool Holds(std::string_view key) const { return total == 1 || Hash(key) % total == number; }
 };
 
-Json ListOf(std::string items) {
-  if (items.empty()) return Json::Array{};
-  items.front() = '[';
-  return Json::Raw(std::move(items += ']'));
-}
+// The partitions of one reply, as JSON text.
+class PartitionPage {
+ public:
+  PartitionPage(Session& session, const Table& table, bool with_columns)
+      : session_(session), table_(table), rows_(session, table), with_columns_(with_columns) {}
+
+  [[nodiscard]] bool is_full() const { return items_.size() > kMaxPageBytes; }
+
+  Result<> Add(std::string_view row) { return rows_.Render(row, with_columns_, items_ += ','); }
+
+  // Adds those of the keys' partitions that exist. Returns how many keys were dealt with before the page was full.
+  Result<std::size_t> Fetch(std::span<const std::string> keys) {
+    auto next = keys.begin();
+    bool has_room = true;
+    TRY(session_.store.GetMany(table_.partitions(), keys, [&](auto key, auto row) -> Result<bool> {
+      TRY(Add(row));
+      next = std::find(next, keys.end(), key) + 1;
+      return has_room = !is_full();
+    }));
+    return has_room ? keys.size() : static_cast<std::size_t>(next - keys.begin());
+  }
+
+  Json ToReply() && {
+    if (items_.empty()) return Reply("Partitions", Json::Array{});
+    items_.front() = '[';
+    return Reply("Partitions", Json::Raw(std::move(items_ += ']')));
+  }
+
+ private:
+  Session& session_;
+  const Table& table_;
+  PartitionRows rows_;
+  bool with_columns_;
+  std::string items_;
+};
 
 }  // namespace
 
@@ -74,19 +106,13 @@ Result<Json> GetPartition(Session& session, Json& request) {
 
 Result<Json> BatchGetPartition(Session& session, Json& request) {
   const Table table = TRY(TableAsNamed(session, request));
-  PartitionRows rows(session, table);
-  std::string items;
-  Json::Array unprocessed;
-  for (const Json& wanted : request["PartitionsToGet"].items()) {
-    if (items.size() > kMaxPageBytes) {
-      unprocessed.push_back(wanted);
-    } else if (const auto row = TRY(
-                   session.store.Get(table.partitions(), EncodePartitionKey(table.keys, wanted["Values"].texts())))) {
-      TRY(rows.Render(*row, true, items += ','));
-    }
-  }
-  Json reply = Reply("Partitions", ListOf(std::move(items)));
-  reply.Set("UnprocessedKeys", std::move(unprocessed));
+  const Json::Array& wanted = request["PartitionsToGet"].items();
+  std::vector<std::string> keys;
+  for (const Json& one : wanted) keys.push_back(EncodePartitionKey(table.keys, one["Values"].texts()));
+  PartitionPage page(session, table, true);
+  const auto unprocessed = std::span(wanted).subspan(TRY(page.Fetch(keys)));
+  Json reply = std::move(page).ToReply();
+  reply.Set("UnprocessedKeys", Json::Array(unprocessed.begin(), unprocessed.end()));
   return reply;
 }
 
@@ -103,21 +129,22 @@ Result<Json> GetPartitions(Session& session, Json& request) {
   const auto begun = position ? std::optional(static_cast<std::int64_t>(token.Varint())) : std::nullopt;
   Route route = TRY(ChooseRoute(table, filter, begun));
 
-  PartitionRows rows(session, table);
-  const bool with_columns = !request["ExcludeColumnSchema"].boolean();
+  PartitionPage page(session, table, !request["ExcludeColumnSchema"].boolean());
   std::int64_t room = request["MaxResults"].integer(1000);
-  std::string items;
-  std::optional<std::string> next;  // The first match that did not fit.
+  std::vector<std::string> entries;  // The matches in an index, whose rows are fetched together.
+  std::optional<std::string> next;   // The first match that did not fit.
   const RowVisitor visit = [&](std::string_view entry, std::string_view row) -> Result<bool> {
     const std::string_view key = route.index != nullptr ? PartitionKeyOfEntry(*route.index, entry) : entry;
     if (!segment.Holds(key) || !TRY(filter.Matches(key))) return true;
-    if (room-- == 0 || items.size() > kMaxPageBytes) {
+    if (room-- == 0 || page.is_full()) {
       next = entry;
       return false;
     }
-    std::string fetched;
-    if (route.index != nullptr) row = fetched = TRY(session.store.Get(table.partitions(), key)).value_or("");
-    TRY(rows.Render(row, with_columns, items += ','));
+    if (route.index != nullptr) {
+      entries.emplace_back(entry);
+    } else {
+      TRY(page.Add(row));
+    }
     return true;
   };
   for (KeyRange& range : route.plan.ranges) {
@@ -127,7 +154,11 @@ Result<Json> GetPartitions(Session& session, Json& request) {
                            Order::kAscending, visit));
   }
 
-  Json reply = Reply("Partitions", ListOf(std::move(items)));
+  std::vector<std::string> keys;
+  for (const std::string& entry : entries) keys.emplace_back(PartitionKeyOfEntry(*route.index, entry));
+  if (const std::size_t fetched = TRY(page.Fetch(keys)); fetched < keys.size()) next = entries[fetched];
+
+  Json reply = std::move(page).ToReply();
   if (next) {
     std::string next_position;
     AppendVarint(next_position, static_cast<std::uint64_t>(route.id));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -54,6 +55,8 @@ class Transaction {
   virtual ~Transaction() = default;
 
   virtual Result<std::optional<std::string>> Get(Shelf shelf, std::string_view key) = 0;
+  // Visits the rows of those keys that have one, in the order given, at the cost of one round trip.
+  virtual Result<> GetMany(Shelf shelf, std::span<const std::string> keys, const RowVisitor& visit) = 0;
   virtual Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) = 0;
 
   virtual Result<> Put(Shelf shelf, std::string_view key, std::string_view value) = 0;

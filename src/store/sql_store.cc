@@ -22,6 +22,10 @@ struct Statements {
     const std::string add = fmt::format("INSERT INTO {} VALUES ($1, $2, $3) ON CONFLICT (owner, key) DO ", table);
     const std::string remove = fmt::format("DELETE FROM {} WHERE owner = $1 AND ", table);
     get = select + "key = $2";
+    get_many = fmt::format(
+        "SELECT wanted.key, found.value FROM unnest($2::bytea[]) WITH ORDINALITY AS wanted (key, place),"
+        " LATERAL (SELECT value FROM {} WHERE owner = $1 AND key = wanted.key LIMIT 1) AS found ORDER BY place",
+        table);
     scan_up = select + "key >= $2 AND key < $3 ORDER BY key LIMIT $4";
     scan_down = select + "key >= $2 AND key < $3 ORDER BY key DESC LIMIT $4";
     put = add + "UPDATE SET value = excluded.value";
@@ -35,7 +39,7 @@ struct Statements {
   }
 
   std::string get, scan_up, scan_down, put, insert, erase, erase_range;
-  std::string put_many;  // For PostgreSQL only.
+  std::string get_many, put_many;  // For PostgreSQL only.
 };
 
 const Statements& For(Shelf shelf) {
@@ -53,6 +57,18 @@ std::string_view EndOf(const KeyRange& range) {
   return range.end ? *range.end : std::string_view("\xff\xff\xff\xff\xff\xff\xff\xff\xff");
 }
 
+// PostgreSQL's binary form of a bytea[]: one dimension, no nulls, the type's id, the length, the first index.
+std::string ByteaArray(std::ranges::sized_range auto items) {
+  std::string array;
+  const auto append = [&](std::size_t number) { array += SortableBytes(number).substr(4); };
+  for (const std::size_t field : {1UZ, 0UZ, 17UZ, items.size(), 1UZ}) append(field);
+  for (const std::string& item : items) {
+    append(item.size());
+    array += item;
+  }
+  return array;
+}
+
 class SqlTransaction : public Transaction {
  public:
   SqlTransaction(SqlConnection& connection, bool streams_rows) : connection_(connection), streams_rows_(streams_rows) {}
@@ -64,6 +80,18 @@ class SqlTransaction : public Transaction {
       return Result<bool>(false);
     }));
     return found;
+  }
+
+  Result<> GetMany(Shelf shelf, std::span<const std::string> keys, const RowVisitor& visit) override {
+    if (!streams_rows_) {
+      if (!keys.empty()) TRY(connection_.Run(For(shelf).get_many, {shelf.owner, ByteaArray(keys)}, visit));
+      return {};
+    }
+    for (const std::string& key : keys) {
+      const auto row = TRY(Get(shelf, key));
+      if (row && !TRY(visit(key, *row))) break;
+    }
+    return {};
   }
 
   Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {
@@ -121,18 +149,6 @@ class SqlTransaction : public Transaction {
   bool streams_rows_;
 };
 
-// PostgreSQL's binary form of a bytea[]: one dimension, no nulls, the type's id, the length, the first index.
-std::string ByteaArray(std::ranges::sized_range auto items) {
-  std::string array;
-  const auto append = [&](std::size_t number) { array += SortableBytes(number).substr(4); };
-  for (const std::size_t field : {1UZ, 0UZ, 17UZ, items.size(), 1UZ}) append(field);
-  for (const std::string& item : items) {
-    append(item.size());
-    array += item;
-  }
-  return array;
-}
-
 // For a database that is a round trip away: rows are held back, and sent many at a time. Since this is the only
 // writer, a range of keys that was found free stays free, and inserts into it need not ask again.
 class BatchingTransaction final : public SqlTransaction {
@@ -144,6 +160,11 @@ class BatchingTransaction final : public SqlTransaction {
       if (const auto row = batch->second.rows.find(key); row != batch->second.rows.end()) return row->second;
     }
     return SqlTransaction::Get(shelf, key);
+  }
+
+  Result<> GetMany(Shelf shelf, std::span<const std::string> keys, const RowVisitor& visit) override {
+    TRY(Send(shelf));
+    return SqlTransaction::GetMany(shelf, keys, visit);
   }
 
   Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {

@@ -80,6 +80,18 @@ void Step(Transaction& store, Shelf shelf, Model& model, std::mt19937& random) {
     model[key] = value;
   } else if (choice < 24) {
     ASSERT_EQ(Must(store.Insert(shelf, key, value)), model.emplace(key, value).second);
+  } else if (choice < 26) {
+    const std::vector<std::string> keys = {key, value, bytes(), key};
+    Rows expected;
+    for (const std::string& one : keys) {
+      if (model.contains(one)) expected.emplace_back(one, model[one]);
+    }
+    Rows got;
+    ASSERT_TRUE(store.GetMany(shelf, keys, [&](std::string_view found, std::string_view row) -> Result<bool> {
+      got.emplace_back(found, row);
+      return true;
+    }));
+    ASSERT_EQ(got, expected);
   } else if (choice < 32) {
     ASSERT_EQ(Must(store.Get(shelf, key)), model.contains(key) ? std::optional(model[key]) : std::nullopt);
   } else if (choice < 36) {
