@@ -47,6 +47,14 @@ FLOW = Text(
     [{}],
 )
 APACHE = Text('192.0.2.10 - - [01/May/2024:09:00:00 +0000] "GET /a HTTP/1.1" 200 512 "-" "curl/8.5.0"\n', [{}])
+SNOWFLAKE_ROWS = [{"col0": 1, "col1": "a, b"}, {"col0": 2, "col2": 5}]
+PIVOT_ROWS = [{"shop": "Alba", "n": 2}, {"shop": "Cael", "n": 3}]
+LOGGED_ROW = {
+    "timestamp": "2024-05-01 09:00:00,123",
+    "context": "shop.cart",
+    "level": "INFO",
+    "message": "2 items, paid",
+}
 COST = "identity/lineitemid lineitem/usageamount:float lineitem/description:comma"
 DAYS = "2024/05/{01,02}"
 
@@ -310,6 +318,22 @@ CASES = [
         "redshift_unload",
         {"unload/000{0,1}_part_00": csv("col0:int col1 col2:float", header=False, separator="|")},
         "unload @unload/ csv (col0:bigint col1:string col2:double)",
+    ),
+    Case(
+        "snowflake_unload_with_escapes_and_nulls",
+        {"unload/data_0_0_0.csv.gz": Text("1,a\\, b,\\\\N\n2,\\\\N,5\n", SNOWFLAKE_ROWS)},
+        "unload @unload/ csv (col0:bigint col1:string col2:bigint)",
+    ),
+    Case(
+        "excel_pivot_table",
+        {"sales/a.csv": Text("shop,n\r\nAlba,2\r\nCael,3\r\nGrand Total,5\r\n", PIVOT_ROWS)},
+        "sales @sales/ csv (shop:string n:bigint)",
+        "footer_skipped",
+    ),
+    Case(
+        "python_logging",
+        {"app/app.log": Text("2024-05-01 09:00:00,123 - shop.cart - INFO - 2 items, paid\n", [LOGGED_ROW])},
+        "app @app/ application_log (timestamp:string context:string level:string message:string)",
     ),
     Case(
         "kafka_connect_topics",
