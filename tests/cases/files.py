@@ -104,6 +104,21 @@ def parquet_of(rows, schema=None):
     return Text(out.getvalue(), rows)
 
 
+def avro_of(field_type, stored, value):
+    """One record, whose field n holds a number or bytes that stand for the value."""
+
+    def encoded(item):
+        if isinstance(item, bytes):
+            return encoded(len(item)) + item
+        groups = [(2 * item >> shift) & 0x7F for shift in range(0, item.bit_length() + 1, 7)]
+        return bytes([group | 0x80 for group in groups[:-1]] + groups[-1:])
+
+    schema = json.dumps({"type": "record", "name": "R", "fields": [{"name": "n", "type": field_type}]}).encode()
+    header = b"".join(map(encoded, [1, b"avro.schema", schema, 0]))
+    sync = b"#" * 16
+    return Text(b"Obj\x01" + header + sync + encoded(1) + encoded(encoded(stored)) + sync, [{"n": value}])
+
+
 def expand(pattern):
     """a/{b,c} gives a/b and a/c."""
     if "{" not in pattern:

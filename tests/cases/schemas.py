@@ -4,7 +4,7 @@ import json
 
 import pyarrow as pa
 
-from cases.files import Case, Text, csv, parquet, parquet_of
+from cases.files import Case, Text, avro_of, csv, parquet, parquet_of
 
 
 def lines(*records):
@@ -12,6 +12,17 @@ def lines(*records):
 
 
 SHORT = pa.schema([("c", pa.list_(pa.struct([("svc", pa.string())])))])
+
+
+def avro_decimal(precision, text):
+    scale = len(text.partition(".")[2])
+    field_type = {"type": "bytes", "logicalType": "decimal", "precision": precision, "scale": scale}
+    return avro_of(field_type, int(text.replace(".", "")).to_bytes(9), text)
+
+
+def avro_second(unit, count):
+    return avro_of({"type": "long", "logicalType": f"timestamp-{unit}"}, count, "1970-01-01 00:00:01.000")
+
 
 CASES = [
     Case(
@@ -227,5 +238,27 @@ CASES = [
         {"t/a.parquet": parquet_of([{"id": 1, "s": {"a-b": 2}}])},
         "t @t/ parquet (id:bigint s:struct<a_b:bigint>)",
         "field_renamed",
+    ),
+    Case(
+        "avro_decimal_gains_digits",
+        {"t/a.avro": avro_decimal(4, "1.25"), "t/b.avro": avro_decimal(20, "123456789012345678.25")},
+        "t @t/ avro (n:decimal(20,2))",
+    ),
+    Case(
+        "avro_decimal_changes_scale",
+        {"t/a.avro": avro_decimal(9, "1.25"), "t/b.avro": avro_decimal(12, "1.0625")},
+        "t @t/ avro (n:decimal(12,4))",
+        "avro_mixed_units",
+    ),
+    Case(
+        "avro_decimal_changes_scale_between_partitions",
+        {"t/d=1/a.avro": avro_decimal(9, "1.25"), "t/d=2/a.avro": avro_decimal(12, "1.0625")},
+        "t @t/ avro (n:decimal(12,4)) d: 1 2",
+    ),
+    Case(
+        "avro_timestamp_changes_unit",
+        {"t/a.avro": avro_second("millis", 1000), "t/b.avro": avro_second("micros", 1_000_000)},
+        "t @t/ avro (n:timestamp)",
+        "avro_mixed_units",
     ),
 ]

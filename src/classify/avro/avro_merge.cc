@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/text.h"
 #include "classify/avro/avro_json.h"
 #include "classify/avro/avro_schema.h"
 
@@ -53,6 +54,33 @@ std::ptrdiff_t NumberRank(const Part& part) {
   return found == kNumbers.end() || (*part.schema)["logicalType"] ? -1 : found - kNumbers.begin();
 }
 
+bool IsDecimal(const Part& part) { return (*part.schema)["logicalType"].text() == "decimal"; }
+
+// What one of a stored number stands for. Readers take it from their own schema, whatever the file's says.
+std::pair<std::string_view, std::int64_t> UnitOf(const Part& part) {
+  const std::string_view logical = (*part.schema)["logicalType"].text();
+  return {logical.starts_with("time") || IsDecimal(part) ? logical : "", (*part.schema)["scale"].integer()};
+}
+
+// As wide as the column that holds them all.
+Json MergeDecimals(const Parts& parts) {
+  std::int64_t whole_digits = 0;
+  std::int64_t scale = 0;
+  for (const Part& part : parts) {
+    const auto digits = [&](const char* name) {
+      return std::clamp<std::int64_t>((*part.schema)[name].integer(), 0, kMaxDecimalPrecision);
+    };
+    whole_digits = std::max(whole_digits, digits("precision") - digits("scale"));
+    scale = std::max(scale, digits("scale"));
+  }
+  Json merged = *parts.front().schema;
+  if (whole_digits + scale > kMaxDecimalPrecision || merged["precision"].integer() > kMaxDecimalPrecision)
+    return merged;
+  merged.Set("precision", whole_digits + scale);
+  merged.Set("scale", scale);
+  return merged;
+}
+
 // Groups of values in order of first appearance.
 template <class Value>
 class Groups {
@@ -71,6 +99,25 @@ class Groups {
 
 class Merger {
  public:
+  Json MergeLiterals(std::span<const std::string> literals) {
+    struct Source {
+      Json schema;
+      std::map<std::string, Part> definitions;
+    };
+    std::deque<Source> sources;
+    Parts roots;
+    for (const std::string& literal : literals) {
+      Source& source = sources.emplace_back(Json::Parse(literal).value_or(Json()));
+      roots.push_back({.schema = &source.schema, .definitions = &source.definitions});
+      CollectDefinitions(roots.back(), source.definitions);
+    }
+    return Merge(roots);
+  }
+
+  // The first that the schemas store in different units; empty if there is none.
+  [[nodiscard]] const std::string& field_in_mixed_units() const { return field_in_mixed_units_; }
+
+ private:
   // One type for what stands at the same place in each schema.
   Json Merge(const Parts& parts, bool nullable = false) {
     Groups<Part> branches;
@@ -97,14 +144,18 @@ class Merger {
     return types;
   }
 
- private:
   // Of resolved parts that are not unions.
   Json MergeAlike(Parts parts) {
     const Part first = parts.front();
+    const auto has_other_unit = [&](const Part& part) {
+      return !UnitOf(first).first.empty() && !UnitOf(part).first.empty() && UnitOf(part) != UnitOf(first);
+    };
+    if (field_in_mixed_units_.empty() && std::ranges::any_of(parts, has_other_unit)) field_in_mixed_units_ = field_;
     if (NumberRank(first) >= 0) return KindOf(*std::ranges::max(parts, {}, NumberRank).schema);
     const std::string& kind = KindOf(*first.schema);
     std::erase_if(parts, [&](const Part& part) { return KindOf(*part.schema) != kind; });
     if (IsNamed(*first.schema)) return MergeNamed(parts);
+    if (std::ranges::all_of(parts, IsDecimal)) return MergeDecimals(parts);
     if (!first.schema->is_object() || (kind != "array" && kind != "map")) return *first.schema;
     const char* const inner = kind == "array" ? "items" : "values";
     for (Part& part : parts) part = part.Inner((*part.schema)[inner]);
@@ -141,6 +192,7 @@ class Merger {
     Json fields = Json::Array();
     for (Parts& parts : by_name.groups) {
       Json field = Json::Object{{"name", (*parts.front().schema)["name"]}};
+      field_ = field["name"].text();
       const bool is_optional = parts.size() < records.size();
       for (Part& part : parts) part = part.Inner((*part.schema)["type"]);
       field.Set("type", Merge(parts, is_optional));
@@ -151,23 +203,26 @@ class Merger {
   }
 
   std::set<std::string> defined_;
+  std::string field_;  // The innermost one that is being merged.
+  std::string field_in_mixed_units_;
 };
 
 }  // namespace
 
-std::string MergeAvroSchemas(std::span<const std::string> literals) {
-  struct Source {
-    Json schema;
-    std::map<std::string, Part> definitions;
-  };
-  std::deque<Source> sources;
-  Parts roots;
-  for (const std::string& literal : literals) {
-    Source& source = sources.emplace_back(Json::Parse(literal).value_or(Json()));
-    roots.push_back({.schema = &source.schema, .definitions = &source.definitions});
-    CollectDefinitions(roots.back(), source.definitions);
-  }
-  return Merger().Merge(roots).Dump();
+std::string MergeAvroSchemas(std::span<const std::string> literals) { return Merger().MergeLiterals(literals).Dump(); }
+
+std::optional<Note> NoteOtherAvroUnits(const Parameters& file, const Parameters& reader) {
+  const auto written = file.find(kAvroSchemaLiteral);
+  const auto read = reader.find(kAvroSchemaLiteral);
+  if (written == file.end() || read == reader.end() || written->second == read->second) return std::nullopt;
+  Merger merger;
+  merger.MergeLiterals(std::array{read->second, written->second});
+  if (merger.field_in_mixed_units().empty()) return std::nullopt;
+  return Note{"avro_mixed_units", Severity::kError,
+              fmt::format("they store {} with another decimal scale or unit of time than other files of their table",
+                          Printable(merger.field_in_mixed_units())),
+              "engines read all with one schema, so these values are off by a power of ten",
+              "write them again with the others' schema, or move them to a table of their own"};
 }
 
 }  // namespace limno

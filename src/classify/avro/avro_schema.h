@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,5 +29,8 @@ Result<AvroColumns> ConvertAvroSchema(const Json& schema, AvroData data);
 // where some lack it, every enum symbol, and the wider of two numbers. Where types cannot be joined, the first stays.
 // Without it engines make one from the columns, which loses fields whose names have capitals, and fails on enums.
 std::string MergeAvroSchemas(std::span<const std::string> literals);
+
+// Whether a file's numbers change their meaning under a reader's schema. Both are given by their SerDe parameters.
+std::optional<Note> NoteOtherAvroUnits(const Parameters& file, const Parameters& reader);
 
 }  // namespace limno

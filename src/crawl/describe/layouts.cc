@@ -186,6 +186,8 @@ Layouts::Merged Layouts::Merge(std::span<const Classification* const> files, std
   if (layout.self_describing && fitting.size() > 1) declared.Add(layout.columns);
   for (const std::size_t i : fitting) {
     if (SkippedLines(*files[i]) != skipped) merged.misreadings.emplace_back(i, notes::MixedHeaders());
+    if (const auto note = NoteOtherAvroUnits(files[i]->storage.serde_parameters, layout.storage.serde_parameters))
+      merged.misreadings.emplace_back(i, *note);
     for (const Field& column : files[i]->columns) {
       const Field* same = declared.Find(column.name);
       if (same != nullptr && !IsReadableAs(column.type, same->type))
