@@ -17,9 +17,11 @@ bool IsFilled(const Cell& cell) { return !Trim(cell.text).empty(); }
 bool HoldsNumber(const Cell& cell) { return ShapeOf(cell.text) == Shape::kNumber; }
 
 // A spreadsheet's label stands in the first cell, or beside the first number.
-TotalLabel LabelOf(std::span<const Cell> cells) {
-  const auto first = std::ranges::find_if(cells, [](const Cell& cell) { return !cell.text.empty(); });
-  return first == cells.end() ? TotalLabel::kNone : ReadTotalLabel(first->text);
+inline TotalLabel LabelOf(std::span<const Cell> cells) {
+  for (const Cell& cell : cells) {
+    if (!cell.text.empty()) return MayBeTotalLabel(cell.text) ? ReadTotalLabel(cell.text) : TotalLabel::kNone;
+  }
+  return TotalLabel::kNone;
 }
 
 // As database shells end their output: (12 rows).
@@ -42,9 +44,10 @@ std::size_t Body::Read(Text text, const Syntax& syntax, std::uint64_t most_recor
       Notice(Oddity::kNotUtf8, line_);
       check_encoding = false;
     }
-    const std::string_view above(text.bytes.begin(), record.text.begin());
     const bool is_last = text.is_last && scanner.position() == text.bytes.size();
-    Add(record, IsTotal(record, above, syntax, is_last) ? Kind::kTotal : KindOf(record));
+    const bool is_total = (is_last || LabelOf(record.cells) != TotalLabel::kNone) &&
+                          IsTotal(record, {text.bytes.begin(), record.text.begin()}, syntax);
+    Add(record, is_total ? Kind::kTotal : KindOf(record));
   }
   const std::string_view read = text.bytes.substr(0, scanner.position());
   for (const char mark : {'"', '\'', '\\'}) {
@@ -63,12 +66,12 @@ void Body::Notice(Oddity oddity, std::uint64_t line) {
   summary_.oddities[oddity] = line > last_known_line_ ? "near the end" : "line " + std::to_string(line);
 }
 
-inline bool Body::IsTotal(const Record& record, std::string_view above, const Syntax& syntax, bool is_last) {
+bool Body::IsTotal(const Record& record, std::string_view above, const Syntax& syntax) {
   constexpr std::size_t kAddendsWithLabel = 2;
   constexpr std::size_t kAddendsWithoutLabel = 5;
   const std::span<const Cell> cells = record.cells;
   const TotalLabel label = LabelOf(cells);
-  if ((label == TotalLabel::kNone && !is_last) || layout_.width == 1) return false;
+  if (layout_.width == 1) return false;
   const bool is_out_of_place = IsTypedColumn(summary_.columns.front()) && ShapeOf(cells.front().text) == Shape::kText;
   if (label == TotalLabel::kNone) {
     return (is_out_of_place || !IsFilled(cells.front())) && SumsUp(record, above, syntax, kAddendsWithoutLabel);

@@ -50,8 +50,8 @@ class Body {
     std::vector<std::string> values;
   };
 
-  // `above` is as much of the body before the record as is in view. A row that only might be a total is noticed.
-  bool IsTotal(const Record& record, std::string_view above, const Syntax& syntax, bool is_last);
+  // Of a labelled or last record. `above` is as much of the body before it as is in view. Doubt is noticed.
+  bool IsTotal(const Record& record, std::string_view above, const Syntax& syntax);
   [[nodiscard]] bool IsTrailer(const Record& record) const;
   [[nodiscard]] Kind KindOf(const Record& record) const;
   [[nodiscard]] bool RepeatsHeader(const Record& record) const;

@@ -29,14 +29,7 @@ constexpr auto kLabels = std::to_array<Label>({
     {"gesamtsumme", kSure}, {"Общий итог", kSure},         {"総計", kSure},          {"总计", kSure},
 });
 
-// Every row is asked about, and its first two bytes turn down nearly all.
-constexpr std::uint8_t OpeningOf(std::string_view text) { return ToLower(text[0]) * 31 + ToLower(text[1]); }
-
-constexpr auto kOpenings = [] {
-  std::array<bool, 256> openings{};
-  for (const Label& label : kLabels) openings[OpeningOf(label.text)] = true;
-  return openings;
-}();
+static_assert(std::ranges::all_of(kLabels, MayBeTotalLabel, &Label::text));
 
 // However its digits are grouped, and whichever its decimal sign is.
 std::optional<double> ValueOf(const Cell& cell) {
@@ -57,7 +50,6 @@ struct Sum {
 }  // namespace
 
 TotalLabel ReadTotalLabel(std::string_view cell) {
-  if (cell.size() < 2 || !kOpenings[OpeningOf(cell)]) return kNone;
   cell = Trim(cell);
   if (cell.ends_with(':')) cell.remove_suffix(1);
   const auto* found =

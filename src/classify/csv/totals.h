@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/text.h"
 #include "classify/csv/scanner.h"
 
 namespace limno::csv {
@@ -12,6 +13,13 @@ enum class TotalLabel : std::uint8_t {
   kPossible,  // Total is also a firm, and a category in statistics.
   kSure,      // As a pivot table ends: Grand Total.
 };
+
+// Every row is asked about, and this turns down nearly all.
+constexpr bool MayBeTotalLabel(std::string_view cell) {
+  if (cell.size() < std::string_view("total").size()) return false;
+  const char first = ToLower(cell.front());
+  return first == 't' || first == 'g' || first == 's' || first == 'e' || (first & 0x80) != 0;
+}
 
 TotalLabel ReadTotalLabel(std::string_view cell);
 
