@@ -11,7 +11,7 @@ include(cmake/modules.cmake)
 
 # Lowest first: a module sees only the modules that it names.
 limno_module(base USES fmt::fmt Threads::Threads PRIVATE simdjson::simdjson lib::xxhash OpenSSL::Crypto)
-limno_module(schema USES base)
+limno_module(schema USES base PRIVATE lib::icu)
 limno_module(aws USES base PRIVATE lib::curl AWS::aws-c-auth)
 limno_module(objects USES base PRIVATE aws lib::isal lib::archive lib::lz4 Snappy::snappy lib::expat)
 add_subdirectory(src/classify)

@@ -27,6 +27,7 @@ dependencies:
   - re2=2025.11
   - pcre2=10.47
   - expat=2
+  - icu=78
   - yaml-cpp=0.8
   - isa-l=2.32
   - lz4-c=1.10

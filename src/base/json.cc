@@ -133,4 +133,9 @@ bool operator==(const Json& a, const Json& b) {
                             [](const auto* x, const auto* y) { return *x == *y; });
 }
 
+Json With(Json object, std::string_view name, Json value) {
+  object.Set(name, std::move(value));
+  return object;
+}
+
 }  // namespace limno

@@ -91,6 +91,9 @@ class Json {
   std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object, RawText> value_;
 };
 
+// The object with one member set.
+Json With(Json object, std::string_view name, Json value);
+
 // Appends the text as it stands between a JSON string's quotes.
 void AppendJsonEscaped(std::string& out, std::string_view text);
 

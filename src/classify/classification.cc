@@ -66,7 +66,7 @@ struct Reader {
   template <class T>
   void Read(T& value) {
     if constexpr (std::same_as<T, Compression>) {
-      value = std::min(static_cast<Compression>(in.Varint()), Compression::kXz);
+      value = std::min(static_cast<Compression>(in.Varint()), Compression::kDeflate);
     } else if constexpr (Scalar<T>) {
       value = static_cast<T>(in.Varint());
     } else if constexpr (std::same_as<T, std::string>) {

@@ -13,11 +13,6 @@ namespace {
 
 using enum EntityKind;
 
-Json With(Json request, std::string_view name, Json value) {
-  request.Set(name, std::move(value));
-  return request;
-}
-
 class Exporter {
  public:
   Exporter(Client& catalog, Transaction& notes, const ExportOptions& options, DumpWriter& writer)

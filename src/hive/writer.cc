@@ -15,11 +15,6 @@ constexpr std::size_t kStatisticsPerCall = 25;
 
 bool IsWrite(Outcome outcome) { return outcome == kCreated || outcome == kUpdated; }
 
-Json With(Json object, std::string_view name, Json value) {
-  object.Set(name, std::move(value));
-  return object;
-}
-
 // Catalogs differ in whether they return an empty list or nothing, and a time as 1 or 1.0.
 bool IsSame(const Json& a, const Json& b) {
   if (a.is_array() || b.is_array()) return std::ranges::equal(a.items(), b.items(), IsSame);

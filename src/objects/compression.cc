@@ -30,6 +30,7 @@ constexpr Codec kCodecs[] = {
     {kXz, "xz",
      "\xfd"
      "7zXZ\0"sv},
+    {kDeflate, "deflate", "x\x9c", ".deflate"},
 };
 
 // pzstd puts one, of four bytes, before each frame.
@@ -68,11 +69,13 @@ Compression DetectCompression(std::string_view head, std::uint64_t size) {
     return codec.compression;
   }
   if (head.starts_with(kSkippableFrame)) return kZstd;
+  // zlib at its best level. What it writes at the faster ones, x^ and x\x01, starts delimited text too.
+  if (head.starts_with("x\xda")) return kDeflate;
   return DetectHadoopFraming(head, size);
 }
 
 std::unique_ptr<Decompressor> MakeDecompressor(Compression compression, PackedInput& input) {
-  if (compression == kGzip) return MakeGzipDecompressor(input);
+  if (compression == kGzip || compression == kDeflate) return MakeGzipDecompressor(compression, input);
   if (compression == kLz4Hadoop || compression == kSnappyHadoop || compression == kSnappyFramed) {
     return MakeBlockDecompressor(compression, input);
   }

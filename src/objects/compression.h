@@ -9,7 +9,7 @@
 
 namespace limno {
 
-// Compression of a whole file. The codecs inside Parquet, ORC and Avro do not count.
+// Compression of a whole file. The codecs inside Parquet, ORC and Avro do not count. These numbers are stored.
 enum class Compression : std::uint8_t {
   kNone,
   kGzip,
@@ -21,6 +21,7 @@ enum class Compression : std::uint8_t {
   kSnappyHadoop,
   kZip,
   kXz,
+  kDeflate,  // zlib's framing, which is Hadoop's default.
 };
 
 // As in the table parameter `compressionType`.

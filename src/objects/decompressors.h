@@ -7,7 +7,7 @@ namespace limno {
 // Hadoop writes blocks of 256 kB unless told otherwise.
 constexpr std::uint32_t kMaxBlockBytes = 64 << 20;
 
-std::unique_ptr<Decompressor> MakeGzipDecompressor(PackedInput& input);
+std::unique_ptr<Decompressor> MakeGzipDecompressor(Compression compression, PackedInput& input);
 std::unique_ptr<Decompressor> MakeBlockDecompressor(Compression compression, PackedInput& input);
 std::unique_ptr<Decompressor> MakeArchiveDecompressor(Compression compression, PackedInput& input);
 

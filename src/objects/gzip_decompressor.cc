@@ -1,4 +1,4 @@
-// gzip through ISA-L, which unpacks two to three times as fast as zlib.
+// The gzip and zlib formats through ISA-L, which unpacks two to three times as fast as zlib does.
 
 #include <isa-l/igzip_lib.h>
 
@@ -11,9 +11,9 @@ namespace {
 
 class GzipDecompressor final : public Decompressor {
  public:
-  explicit GzipDecompressor(PackedInput& input) : input_(input) {
+  GzipDecompressor(Compression compression, PackedInput& input) : compression_(compression), input_(input) {
     isal_inflate_init(&state_);
-    state_.crc_flag = ISAL_GZIP;
+    state_.crc_flag = is_gzip() ? ISAL_GZIP : ISAL_ZLIB;
   }
 
   Result<std::size_t> Read(std::span<char> out) override {
@@ -24,13 +24,13 @@ class GzipDecompressor final : public Decompressor {
       const bool has_input = state_.avail_in > 0 || TRY(Refill());
       if (state_.block_state == ISAL_BLOCK_FINISH) {
         // Another member may follow; anything else is padding, which gzip ignores too.
-        if (!has_input || *state_.next_in != 0x1f) break;
+        if (!has_input || *state_.next_in != (is_gzip() ? 0x1f : 'x')) break;
         isal_inflate_reset(&state_);
-        state_.crc_flag = ISAL_GZIP;
+        state_.crc_flag = is_gzip() ? ISAL_GZIP : ISAL_ZLIB;
       }
-      if (isal_inflate(&state_) < 0) return DamagedStream(Compression::kGzip, "it does not unpack");
+      if (isal_inflate(&state_) < 0) return DamagedStream(compression_, "it does not unpack");
       if (!has_input && state_.avail_out == wanted && state_.block_state != ISAL_BLOCK_FINISH) {
-        return DamagedStream(Compression::kGzip, "it is cut short");
+        return DamagedStream(compression_, "it is cut short");
       }
     }
     return wanted - state_.avail_out;
@@ -39,6 +39,8 @@ class GzipDecompressor final : public Decompressor {
   [[nodiscard]] std::size_t pending_input() const override { return state_.avail_in; }
 
  private:
+  [[nodiscard]] bool is_gzip() const { return compression_ == Compression::kGzip; }
+
   Result<bool> Refill() {
     const std::string_view bytes = TRY(input_.Next());
     state_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.begin()));
@@ -46,14 +48,15 @@ class GzipDecompressor final : public Decompressor {
     return !bytes.empty();
   }
 
+  Compression compression_;
   PackedInput& input_;
   inflate_state state_;
 };
 
 }  // namespace
 
-std::unique_ptr<Decompressor> MakeGzipDecompressor(PackedInput& input) {
-  return std::make_unique<GzipDecompressor>(input);
+std::unique_ptr<Decompressor> MakeGzipDecompressor(Compression compression, PackedInput& input) {
+  return std::make_unique<GzipDecompressor>(compression, input);
 }
 
 }  // namespace limno

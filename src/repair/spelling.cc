@@ -19,12 +19,6 @@ std::string WithPlainSpaces(std::string_view text) {
   return ReplaceAll(ReplaceAll(text, "\u00A0", " "), "\u202F", " ");
 }
 
-// As in 1.234, which is over a thousand where the decimal sign is a comma.
-bool PointMayGroup(std::string_view text, const NumberText& number) {
-  return number.comma == Comma::kNone && !number.exponent && number.scale == 3 && number.whole_digits >= 1 &&
-         number.whole_digits <= 3 && text[text.size() - 4 - number.whole_digits] != '0';
-}
-
 // Takes apart a text that is known to be a date.
 class DateParts {
  public:
@@ -92,8 +86,8 @@ void Spelling::Learn(std::string_view text) {
   const std::string spaced = WithPlainSpaces(text);
   if (const auto number = ReadNumber(spaced)) {
     decimal_comma |= number->comma == Comma::kPoint;
-    decimal_point |= number->comma == Comma::kGroups ||
-                     (number->comma == Comma::kNone && number->point && !PointMayGroup(spaced, *number));
+    decimal_point |=
+        number->comma == Comma::kGroups || (number->comma == Comma::kNone && number->point && !number->point_may_group);
   } else if (const auto date = ReadDate(text)) {
     day_first |= date->order == DateOrder::kDayFirst;
     month_first |= date->order == DateOrder::kMonthFirst;
@@ -104,8 +98,7 @@ std::optional<std::string> PlainNumber(std::string_view text, Spelling spelling)
   std::string plain = WithPlainSpaces(text);
   const auto number = ReadNumber(plain);
   if (!number) return std::nullopt;
-  const bool reads_both_ways =
-      number->comma == Comma::kEither || (spelling.decimal_comma && PointMayGroup(plain, *number));
+  const bool reads_both_ways = number->comma == Comma::kEither || (spelling.decimal_comma && number->point_may_group);
   if (reads_both_ways && spelling.decimal_comma == spelling.decimal_point) return std::nullopt;
   const bool comma_is_point = reads_both_ways ? spelling.decimal_comma : number->comma == Comma::kPoint;
   std::erase_if(plain, [&](char c) { return c == ' ' || c == '+' || c == (comma_is_point ? '.' : ','); });

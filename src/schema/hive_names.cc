@@ -1,6 +1,8 @@
 #include "schema/hive_names.h"
 
 #include <fmt/format.h>
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
 
 #include <unordered_map>
 #include <unordered_set>
@@ -14,6 +16,12 @@ constexpr std::size_t kMaxNameBytes = 240;  // Glue allows 255, which leaves roo
 
 // Alphabets and ideographs, by their first byte in UTF-8. Symbols and punctuation lie in other blocks.
 bool StartsLetter(unsigned char byte) { return (byte >= 0xC3 && byte <= 0xE1) || (byte >= 0xE3 && byte <= 0xED); }
+
+// Engines tell names apart after lower-casing them in every alphabet.
+std::string AsEnginesCompare(const std::string& lower) {
+  if (CountCodePoints(lower) == lower.size()) return lower;
+  return icu::UnicodeString::fromUTF8(lower).toLower(icu::Locale::getRoot()).toUTF8String<std::string>();
+}
 
 class Renamer {
  public:
@@ -41,7 +49,7 @@ class Renamer {
     for (Field& field : renamed) {
       const std::string lower = ToLower(field.name);
       const std::string clean = Clean(lower, are_columns);
-      if (!here.insert(lower).second) {
+      if (!here.insert(AsEnginesCompare(lower)).second) {
         result_.has_case_collisions = true;
         field.name = NewName(field.name, clean);
       } else if (clean != lower) {
@@ -51,7 +59,8 @@ class Renamer {
         if (are_columns) field.name = lower;
       }
       // Only a repeat of the very same spelling gets here twice.
-      while (!EqualsIgnoringCase(field.name, lower) && !here.insert(field.name).second) field.name += '_';
+      while (!EqualsIgnoringCase(field.name, lower) && !here.insert(AsEnginesCompare(field.name)).second)
+        field.name += '_';
       field.type = RenameWithin(field.type);
     }
     return renamed;

@@ -77,6 +77,8 @@ def as_text(value):
 def packed(path, content):
     if path.lower().endswith((".gz", ".gzip")):
         return gzip.compress(content, mtime=0)
+    if path.endswith(".deflate"):
+        return zlib.compress(content)
     if path.endswith(".zst"):
         return pa.compress(content, "zstd", asbytes=True)
     return bz2.compress(content) if path.endswith(".bz2") else content
@@ -101,6 +103,12 @@ def orc(columns):
 def parquet_of(rows, schema=None):
     out = io.BytesIO()
     pyarrow.parquet.write_table(pa.Table.from_pylist(rows, schema), out)
+    return Text(out.getvalue(), rows)
+
+
+def orc_of(rows):
+    out = io.BytesIO()
+    pyarrow.orc.write_table(pa.Table.from_pylist(rows), out)
     return Text(out.getvalue(), rows)
 
 

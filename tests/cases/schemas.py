@@ -4,7 +4,7 @@ import json
 
 import pyarrow as pa
 
-from cases.files import Case, Text, avro_of, csv, parquet, parquet_of
+from cases.files import Case, Text, avro_of, csv, jsonl, orc_of, parquet, parquet_of
 
 
 def lines(*records):
@@ -254,6 +254,40 @@ CASES = [
         "avro_decimal_changes_scale_between_partitions",
         {"t/d=1/a.avro": avro_decimal(9, "1.25"), "t/d=2/a.avro": avro_decimal(12, "1.0625")},
         "t @t/ avro (n:decimal(12,4)) d: 1 2",
+    ),
+    Case(
+        "avro_timestamp_changes_unit_between_partitions",
+        {"t/d={1,2}/a.avro": avro_second("millis", 1000), "t/d=3/a.avro": avro_second("micros", 1_000_000)},
+        """t @t/ avro (n:timestamp) d: 1 2
+           t_2 @t/ avro (n:timestamp) d: 3""",
+        "second_table",
+    ),
+    Case(
+        "avro_decimals_of_a_fixed_size",
+        {
+            "t/a.avro": avro_of(
+                {"type": "fixed", "name": "F", "size": 1, "logicalType": "decimal", "precision": 2}, 1, "2"
+            )
+        },
+        "t @t/ avro (n:decimal(2,0))",
+        "avro_fixed_decimal",
+        not_for_trino="it reads no such decimals",
+    ),
+    Case(
+        "an_orc_field_whose_name_no_type_can_hold",
+        {"t/a.orc": orc_of([{"s": {"a-b": 1, "c": 2}}])},
+        "t @t/ orc (s:struct<a_b:bigint,c:bigint>)",
+        "field_renamed",
+    ),
+    Case(
+        "names_that_differ_in_the_case_of_another_alphabet",
+        {"t/a.csv": Text("id,имя,Имя\n1,a,b\n", [{"id": 1, "имя": "a", "имя_2": "b"}])},
+        "t @t/ csv (id:bigint имя:string Имя_2:string)",
+    ),
+    Case(
+        "hadoops_default_compression",
+        {"t/d=1/{a.csv.deflate,b.csv}": csv("id:int name"), "t/d=2/a.json.deflate": jsonl("id:int name")},
+        "t @t/ csv (id:bigint name:string) d: 1 2",
     ),
     Case(
         "avro_timestamp_changes_unit",

@@ -97,6 +97,12 @@ class Groups {
   std::map<std::string, std::size_t> places_;
 };
 
+// The first fields whose numbers mean different things in two schemas.
+struct MixedUnits {
+  std::string any;
+  std::string of_time;
+};
+
 class Merger {
  public:
   Json MergeLiterals(std::span<const std::string> literals) {
@@ -115,7 +121,7 @@ class Merger {
   }
 
   // The first that the schemas store in different units; empty if there is none.
-  [[nodiscard]] const std::string& field_in_mixed_units() const { return field_in_mixed_units_; }
+  [[nodiscard]] const MixedUnits& mixed_units() const { return mixed_units_; }
 
  private:
   // One type for what stands at the same place in each schema.
@@ -150,7 +156,10 @@ class Merger {
     const auto has_other_unit = [&](const Part& part) {
       return !UnitOf(first).first.empty() && !UnitOf(part).first.empty() && UnitOf(part) != UnitOf(first);
     };
-    if (field_in_mixed_units_.empty() && std::ranges::any_of(parts, has_other_unit)) field_in_mixed_units_ = field_;
+    if (std::ranges::any_of(parts, has_other_unit)) {
+      if (mixed_units_.any.empty()) mixed_units_.any = field_;
+      if (mixed_units_.of_time.empty() && !IsDecimal(first)) mixed_units_.of_time = field_;
+    }
     if (NumberRank(first) >= 0) return KindOf(*std::ranges::max(parts, {}, NumberRank).schema);
     const std::string& kind = KindOf(*first.schema);
     std::erase_if(parts, [&](const Part& part) { return KindOf(*part.schema) != kind; });
@@ -204,23 +213,30 @@ class Merger {
 
   std::set<std::string> defined_;
   std::string field_;  // The innermost one that is being merged.
-  std::string field_in_mixed_units_;
+  MixedUnits mixed_units_;
 };
+
+MixedUnits MixedUnitsOf(const Parameters& file, const Parameters& reader) {
+  const auto written = file.find(kAvroSchemaLiteral);
+  const auto read = reader.find(kAvroSchemaLiteral);
+  if (written == file.end() || read == reader.end() || written->second == read->second) return {};
+  Merger merger;
+  merger.MergeLiterals(std::array{read->second, written->second});
+  return merger.mixed_units();
+}
 
 }  // namespace
 
 std::string MergeAvroSchemas(std::span<const std::string> literals) { return Merger().MergeLiterals(literals).Dump(); }
 
+std::string FieldInOtherTimeUnit(const Parameters& a, const Parameters& b) { return MixedUnitsOf(a, b).of_time; }
+
 std::optional<Note> NoteOtherAvroUnits(const Parameters& file, const Parameters& reader) {
-  const auto written = file.find(kAvroSchemaLiteral);
-  const auto read = reader.find(kAvroSchemaLiteral);
-  if (written == file.end() || read == reader.end() || written->second == read->second) return std::nullopt;
-  Merger merger;
-  merger.MergeLiterals(std::array{read->second, written->second});
-  if (merger.field_in_mixed_units().empty()) return std::nullopt;
+  const std::string field = MixedUnitsOf(file, reader).any;
+  if (field.empty()) return std::nullopt;
   return Note{"avro_mixed_units", Severity::kError,
               fmt::format("they store {} with another decimal scale or unit of time than other files of their table",
-                          Printable(merger.field_in_mixed_units())),
+                          Printable(field)),
               "engines read all with one schema, so these values are off by a power of ten",
               "write them again with the others' schema, or move them to a table of their own"};
 }

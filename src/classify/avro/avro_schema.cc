@@ -18,6 +18,10 @@ constexpr Quirk kRecursive = {"avro_recursive_type", Severity::kError, "a record
 constexpr Quirk kWideDecimal = {"avro_wide_decimal", Severity::kError, "decimals of over 38 digits",
                                 "it is declared as binary, and in Trino a query that selects it fails",
                                 "write the column with a precision of at most 38"};
+constexpr Quirk kFixedDecimal = {
+    "avro_fixed_decimal", Severity::kWarning, "decimals that are stored as `fixed`",
+    "Trino 434 fails on the table, and Spark returns them as bytes",
+    "store them as `bytes`, or read the table with Spark's own Avro reader, as `limno ddl` does"};
 constexpr Quirk kNumericTimestamp = {
     "avro_numeric_timestamp", Severity::kInfo, "local or nanosecond timestamps, which Hive's Avro readers do not know",
     "queries return the count of milli-, micro- or nanoseconds since 1970",
@@ -95,7 +99,9 @@ class Converter {
   Result<Type> Expand(Named* named, int depth) {
     const Json& schema = *named->schema;
     if (!IsRecord(schema)) {
-      return schema["type"].text() == "enum" ? TypeKind::kString : Annotated(schema, TypeKind::kBinary);
+      if (schema["type"].text() == "enum") return TypeKind::kString;
+      const Type type = Annotated(schema, TypeKind::kBinary);
+      return type.kind() == TypeKind::kDecimal && data_ == AvroData::kInAvro ? walk_.Flag(kFixedDecimal, type) : type;
     }
     if (named->is_open) return walk_.Flag(kRecursive, TypeKind::kString);
     return walk_.Struct(TRY(Fields(named, depth + 1)));

@@ -33,4 +33,8 @@ std::string MergeAvroSchemas(std::span<const std::string> literals);
 // Whether a file's numbers change their meaning under a reader's schema. Both are given by their SerDe parameters.
 std::optional<Note> NoteOtherAvroUnits(const Parameters& file, const Parameters& reader);
 
+// A field that the two schemas count in different units of time; empty if there is none. Unlike a decimal's scale, the
+// unit is not converted between a partition and its table.
+std::string FieldInOtherTimeUnit(const Parameters& a, const Parameters& b);
+
 }  // namespace limno

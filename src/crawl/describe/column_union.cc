@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "classify/avro/avro_schema.h"
 #include "crawl/group/column_sets.h"
 #include "schema/conversion.h"
 
@@ -46,6 +47,8 @@ std::optional<std::string> ColumnUnion::Misfit(const Classification& layout) {
   if (special_format_ != SpecialFormat(layout)) return "not every engine reads both their format and the other files'";
   if (!FitsOrder(layout)) return "their columns differ in name or order, and their format is read by position";
   if (!layout.self_describing && fixed_.fields().empty()) return std::nullopt;
+  const std::string timed = FieldInOtherTimeUnit(layout.storage.serde_parameters, first_->storage.serde_parameters);
+  if (!timed.empty()) return fmt::format("they count {} in another unit of time than the other files", timed);
   for (std::size_t i = 0; i < layout.columns.size(); ++i) {
     const Field& column = layout.columns[i];
     const bool has_place = layout.binding == Binding::kByPosition && i < positional_count();
@@ -67,6 +70,7 @@ std::optional<std::string> ColumnUnion::Misfit(const Classification& layout) {
 
 void ColumnUnion::Add(const Classification& layout) {
   special_format_ = SpecialFormat(layout);
+  if (first_ == nullptr) first_ = &layout;
   if (layout.self_describing) fixed_.Add(layout.columns);
   for (const Field& column : layout.columns) {
     if (!layout.self_describing || !column.type.is_integer()) continue;

@@ -15,7 +15,7 @@ class ColumnUnion {
   [[nodiscard]] std::optional<std::string> Misfit(const Classification& layout);
   [[nodiscard]] bool FitsOrder(const Classification& layout) const;
 
-  // A layout whose order does not fit is added by name.
+  // A layout whose order does not fit is added by name. It must outlive this.
   void Add(const Classification& layout);
 
   [[nodiscard]] Schema Columns() const;
@@ -23,6 +23,7 @@ class ColumnUnion {
 
  private:
   std::string special_format_;
+  const Classification* first_ = nullptr;
   SchemaUnion by_position_;
   SchemaUnion by_name_;
   SchemaUnion fixed_;                                      // Of the files that fix their own types.

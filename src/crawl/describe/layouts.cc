@@ -46,7 +46,7 @@ bool SplitsAlike(const Classification& a, const Classification& b) {
   const auto settings = [](const Classification& file) {
     Parameters parameters = file.storage.serde_parameters;
     std::erase_if(parameters,
-                  [](const auto& entry) { return IsSkipSetting(entry.first) || entry.first == kAvroSchema; });
+                  [](const auto& entry) { return IsSkipSetting(entry.first) || entry.first == kAvroSchemaLiteral; });
     return parameters;
   };
   return a.storage.serde == b.storage.serde && (a.storage.serde != kRegexSerde || settings(a) == settings(b));
@@ -129,7 +129,7 @@ std::size_t Leader(std::span<const Part> parts) {
 std::optional<std::string> CommonAvroSchema(std::span<const Classification* const> files) {
   std::vector<std::string> schemas;
   for (const Classification* file : files) {
-    const auto schema = file->storage.serde_parameters.find(kAvroSchema);
+    const auto schema = file->storage.serde_parameters.find(kAvroSchemaLiteral);
     if (schema != file->storage.serde_parameters.end()) schemas.push_back(schema->second);
   }
   if (schemas.size() < 2 || files.front()->storage.serde != kAvroSerde) return std::nullopt;
@@ -178,8 +178,8 @@ Layouts::Merged Layouts::Merge(std::span<const Classification* const> files, std
   layout.columns = columns.Columns();
   layout.notes.clear();
   if (const auto schema = CommonAvroSchema(files)) {
-    layout.storage.table_parameters[std::string(kAvroSchema)] =
-        layout.storage.serde_parameters[std::string(kAvroSchema)] = *schema;
+    layout.storage.table_parameters[std::string(kAvroSchemaLiteral)] =
+        layout.storage.serde_parameters[std::string(kAvroSchemaLiteral)] = *schema;
   }
 
   SchemaUnion declared;

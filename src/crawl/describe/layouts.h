@@ -31,8 +31,6 @@ class Layouts {
   std::map<std::pair<std::vector<const Classification*>, std::size_t>, Merged> known_;
 };
 
-constexpr std::string_view kAvroSchema = "avro.schema.literal";
-
 // One schema that reads several kinds of Avro file; nothing if there are not several.
 std::optional<std::string> CommonAvroSchema(std::span<const Classification* const> files);
 

@@ -82,6 +82,23 @@ void ReportPossibleShifts(InferredTable& table) {
   }
 }
 
+// A file that fixes its own types is matched by name, or else, as ORC is, by name within its columns.
+void ReportRenamedFields(const Schema& source, const HiveSchema& named, InferredTable& table) {
+  if (named.renamed.empty()) return;
+  bool matches_fields = false;
+  bool matches_columns = false;
+  for (const InferredPartition& partition : table.partitions) {
+    matches_fields |= partition.layout->self_describing;
+    matches_columns |= partition.layout->self_describing && partition.layout->binding == Binding::kByName;
+  }
+  for (const auto& [name, spelling] : named.renamed) {
+    const bool is_matched =
+        matches_columns || (matches_fields && !std::ranges::contains(source, spelling, &Field::name));
+    if (is_matched && !EqualsIgnoringCase(name, spelling))
+      table.findings.Add(notes::RenamedField(spelling, name), table.location, table.totals.files);
+  }
+}
+
 Parameters JsonMappings(const Schema& source, const HiveSchema& named) {
   Parameters mappings;
   std::vector<std::string> paths;
@@ -114,14 +131,7 @@ void DeclareColumns(InferredTable& table, const ColumnUnion& columns) {
   HiveSchema named = ToHiveNames(source, all_layouts(is_json));
   if (has_json) table.name_mappings = JsonMappings(source, named);
   if (has_json && named.has_case_collisions) ReportOtherSpellings(source, table);
-  if (!all_layouts([](const Classification& layout) {
-        return !layout.self_describing || layout.binding == Binding::kByPosition;
-      })) {
-    for (const auto& [name, spelling] : named.renamed) {
-      if (!EqualsIgnoringCase(name, spelling))
-        table.findings.Add(notes::RenamedField(spelling, name), table.location, table.totals.files);
-    }
-  }
+  ReportRenamedFields(source, named, table);
   table.columns = std::move(named.columns);
   ReportRoundedIntegers(table);
   ReportPossibleShifts(table);

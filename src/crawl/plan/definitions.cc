@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "classify/avro/avro_schema.h"
 #include "classify/hive_classes.h"
 #include "crawl/describe/layouts.h"
 
@@ -51,7 +52,7 @@ Parameters CommonParameters(const InferredTable& table) {
     });
   }
   // The exception is the schema that Avro is read with, which must have the fields of all partitions.
-  if (const auto schema = CommonAvroSchema(layouts)) common.insert_or_assign(std::string(kAvroSchema), *schema);
+  if (const auto schema = CommonAvroSchema(layouts)) common.insert_or_assign(std::string(kAvroSchemaLiteral), *schema);
   return common;
 }
 
@@ -116,7 +117,8 @@ Json TableDefinition(const InferredTable& table, const std::string& name, const 
   descriptor.Set("Location",
                  table.location.substr(0, table.location.size() - (table.layout->format == "hudi" ? 1 : 0)));
   descriptor.Set("Parameters", parameters);
-  if (parameters[kAvroSchema]) descriptor.At("SerdeInfo").At("Parameters").Set(kAvroSchema, parameters[kAvroSchema]);
+  if (parameters[kAvroSchemaLiteral])
+    descriptor.At("SerdeInfo").At("Parameters").Set(kAvroSchemaLiteral, parameters[kAvroSchemaLiteral]);
   Json definition = Json::Object{{"Name", name}, {"Owner", "owner"}, {"Retention", 0}, {"TableType", "EXTERNAL_TABLE"}};
   definition.Set("StorageDescriptor", std::move(descriptor));
   definition.Set("PartitionKeys", ColumnsOf(table.keys));
