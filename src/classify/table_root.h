@@ -11,6 +11,9 @@ namespace limno {
 
 enum class TableFormat : std::uint8_t { kIceberg, kDelta, kHudi };
 
+// Their classifications, in that order.
+constexpr std::string_view kTableFormatNames[] = {"iceberg", "delta", "hudi"};
+
 // A folder that an Iceberg, Delta Lake or Hudi table claims, with everything below it.
 struct TableRoot {
   TableFormat format = TableFormat::kIceberg;

@@ -28,7 +28,7 @@ Description DescribeSource(const Source& source, std::span<const ExistingTable> 
   Pins pins = PinsOf(existing, source.scope.grouping);
   if (const auto table = std::ranges::find(existing, source.only_table, &ExistingTable::name);
       table != existing.end()) {
-    pins.insert_or_assign(table->location, Pin{!table->keys.empty(), table->columns, table->is_made_by_crawl});
+    pins.insert_or_assign(table->location, table->ToPin());
   }
   Description description = Describe(source.survey, source.scope.grouping, pins);
   if (source.is_empty) description.findings.Add(notes::EmptyTarget(), source.survey.root, 0);
@@ -150,9 +150,9 @@ class DatabaseCrawl {
   static bool HasLost(const Source& source, const ExistingTable& table) {
     if (source.jdbc)
       return !source.jdbc->tables.empty() && source.jdbc->covers(table.location.substr(0, table.location.size() - 1));
-    constexpr std::string_view kFormats[] = {"iceberg", "delta", "hudi"};
+
     const auto& only = source.target.table_format;
-    if (only && table.format != kFormats[static_cast<int>(*only)]) return false;
+    if (only && table.format != kTableFormatNames[static_cast<int>(*only)]) return false;
     return !source.is_empty && AbsenceAt(source.survey, table.location) != Absence::kUnknown;
   }
 

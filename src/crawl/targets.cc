@@ -18,7 +18,19 @@ Result<bool> IsPartitionOf(const Target& inner, const Target& outer) {
          TRY(Exclusions::Compile(outer.exclusions)).MatchFolder(path) == nullptr;
 }
 
+void AddExclusions(Target& outer, const Target& inner) {
+  for (std::string& glob : ExclusionsFrom(AsFolder(outer.url), inner)) {
+    if (!std::ranges::contains(outer.exclusions, glob)) outer.exclusions.push_back(std::move(glob));
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> ExclusionsFrom(std::string_view folder, const Target& target) {
+  std::vector<std::string> globs = target.exclusions;
+  for (std::string& glob : globs) glob.insert(0, EscapeGlob(AsFolder(target.url).substr(folder.size())));
+  return globs;
+}
 
 Result<> SeparateTargets(std::vector<Target>& targets, const GroupingOptions& grouping) {
   std::ranges::stable_sort(targets, {},
@@ -29,11 +41,12 @@ Result<> SeparateTargets(std::vector<Target>& targets, const GroupingOptions& gr
     const std::string folder = AsFolder(target.url);
     while (!outer.empty() && !folder.starts_with(AsFolder(kept[outer.back()].url))) outer.pop_back();
     if (!outer.empty()) {
-      const Target& nearest = kept[outer.back()];
+      Target& nearest = kept[outer.back()];
       // A plain target finds every table format too.
       const bool is_covered = folder == AsFolder(nearest.url)
                                   ? !nearest.table_format || nearest.table_format == target.table_format
                                   : grouping.finds_roots_itself() && TRY(IsPartitionOf(target, nearest));
+      if (is_covered && nearest.table_format == target.table_format) AddExclusions(nearest, target);
       if (is_covered) continue;
     }
     for (const std::size_t i : outer) {

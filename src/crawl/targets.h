@@ -11,4 +11,7 @@ namespace limno {
 // the outer one; but one that is only a partition there is dropped, since its table would lose it.
 Result<> SeparateTargets(std::vector<Target>& targets, const GroupingOptions& grouping);
 
+// A target's exclusions, as they read from a folder above it.
+std::vector<std::string> ExclusionsFrom(std::string_view folder, const Target& target);
+
 }  // namespace limno

@@ -1,9 +1,10 @@
 #include "crawl/widening.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "crawl/group/folder_names.h"
-#include "crawl/scan/glob.h"
+#include "crawl/targets.h"
 #include "objects/location.h"
 
 namespace limno {
@@ -33,15 +34,16 @@ Result<const ExistingTable*> WidenToTable(Client& catalog, const std::string& da
   };
   const std::string own = AsFolder(target.url);
   if (target.table_format || table_at(own) != existing.end()) return nullptr;
-  bool only_values = IsValue(BaseName(own));
-  for (std::string_view folder = ParentFolder(own); !folder.empty(); folder = ParentFolder(folder)) {
+  std::string_view below = own;
+  for (std::string_view folder = ParentFolder(own); !folder.empty();
+       below = std::exchange(folder, ParentFolder(folder))) {
     const auto table = table_at(folder);
-    if (table == existing.end()) {
-      only_values = only_values && IsValue(BaseName(folder));
-      continue;
-    }
-    if (table->keys.empty() || !(only_values || TRY(HasPartitionAt(catalog, database, *table, own)))) break;
-    for (std::string& glob : target.exclusions) glob.insert(0, EscapeGlob(own.substr(folder.size())));
+    if (table == existing.end()) continue;
+    const bool is_part =
+        std::ranges::contains(kTableFormatNames, table->format) ||
+        (!table->keys.empty() && (IsValue(BaseName(below)) || TRY(HasPartitionAt(catalog, database, *table, own))));
+    if (!is_part) break;
+    target.exclusions = ExclusionsFrom(folder, target);
     target.url = folder;
     return &*table;
   }

@@ -32,6 +32,11 @@ CASES = [
         "t @t/ csv * y,m: 2023/5 2024/6",
     ),
     Case(
+        "a_month_is_no_store",
+        {"t/2024/{05,store=7}/a.csv": csv(ITEM)},
+        f"t @t/ csv * year,store,month: 2024/7/{NULL} 2024/{NULL}/05",
+    ),
+    Case(
         "a_year_is_no_value_for_a_date",
         {"t/2024/05/{01,02}/a.csv": csv(ITEM), "t/dt=2024-05-03/a.csv": csv(ITEM)},
         """t @t/ csv * year,month,day: 2024/05/01 2024/05/02

@@ -33,8 +33,8 @@ CASES = [
     ),
     Case(
         "a_value_may_end_like_a_copy_where_there_is_no_original",
-        {"t/{city=very_old,city=new,city=new_test}/a.csv": csv(ITEM)},
-        "t @t/ csv * city: new new_test very_old",
+        {"t/{city=very_old,city=new,city=new_archive}/a.csv": csv(ITEM)},
+        "t @t/ csv * city: new new_archive very_old",
     ),
     Case(
         "variants_of_a_table_stay_tables",

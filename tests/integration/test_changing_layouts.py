@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from cases.boundaries import DELTA
 from cases.catalogs import ROWS, columns, create_by_hand, edit, values
 from cases.crawling import codes
 from rigs.limno import write_files
@@ -53,6 +54,13 @@ def test_a_name_among_the_targets_is_a_table_of_its_own(limno, lake):
             [{"year": "2024", "month": "01"}, {"year": "2024", "month": "03", "partition_0": "v2"}],
         ),
         ("2024", "y=2025", [{"year": "2024"}, {"year": "2025"}]),
+        (
+            "2024/01",
+            "2024/q1/batch=1",
+            [{"year": "2024", "month": "01"}, {"year": "2024", "partition_1": "q1", "batch": "1"}],
+        ),
+        ("2024/01", "year=2024/week=09", [{"year": "2024", "month": "01"}, {"year": "2024", "week": "09"}]),
+        ("2024/01", "y=2024/m=02", [{"year": "2024", "month": "01"}, {"year": "2024", "month": "02"}]),
         ("1", "shard=2", [{"partition_0": "1"}, {"partition_0": "2"}]),
     ],
 )
@@ -132,3 +140,44 @@ def test_a_new_column_in_the_place_of_one_added_by_hand_is_a_finding(limno, lake
     edit(server, lambda table: table["StorageDescriptor"]["Columns"].append({"Name": "note", "Type": "string"}))
     assert codes(limno.crawl(write_files(lake, {"t/b.csv": "id,name,city\n2,Cy,Alba\n"}))) == {"edit_conflict"}
     assert columns(limno.tables()["t"]) == "id:bigint name:string note:string"
+
+
+@pytest.mark.parametrize("new", ["2024/q1/batch=1", "2024/01/dt=2024-01-01", "region=eu/2024/03"])
+def test_under_log_new_folders_take_no_partition_away(limno, lake, new):
+    limno.crawl(write_files(lake, folders("t/2024/01", "t/2024/02")))
+    report = limno.crawl(write_files(lake, folders(f"t/{new}")), "--update-behavior", "log")
+    assert values(limno) == ["2024/01", "2024/02"]
+    assert [it["files"]["count"] for it in report["findings"] if it["code"] == "partition_misfit"] == [1]
+
+
+@pytest.mark.parametrize("odd", ["tmp", "ios_old", "logs"])
+def test_an_odd_name_below_a_partition_leaves_the_table_whole(limno, lake, odd):
+    limno.crawl(write_files(lake, folders("t/d=1/ios", "t/d=1/android", "t/d=2/ios")))
+    limno.crawl(write_files(lake, {f"t/d=1/{odd}/a.json": '{"line":"x"}'}))
+    assert (set(limno.tables()), values(limno)) == ({odd, "t"}, ["1/android", "1/ios", "2/ios"])
+
+
+def test_a_table_does_not_join_values_that_appear_beside_it(limno, lake):
+    limno.crawl(write_files(lake, folders("sales/eu")))
+    write_files(lake, folders("sales/2024"))
+    for _ in range(2):
+        limno.crawl(lake)
+        assert (list(limno.tables()), values(limno, "sales")) == (["eu", "sales"], ["2024"])
+
+
+@pytest.mark.parametrize("target", ["t/d=2/out", "t/d=2/out/a.csv"])
+def test_a_target_deep_in_a_new_partition_stands_for_its_table(limno, lake, target):
+    limno.crawl(write_files(lake, folders("t/d=1/out")))
+    limno.crawl(write_files(lake, folders("t/d=2/out")) / target)
+    assert (list(limno.tables()), values(limno)) == (["t"], ["1", "2"])
+
+
+def test_a_target_inside_a_delta_table_stands_for_it(limno, lake):
+    limno.crawl(write_files(lake, {"t/_delta_log/00000000000000000000.json": DELTA, **folders("t/part")}))
+    limno.crawl(lake / "t/part")
+    assert list(limno.tables()) == ["t"]
+
+
+def test_a_partition_among_the_targets_keeps_its_exclusions(limno, lake):
+    write_files(lake, {**folders("t/d=1", "t/d=2"), "t/d=1/x.json": '{"other":1}'})
+    assert codes(limno.crawl(lake / "t", lake / "t/d=1", "--exclude", "*.json")) == {"excluded_but_read"}

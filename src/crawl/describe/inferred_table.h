@@ -25,6 +25,7 @@ struct InferredTable {
   std::string location;
   std::string_view named_after;  // The folder whose ancestors tell it from others of its name.
   std::vector<std::string> reasons;
+  std::vector<std::string> shared_folders;  // As in Unit.
 
   Schema columns;  // With names that engines accept.
   Schema keys;

@@ -1,6 +1,7 @@
 #include "crawl/describe/key_names.h"
 
 #include <algorithm>
+#include <bit>
 #include <list>
 #include <map>
 
@@ -11,8 +12,9 @@ namespace {
 
 // One level of the folders, and so one key of the table.
 struct Level {
-  std::string name;  // Empty while only bare folders fill it.
-  std::vector<std::string_view> values;
+  std::string name;       // Empty while only bare folders fill it.
+  std::string_view told;  // The name that its values tell, if they do.
+  std::size_t depth = 0;  // In the first paths that have it.
   ValueShapes shapes = 0;
   bool has_bare_folders = false;
 };
@@ -20,7 +22,8 @@ struct Level {
 // The paths that have the same keys, and bare folders in the same places.
 struct Form {
   std::vector<Level> steps;
-  std::vector<const Level*> levels;  // For each step, the table's.
+  std::vector<std::vector<std::string_view>> values;  // For each step.
+  std::vector<const Level*> levels;                   // For each step, the table's.
 };
 
 std::string KeyName(std::string_view written) {
@@ -42,12 +45,38 @@ std::vector<Form> FormsOf(std::span<const Steps> paths, std::vector<std::size_t>
     const auto [known, is_new] = by_keys.try_emplace(std::move(keys), forms.size());
     if (is_new) {
       Form& form = forms.emplace_back();
-      for (const std::string& key : known->first) form.steps.push_back({.name = key, .has_bare_folders = key.empty()});
+      for (const std::string& key : known->first)
+        form.steps.push_back({.name = key, .depth = form.steps.size(), .has_bare_folders = key.empty()});
+      form.values.resize(path.size());
     }
-    for (std::size_t i = 0; i < path.size(); ++i) forms[known->second].steps[i].values.push_back(path[i].value);
+    for (std::size_t i = 0; i < path.size(); ++i) forms[known->second].values[i].push_back(path[i].value);
     form_of.push_back(known->second);
   }
   return forms;
+}
+
+void JudgeValues(Form& form) {
+  std::string_view previous;
+  for (Level& step : form.steps) {
+    step.shapes = ShapesOf(form.values[step.depth]);
+    step.told = KeyNameFromShape(form.values[step.depth], previous);
+    previous = step.told.empty() ? step.name : step.told;
+  }
+}
+
+// A year or a date shows what it is. A month, a day or an hour is only a small number, as a store or a week is too,
+// so the key's name must be like its own: m, mon, order_month.
+bool MayFill(const Level& bare, const Level& named) {
+  const bool is_small_number = bare.told == "month" || bare.told == "day" || bare.told == "hour";
+  return !is_small_number || named.name.contains(bare.told) ||
+         (named.name.size() <= 3 && named.name[0] == bare.told[0]);
+}
+
+bool AreOneLevel(const Level& a, const Level& b) {
+  if ((a.shapes & b.shapes) == 0) return false;
+  if (!a.name.empty()) return b.name.empty() && MayFill(b, a);
+  if (!b.name.empty()) return MayFill(a, b);
+  return a.told == b.told || !std::has_single_bit(a.shapes) || !std::has_single_bit(b.shapes);
 }
 
 // Joins each step to the level of its name or, failing that, to the next one with values like its own.
@@ -57,18 +86,15 @@ void Align(Form& form, std::list<Level>& levels) {
            (!level.name.empty() && std::ranges::contains(form.steps, level.name, &Level::name));
   };
   auto next = levels.begin();
-  for (Level& step : form.steps) {
-    step.shapes = ShapesOf(step.values);
+  for (const Level& step : form.steps) {
     auto level = step.name.empty() ? levels.end() : std::ranges::find(levels, step.name, &Level::name);
     if (level == levels.end()) {
       const auto limit = std::find_if(next, levels.end(), is_spoken_for);
-      level = std::find_if(next, limit, [&](const Level& it) {
-        return (it.name.empty() || step.name.empty()) && (it.shapes & step.shapes) != 0;
-      });
-      if (level == limit) level = levels.emplace(next);
+      level = std::find_if(next, limit, [&](const Level& it) { return AreOneLevel(it, step); });
+      if (level == limit) level = levels.insert(next, step);
     }
     if (level->name.empty()) level->name = step.name;
-    level->values.append_range(step.values);
+    if (level->told != step.told) level->told = "";
     level->shapes |= step.shapes;
     level->has_bare_folders = level->has_bare_folders || step.has_bare_folders;
     form.levels.push_back(&*level);
@@ -79,7 +105,7 @@ void Align(Form& form, std::list<Level>& levels) {
 // The paths that name the most keys, and then the deepest, lay the levels out.
 std::list<Level> LevelsOf(std::span<Form> forms) {
   std::vector<Form*> ordered;
-  for (Form& form : forms) ordered.push_back(&form);
+  for (Form& form : forms) JudgeValues(*ordered.emplace_back(&form));
   std::ranges::stable_sort(ordered, std::greater(), [](const Form* form) {
     return std::pair(std::ranges::count(form->steps, false, &Level::has_bare_folders), form->steps.size());
   });
@@ -95,20 +121,17 @@ std::vector<std::string> NameBareLevels(std::list<Level>& levels,
                                         const std::function<bool(const std::string&)>& is_column) {
   const auto is_taken = [&](const std::string& name) { return std::ranges::contains(levels, name, &Level::name); };
   std::vector<std::string> placed;
-  std::string previous;
-  for (std::size_t place = 0; Level& level : levels) {
-    const std::string told = level.name.empty() ? std::string(KeyNameFromShape(level.values, previous)) : level.name;
+  for (Level& level : levels) {
+    const std::string told(level.told);
     // A key hides the column of its name, which a name that is only our guess must not do.
     if (level.name.empty() && !told.empty() && !is_taken(told) && !is_column(told)) {
       level.name = told;
     } else if (level.has_bare_folders) {
-      std::string generated = GeneratedName(place);
+      std::string generated = GeneratedName(level.depth);
       while (level.name.empty() && is_taken(generated)) generated += "_2";
       if (level.name.empty()) level.name = generated;
       placed.push_back(level.name);
     }
-    previous = told;
-    ++place;
   }
   return placed;
 }

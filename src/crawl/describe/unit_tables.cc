@@ -201,6 +201,7 @@ class UnitTables {
                                                                 .location = location,
                                                                 .named_after = unit_.named_after->url,
                                                                 .reasons = unit_.reasons,
+                                                                .shared_folders = unit_.shared_folders,
                                                                 .placed_keys = keyed_.placed_keys});
       for (const Node* node = unit_.named_after; node != unit_.root; node = node->parent) {
         if (!node->is_value) table.source_name.insert(0, std::string(node->name) + '/');

@@ -98,19 +98,28 @@ class AutoRules {
   }
 
   void TakeNamesBelowValues(Candidate& own, const Run& run, bool forced) {
+    // Copies have no say, unless there is nothing else.
+    const auto is_copy = [](const auto& entry) { return entry.second.front()->is_copy; };
+    const auto originals = std::ranges::count_if(run.below_values, std::not_fn(is_copy));
     std::vector<Candidate> names;
-    for (const auto& [name, namesakes] : run.below_values) {
-      Candidate named = Resolve(namesakes, own.unit.root, forced);
-      if (!named.unit.folders.empty()) names.push_back(std::move(named));
+    std::vector<Candidate> copies;
+    for (const auto& entry : run.below_values) {
+      Candidate named = Resolve(entry.second, own.unit.root, forced);
+      if (!named.unit.folders.empty())
+        (is_copy(entry) && originals > 0 && !forced ? copies : names).push_back(std::move(named));
     }
-    if (run.below_values.size() == 1 && names.size() == 1 &&
-        (forced || !run.has_partitions || Continues(own, names[0]))) {
+    const bool is_lone = names.size() == 1 && run.below_values.size() == 1 + copies.size();
+    if (is_lone && (forced || !run.has_partitions || Continues(own, names[0]))) {
       own.unit.reasons.push_back(
           fmt::format("{} is the only name below those values, so it is passed over", NamesOf(names)));
       own.unit.passed_over.insert(names[0].namesakes.begin(), names[0].namesakes.end());
-      return Absorb(own, std::move(names[0]));
+      Absorb(own, std::move(names[0]));
+      names.clear();
     }
     TakeAgreeing(own, names, forced, run.has_partitions, true);
+    // An odd name does not break up the table that the others are.
+    if (own.unit.pin != nullptr && own.unit.pin->is_crawled && own.unit.folders.empty()) TakeFitting(own, names, true);
+    names.append_range(copies);
     for (Candidate& named : names) {
       named.unit.reasons.insert(named.unit.reasons.begin(),
                                 fmt::format("{} recurs below the values in {}, beside names with other columns",
@@ -156,19 +165,21 @@ class AutoRules {
                                           : "it is a name, and names are tables");
       names.push_back(std::move(named));
     }
-    std::vector<Candidate> fitting;
+    if (takes_partitions) TakeFitting(own, names, run.has_partitions);
     for (Candidate& named : names) {
-      if (takes_partitions && Fits(*pin, named, run.has_partitions)) {
-        fitting.push_back(std::move(named));
-      } else if (named.unit.pin == nullptr) {
-        Keep(std::move(named));
-      }
+      if (named.unit.pin == nullptr) Keep(std::move(named));
     }
-    if (!fitting.empty()) {
-      own.unit.reasons.push_back(fmt::format(
-          "the folders {} hold the table's columns, so they are partitions and not tables", NamesOf(fitting)));
-    }
+  }
+
+  // Takes those names out of `names` that hold more rows of the table that `own` is already.
+  void TakeFitting(Candidate& own, std::vector<Candidate>& names, bool has_values) {
+    const auto fitting = std::ranges::stable_partition(
+        names, [&](const Candidate& named) { return !Fits(*own.unit.pin, named, has_values); });
+    if (fitting.empty()) return;
+    own.unit.reasons.push_back(fmt::format(
+        "the folders {} hold the table's columns, so they are partitions and not tables", NamesOf(fitting)));
     for (Candidate& named : fitting) Absorb(own, std::move(named));
+    names.erase(fitting.begin(), fitting.end());
   }
 
   // Takes those names out of `names` that are values of one more key: those that agree among themselves, unless the
@@ -176,8 +187,7 @@ class AutoRules {
   void TakeAgreeing(Candidate& own, std::vector<Candidate>& names, bool forced, bool has_partitions, bool may_join) {
     // Tables that exist are not made into a new one, unless at least two new folders would make it anyway.
     const auto is_new = [](const Candidate& named) { return named.unit.pin == nullptr; };
-    const bool is_table_anyway = forced || has_partitions || (own.unit.pin != nullptr && names.size() > 1);
-    if (names.empty() || (!is_table_anyway && std::ranges::count_if(names, is_new) < 2)) return;
+    if (std::ranges::count_if(names, is_new) < (has_partitions ? 1 : 2) && !forced) return;
     std::vector<Offers> offers;
     for (const Candidate& named : names) {
       const bool stands_apart = named.unit.named_after->is_copy || (!is_new(named) && !named.unit.pin->is_crawled);
@@ -188,13 +198,11 @@ class AutoRules {
     std::uint64_t files_in_cluster = 0;
     for (const std::size_t i : cluster) files_in_cluster += FilesIn(names[i].unit.folders);
     const auto new_in_cluster = std::ranges::count_if(cluster, [&](std::size_t i) { return is_new(names[i]); });
-    if ((has_partitions && files_in_cluster <= FilesIn(own.unit.folders)) ||
-        (own.unit.pin == nullptr && new_in_cluster < 2))
-      cluster.clear();
+    if ((has_partitions && files_in_cluster <= FilesIn(own.unit.folders)) || new_in_cluster < 2) cluster.clear();
     std::vector<Candidate> taken;
     std::vector<Candidate> left;
     for (std::size_t i = 0; i < names.size(); ++i) {
-      const bool agrees = std::ranges::binary_search(cluster, i) || Agree(own_offers, offers[i]);
+      const bool agrees = std::ranges::binary_search(cluster, i) || (is_new(names[i]) && Agree(own_offers, offers[i]));
       (forced || agrees ? taken : left).push_back(std::move(names[i]));
     }
     if (!forced && !taken.empty()) {
@@ -226,11 +234,13 @@ class AutoRules {
   }
 
   // Whether a name below an existing partitioned table holds more of its rows. Files without names get the doubt.
-  // Someone's table there must be exactly like it, and one that a crawl made has been judged by its siblings.
+  // Someone's table there must be exactly like it, and one that a crawl made must have been taken in before.
   bool Fits(const Pin& pin, const Candidate& named, bool is_beside_values) {
     if (named.unit.named_after->is_copy) return false;
-    if (const Pin* inner = named.unit.pin)
-      return !inner->is_crawled && !inner->is_partitioned && inner->columns == pin.columns && !is_beside_values;
+    if (const Pin* inner = named.unit.pin) {
+      return inner->is_crawled ? std::ranges::contains(pin.shared_folders, named.unit.root->name)
+                               : !inner->is_partitioned && inner->columns == pin.columns && !is_beside_values;
+    }
     const ColumnSet columns = tree_.column_sets().Of(pin.columns);
     return std::ranges::any_of(OffersOf(named), [&](const ColumnSet& offer) {
       return offer.empty() || IsMost(CountShared(offer, columns), std::max(offer.size(), columns.size() / 2));
@@ -240,6 +250,8 @@ class AutoRules {
   static void Absorb(Candidate& own, Candidate named) {
     own.unit.folders.append_range(named.unit.folders);
     own.unit.passed_over.merge(named.unit.passed_over);
+    if (named.unit.pin != nullptr && named.unit.pin->is_crawled)
+      own.unit.shared_folders.emplace_back(named.unit.root->name);
     own.has_named_keys = own.has_named_keys || named.has_named_keys;
   }
 
@@ -254,6 +266,7 @@ class AutoRules {
     }
     if (unit.reasons.empty()) unit.reasons.emplace_back("it is the crawl's target, and holds the files itself");
     std::ranges::sort(unit.folders, {}, &Node::url);
+    std::ranges::sort(unit.shared_folders);
     units_.push_back(std::move(unit));
   }
 

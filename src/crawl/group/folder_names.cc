@@ -91,11 +91,13 @@ std::string_view SerialPrefix(std::string_view folder) {
 
 bool IsCopy(std::string_view folder) {
   constexpr std::string_view kAnywhere[] = {"backup", "backups", "bak", "bkp", "deprecated"};
-  constexpr std::string_view kAtTheEnd[] = {"old", "copy", "tmp", "archive", "archived"};  // Not so in old_town.
+  constexpr std::string_view kAtTheEnd[] = {"old",     "copy",     "tmp",
+                                            "archive", "archived", "latest"};  // Not so in old_town.
   std::string spaced = ToLower(folder);
   std::ranges::replace_if(spaced, [](char c) { return !IsLetter(c); }, ' ');
   const std::vector<std::string_view> words = Split(Trim(spaced), ' ');
-  return std::ranges::contains(kAtTheEnd, words.back()) || std::ranges::find_first_of(words, kAnywhere) != words.end();
+  return spaced.starts_with("copy of ") || std::ranges::contains(kAtTheEnd, words.back()) ||
+         std::ranges::find_first_of(words, kAnywhere) != words.end();
 }
 
 std::optional<std::string_view> OriginalOf(std::string_view folder) {
@@ -105,15 +107,13 @@ std::optional<std::string_view> OriginalOf(std::string_view folder) {
   if (separator == std::string_view::npos || separator + 1 == folder.size()) return std::nullopt;
   const std::string word = ToLower(folder.substr(separator + 1));
   const bool is_numbered = word.starts_with('(') && word.ends_with(')') && AllDigits(word.substr(1, word.size() - 2));
-  // A key's value is left to be any ordinary word.
-  const bool is_variant = !SplitKeyValue(folder) && (std::ranges::contains(kVariants, word) ||
-                                                     (word.starts_with('v') && AllDigits(word.substr(1))));
-  if (!is_numbered && !is_variant && !IsCopy(word)) return std::nullopt;
-  return folder.substr(0, folder.find_last_not_of(kSeparators, separator) + 1);
-}
-
-bool IsAliasOfNewest(std::string_view folder) {
-  return EqualsIgnoringCase(folder, "latest") || EqualsIgnoringCase(folder, "current");
+  const bool is_variant =
+      std::ranges::contains(kVariants, word) || (word.starts_with('v') && AllDigits(word.substr(1)));
+  const std::string_view original = folder.substr(0, folder.find_last_not_of(kSeparators, separator) + 1);
+  // Where a key's values are words, news_archive is one more of them.
+  if (const auto keyed = SplitKeyValue(original))
+    return is_numbered || (IsCopy(word) && IsNumberOrDate(keyed->value)) ? std::optional(original) : std::nullopt;
+  return is_numbered || is_variant || IsCopy(word) ? std::optional(original) : std::nullopt;
 }
 
 bool MayBeName(std::string_view folder) {

@@ -27,9 +27,6 @@ bool IsCopy(std::string_view folder);
 // For a name such as `us (1)`, orders_v2 or dt=2_old, the sibling of which it would be a variant.
 std::optional<std::string_view> OriginalOf(std::string_view folder);
 
-// Whether a name stands for the newest of the values beside it.
-bool IsAliasOfNewest(std::string_view folder);
-
 // Whether a value could as well be a name, as 1099 and april could.
 bool MayBeName(std::string_view folder);
 

@@ -25,7 +25,8 @@ struct GroupingOptions {
 struct Pin {
   bool is_partitioned = false;
   std::vector<std::string> columns;
-  bool is_crawled = false;  // A crawl made it, and not a person.
+  bool is_crawled = false;                  // A crawl made it, and not a person.
+  std::vector<std::string> shared_folders;  // As in Unit.
 };
 using Pins = std::map<std::string, Pin, std::less<>>;  // By folder URL.
 
@@ -37,7 +38,8 @@ struct Unit {
   std::unordered_set<const Node*> passed_over;  // Folders between the root and the files that are no key.
   std::optional<std::pair<const Part*, FileEntry>> only_file;  // If the table is located at one file.
   const Pin* pin = nullptr;
-  std::vector<std::string> reasons;  // Why the table starts where it does, for people.
+  std::vector<std::string> shared_folders;  // The names below the root that are partitions and tables of their own too.
+  std::vector<std::string> reasons;         // Why the table starts where it does, for people.
 };
 
 // Why Glue's rules did not make one table of a folder.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/group/headers.h"
 #include "objects/location.h"
@@ -21,7 +22,7 @@ void MarkSerialsAsValues(Node& node) {
   for (Node* child : node.children) child->is_value = true;
 }
 
-// What only the siblings tell: `latest` beside dates is a copy, and so is `us (1)` beside `us`.
+// What only the siblings tell: `current` beside dates is a copy, and so is `us (1)` beside `us`.
 void MarkCopies(Node& node) {
   const bool has_values = std::ranges::any_of(node.children, &Node::is_value);
   for (Node* child : node.children) {
@@ -31,7 +32,8 @@ void MarkCopies(Node& node) {
         std::ranges::binary_search(node.children, fmt::format("{}{}/", node.url, *original), std::less(), &Node::url);
     if (is_variant) child->is_value = false;
     child->is_copy =
-        is_variant || (!child->is_value && (IsCopy(child->name) || (has_values && IsAliasOfNewest(child->name))));
+        is_variant ||
+        (!child->is_value && (IsCopy(child->name) || (has_values && EqualsIgnoringCase(child->name, "current"))));
   }
 }
 

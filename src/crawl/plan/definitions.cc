@@ -105,6 +105,7 @@ Json TableDefinition(const InferredTable& table, const std::string& name, const 
   texts.emplace("CrawlerSchemaDeserializerVersion", "1.0");
   if (table.is_at_files) texts.emplace(kAtFilesParameter, "true");
   if (!table.source_name.empty()) texts.emplace(kSourceNameParameter, table.source_name);
+  if (!table.shared_folders.empty()) texts.emplace(kSharedFoldersParameter, Join(table.shared_folders, "/"));
   if (policy.create_partition_index && !table.keys.empty() && !table.partitions.empty())
     texts.emplace("partition_filtering.enabled", "true");
   Json parameters = ToJson(texts);

@@ -28,7 +28,6 @@ ExistingTable ExistingTable::Of(const Json& table) {
   const bool has_data = !table["TargetTable"] && !table["TableType"].text().ends_with("VIEW");
   ExistingTable existing{.name = table["Name"].text(),
                          .location = has_data ? ComparableLocation(location.text()) : "",
-
                          .is_at_files = parameters[kAtFilesParameter].is_string(),
                          .is_deprecated = parameters[kDeprecatedByCrawler].is_string(),
                          .is_made_by_crawl = HasCrawlersMarks(table),
@@ -38,6 +37,9 @@ ExistingTable ExistingTable::Of(const Json& table) {
                          .source_name = parameters[kSourceNameParameter].text()};
   for (const Json& column : storage["Columns"].items()) existing.columns.push_back(column["Name"].text());
   for (const Json& key : table["PartitionKeys"].items()) existing.keys.push_back(key["Name"].text());
+  if (const Json& shared = parameters[kSharedFoldersParameter]) {
+    for (const std::string_view name : Split(shared.text(), '/')) existing.shared_folders.emplace_back(name);
+  }
   return existing;
 }
 
@@ -66,7 +68,7 @@ Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& opti
   for (const ExistingTable& table : existing) {
     const bool has_folder = !table.location.empty() && !table.is_at_files && table.source_name.empty();
     if (!has_folder || table.is_deprecated || (!table.crawler.empty() && table.grouping != mark)) continue;
-    pins.try_emplace(table.location, !table.keys.empty(), table.columns, table.is_made_by_crawl);
+    pins.try_emplace(table.location, table.ToPin());
   }
   return pins;
 }

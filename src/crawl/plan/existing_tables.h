@@ -23,8 +23,10 @@ struct ExistingTable {
   std::string crawler;  // That last wrote it, if any.
   std::string grouping;
   std::string source_name;
+  std::vector<std::string> shared_folders;
 
   static ExistingTable Of(const Json& table);
+  [[nodiscard]] Pin ToPin() const { return {!keys.empty(), columns, is_made_by_crawl, shared_folders}; }
 };
 
 // Whether a table says that a crawl created it.

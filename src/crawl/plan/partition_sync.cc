@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 
 #include "base/text.h"
 #include "catalog/tables.h"
@@ -77,12 +78,18 @@ class PartitionSync {
     // Locations decide first, since the values of a partition that someone added may be spelled differently.
     for (const InferredPartition& partition : table_.partitions) {
       std::optional<Values> values = ValuesOf(partition);
-      if (!values) continue;
       const auto here = by_location_.find(ComparableLocation(partition.location));
-      if (here != by_location_.end()) {
-        settle(partition, *here->second, *std::move(values));
-      } else {
+      if (here != by_location_.end() && !keys_.empty()) {
+        // Whatever new folders make of the keys, a partition keeps the values that it has.
+        Values kept = values.value_or(Values(keys_.size(), std::string(kDefaultPartition)));
+        std::ranges::copy(here->second->values | std::views::take(keys_.size()), kept.begin());
+        if (kept.size() != here->second->values.size()) by_values_.emplace(Joined(kept), here->second);
+        settle(partition, *here->second, std::move(kept));
+      } else if (values) {
         unplaced.emplace_back(&partition, *std::move(values));
+      } else if (!keys_.empty() || !table_.keys.empty()) {
+        table_.findings.Add(table_.keys.empty() ? notes::LooseFiles() : notes::PartitionDoesNotFitKeys(),
+                            partition.parts);
       }
     }
     for (auto& [partition, values] : unplaced) {
@@ -140,9 +147,8 @@ class PartitionSync {
         });
   }
 
-  // The values under the table's own keys; nothing, and a finding, if the folder does not fit them.
-  std::optional<Values> ValuesOf(const InferredPartition& partition) {
-    if (keys_.empty() && table_.keys.empty()) return std::nullopt;
+  // The values under the table's own keys; nothing if the folder does not fit them.
+  [[nodiscard]] std::optional<Values> ValuesOf(const InferredPartition& partition) const {
     const auto is_value = [](const std::string& value) { return value != kDefaultPartition; };
     Values values;
     bool fits = !keys_.empty() && !table_.keys.empty();
@@ -155,7 +161,6 @@ class PartitionSync {
              (keys_[i].order == KeyOrder::kText || !EncodeSegment(keys_[i].order, value).starts_with(kIllTypedTag));
     }
     if (fits && placed == std::ranges::count_if(partition.values, is_value)) return values;
-    table_.findings.Add(table_.keys.empty() ? notes::LooseFiles() : notes::PartitionDoesNotFitKeys(), partition.parts);
     return std::nullopt;
   }
 
@@ -189,7 +194,10 @@ class PartitionSync {
       if (partition.is_claimed) continue;
       const bool is_outdated = partition.values.size() != keys_.size();
       const bool is_superseded = is_outdated && (keys_.empty() || by_location_[partition.location] != &partition);
-      const Absence absence = AbsenceOf(partition);
+      // Under LOG, one whose files are still there is not given up to a new reading of the folders.
+      const FolderSummary* folder =
+          Updates() || context_.survey == nullptr ? nullptr : context_.survey->Find(partition.location);
+      const Absence absence = folder != nullptr && folder->has_data() ? Absence::kUnknown : AbsenceOf(partition);
       const bool is_gone =
           absence != Absence::kUnknown && (partition.is_crawled || context_.survey->Below(partition.location).empty());
       const bool goes_by_default =

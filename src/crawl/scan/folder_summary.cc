@@ -67,6 +67,10 @@ FolderSummary::FolderSummary(std::string url, std::span<const FileEntry> files) 
 FolderSummary::FolderSummary(std::string url, std::uint64_t stamp, std::vector<RootTable> tables)
     : url_(std::move(url)), root_stamp_(stamp), root_tables_(std::move(tables)) {}
 
+bool FolderSummary::has_data() const {
+  return std::ranges::any_of(groups_, [](const FileGroup& group) { return group.verdict->status == Status::kData; });
+}
+
 void FolderSummary::VisitFiles(const std::function<bool(const FileEntry&)>& visit) const {
   FileEntry file;
   for (ByteReader in(packed_files_); !in.empty();) {

@@ -56,6 +56,8 @@ class FolderSummary {
   [[nodiscard]] const std::vector<RootTable>& root_tables() const { return root_tables_; }
   [[nodiscard]] std::uint64_t root_stamp() const { return root_stamp_; }
 
+  [[nodiscard]] bool has_data() const;
+
   // In order of name, for as long as `visit` returns true.
   void VisitFiles(const std::function<bool(const FileEntry&)>& visit) const;
 

@@ -18,11 +18,6 @@ namespace {
 // A folder whose files change under the reader is listed again, up to this often.
 constexpr int kMaxAttempts = 4;
 
-bool HasData(const FolderSummary& folder) {
-  return std::ranges::any_of(folder.groups(),
-                             [](const FileGroup& group) { return group.verdict->status == Status::kData; });
-}
-
 // A folder whose files are being read.
 struct OpenFolder {
   std::string url;
@@ -82,7 +77,8 @@ class Scanner {
     if (listing) return Enter(url, *std::move(listing), again);
     if (listing.error().kind == ErrorKind::kNotFound && url.starts_with(kFileScheme)) return {};  // Deleted meanwhile.
     // Going on without a folder whose data was seen before would take it for gone.
-    const bool was_seen = options_.previous != nullptr && std::ranges::any_of(options_.previous->Below(url), HasData);
+    const bool was_seen =
+        options_.previous != nullptr && std::ranges::any_of(options_.previous->Below(url), &FolderSummary::has_data);
     if (listing.error().kind != ErrorKind::kAccessDenied || was_seen) return std::unexpected(listing.error());
     return KeepUnread(url, listing.error());
   }
@@ -117,7 +113,7 @@ class Scanner {
         Descend(url + name + '/');
       }
     }
-    if (options_.new_folders_only && before != nullptr && HasData(*before)) return Keep(*before);
+    if (options_.new_folders_only && before != nullptr && before->has_data()) return Keep(*before);
     const bool is_sorted = folder->files.empty();
     folder->files.reserve(folder->files.size() + listing.files.size());
     for (ObjectInfo& object : listing.files) {
