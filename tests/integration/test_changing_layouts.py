@@ -181,3 +181,19 @@ def test_a_target_inside_a_delta_table_stands_for_it(limno, lake):
 def test_a_partition_among_the_targets_keeps_its_exclusions(limno, lake):
     write_files(lake, {**folders("t/d=1", "t/d=2"), "t/d=1/x.json": '{"other":1}'})
     assert codes(limno.crawl(lake / "t", lake / "t/d=1", "--exclude", "*.json")) == {"excluded_but_read"}
+
+
+def test_no_key_is_added_twice(limno, lake):
+    limno.crawl(write_files(lake, folders("t/1")))
+    (lake / "t/1").rename(lake / "t/jan")
+    limno.crawl(lake)
+    limno.crawl(write_files(lake, folders("t/jan/month=05")))
+    assert partitions(limno) == [{"partition_0": "jan", "month": "05"}]
+
+
+def test_a_second_crawl_takes_the_same_files_for_strays(limno, lake):
+    products, orders = '{"sku":"a","price":1}', '{"order_id":1,"buyer":2,"total":3}'
+    files = {"t/d=1/a.json": products, "t/d=1/b.json": orders, "t/d=2/a.json": products, "t/d=2/b.json": products}
+    first = limno.crawl(write_files(lake, files | {"t/d=3/a.json": orders}))
+    second = limno.crawl(lake)
+    assert (second["findings"], second["tables"][0]["action"]) == (first["findings"], "unchanged")

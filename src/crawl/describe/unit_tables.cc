@@ -75,10 +75,14 @@ class UnitTables {
     return !IsMost(kinds.all().front().files, files) && 2 * mixed > std::ssize(keyed_.folders);
   }
 
-  // Where several kinds share a folder, the one most like the existing table wins, and otherwise the most common.
+  // Where several kinds share a folder, the most common of those that the existing table holds wins; failing that,
+  // the one most like it.
   [[nodiscard]] std::size_t FavouredKind(const Kinds& kinds) const {
     const ColumnSet existing = unit_.pin != nullptr ? sets_.Of(unit_.pin->columns) : ColumnSet();
-    const auto shared = [&](const Kinds::Kind& kind) { return CountShared(kind.columns, existing); };
+    const auto shared = [&](const Kinds::Kind& kind) {
+      const std::size_t count = CountShared(kind.columns, existing);
+      return IsMost(count, kind.columns.size()) ? SIZE_MAX : count;
+    };
     return static_cast<std::size_t>(std::ranges::max_element(kinds.all(), {}, shared) - kinds.all().begin());
   }
 

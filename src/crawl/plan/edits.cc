@@ -174,9 +174,9 @@ Sources KeySourcesOf(const Json& base, const Json& current, const Json& inferred
     if (was != is && !is_same_level(was, is)) source.reset();
   }
   const Sources by_name = Pair(current, inferred, false);
-  for (auto& source : sources) source = source ? base_to_inferred[*source] : std::nullopt;
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (!sources[i] && !std::ranges::contains(sources, by_name[i])) sources[i] = by_name[i];
+    const auto by_history = sources[i] ? base_to_inferred[*sources[i]] : std::nullopt;
+    sources[i] = by_name[i] || std::ranges::contains(by_name, by_history) ? by_name[i] : by_history;
   }
   return sources;
 }
