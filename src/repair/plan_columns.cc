@@ -11,6 +11,7 @@ namespace limno::repair {
 namespace {
 
 using enum TypeKind;
+
 using Weight = std::pair<std::uint64_t, std::uint64_t>;  // Files, then rows.
 
 // The files that have a type for one column or field.
@@ -58,7 +59,9 @@ class ColumnPlanner {
 
   void Plan() {
     std::vector<Variant> variants = Variants();
-    NameUnnamedColumns(variants);
+    NameHeaderlessFiles(variants);
+    ShareHeaderSpellings(variants);
+
     ShareDayOrders(variants);
     std::vector<Vote> votes;
     for (const auto& [contents, weight] : variants) votes.push_back({Type::Struct(contents->columns), weight});
@@ -85,6 +88,43 @@ class ColumnPlanner {
     }
     std::ranges::stable_sort(variants, std::greater(), [](const Variant& it) { return it.second.first; });
     return variants;
+  }
+
+  // One whose types show a further column in front holds changes: AWS DMS writes I, U or D there.
+  void NameHeaderlessFiles(std::span<const Variant> variants) {
+    const auto width = [](const Variant& it) { return it.first->columns.size(); };
+    const Schema& plain = std::ranges::min(variants, {}, width).first->columns;
+    std::vector<Schema*> of_changes;
+    for (const auto& [contents, weight] : variants) {
+      if (MayBeShifted(plain, contents->columns) && !IsPrefixCompatible(plain, contents->columns))
+        of_changes.push_back(&contents->columns);
+    }
+    NameUnnamedColumns(variants);
+    for (Schema* columns : of_changes) {
+      const std::string name = std::ranges::contains(plain, "op", &Field::name) ? "_op" : "op";
+      columns->front().name = name;
+      for (std::size_t i = 0; i < plain.size(); ++i) (*columns)[i + 1].name = plain[i].name;
+      NoteOnce("the column in front of the change files named " + name);
+    }
+  }
+
+  // A header that spells a name otherwise, in the same place, takes the most common file's spelling.
+  void ShareHeaderSpellings(std::span<const Variant> variants) {
+    for (const auto& [contents, weight] : variants) {
+      const Schema& usual = variants.front().first->columns;
+      for (std::size_t i = 0; i < std::min(contents->spellings.size(), usual.size()); ++i) {
+        std::string& name = contents->columns[i].name;
+        if (EqualsIgnoringCase(name, usual[i].name) || !IsSameName(name, usual[i].name) ||
+            std::ranges::contains(contents->columns, usual[i].name, &Field::name))
+          continue;
+        NoteOnce(fmt::format("{} taken for {}", name, usual[i].name));
+        name = usual[i].name;
+      }
+    }
+  }
+
+  void NoteOnce(std::string change) {
+    if (!std::ranges::contains(dataset_.changes, change)) dataset_.changes.push_back(std::move(change));
   }
 
   // Files without a header take the names of the most common file that is as wide, or else of all the others.

@@ -100,6 +100,15 @@ CASES = [
         "second_table",
     ),
     Case(
+        "change_files_beside_the_first_load",
+        {
+            "t/LOAD0000000{1,2}.csv": headerless([1, "Ann", 2.5], [2, "Bob", 3.5]),
+            "t/20240501-100001123.csv": headerless(["I", 3, "Cy", 4.5], ["U", 1, "Ann", 5.5]),
+        },
+        "t @t/ csv (col0:bigint col1:string col2:double)",
+        "column_order",
+    ),
+    Case(
         "a_further_column_could_be_the_first_or_the_last",
         {
             "t/d=1/a.csv": headerless(["A1", "Ann"], ["A2", "Bob"], ["A1", "Ann"]),

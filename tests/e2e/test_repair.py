@@ -36,19 +36,30 @@ def counted(rows):
     return collections.Counter(map(comparable, rows))
 
 
+def with_operation(row):
+    return dict(zip(["op", "col0", "col1", "col2"][-len(row) :], row.values(), strict=True))
+
+
 # What becomes of a row where repair is meant to change it; None if it is rejected.
 CHANGES = {
     "an_outlying_type_widens_to_string": lambda row: row | {"x": int(row["x"])},
     "a_type_that_engines_do_not_convert": lambda row: None if isinstance(row["at"], str) else row,
     "an_object_in_one_file_and_text_in_another": lambda row: None if row["v"] == "x" else row | {"v": {"a": 1}},
     "a_parquet_field_that_a_type_cannot_hold": lambda row: row | {"s": {"a_b": 2}},
+    "an_orc_field_whose_name_no_type_can_hold": lambda row: {"s": {"a_b": 1, "c": 2}},
+    "change_files_without_a_header_have_a_column_in_front": with_operation,
+    "change_files_beside_the_first_load": with_operation,
     "glue_a_missing_header_splits": lambda row: dict(zip(["id", "name"], row.values(), strict=True)),
 }
 LOGS = ["application_load_balancer", "classic_load_balancer", "vpc_flow_logs_with_hive_prefixes"]
-LOGS += ["rotated_web_server_logs"]
+LOGS += ["rotated_web_server_logs", "python_logging"]
 
 
-@pytest.mark.parametrize("case", [case for case in ALL if not case.not_for_trino and case.name not in LOGS], ids=str)
+def can_be_repaired(case):
+    return not case.not_for_trino and case.name not in LOGS and " avro " not in case.tables
+
+
+@pytest.mark.parametrize("case", list(filter(can_be_repaired, ALL)), ids=str)
 def test_the_lakes_of_the_crawl(repaired, all_rows, case):
     files = {path: spec for path, spec in case.files().items() if path.startswith(case.target)}
     written = [row for path, spec in files.items() for row in spec.rows(path)]

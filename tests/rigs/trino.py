@@ -1,5 +1,6 @@
 import json
 import os
+import time
 import urllib.request
 from pathlib import Path
 
@@ -74,6 +75,17 @@ class Trino(Daemon):
 
     def query(self, sql, catalog="hive"):
         """The rows, as lists. Raises QueryError with Trino's message."""
+        # The one node announces its catalogs some seconds after it has announced itself.
+        for _ in range(60):
+            try:
+                return self.query_once(sql, catalog)
+            except QueryError as error:
+                if "NO_NODES_AVAILABLE" not in str(error):
+                    raise
+                time.sleep(0.5)
+        return self.query_once(sql, catalog)
+
+    def query_once(self, sql, catalog):
         headers = {"X-Trino-User": "test", "X-Trino-Catalog": catalog}
         request = urllib.request.Request(f"{self.url}/v1/statement", sql.encode(), headers)
         rows = []

@@ -14,13 +14,6 @@ bool HasNoNames(std::span<const Field> fields) {
          (fields.empty() || fields.front().name.ends_with('0'));
 }
 
-// Order ID, order_id and OrderId are one column.
-bool IsSameName(std::string_view a, std::string_view b) {
-  const auto letters = std::views::filter([](char c) { return c != ' ' && c != '_' && c != '-'; }) |
-                       std::views::transform([](char c) { return ToLower(c); });
-  return std::ranges::equal(a | letters, b | letters);
-}
-
 // Airbyte's and Debezium's envelopes; Kafka Connect may wrap the latter in `payload`.
 void CollectPayload(std::span<const Field> fields, std::vector<std::string>& names) {
   const auto has = [&](std::string_view name) { return std::ranges::contains(fields, name, &Field::name); };
@@ -57,6 +50,12 @@ bool IsGeneratedName(std::string_view name) {
   return std::ranges::any_of(std::array<std::string_view, 3>{"col", "_col", "_c"}, [&](std::string_view prefix) {
     return name.starts_with(prefix) && AllDigits(name.substr(prefix.size()));
   });
+}
+
+bool IsSameName(std::string_view a, std::string_view b) {
+  const auto letters = std::views::filter([](char c) { return c != ' ' && c != '_' && c != '-'; }) |
+                       std::views::transform([](char c) { return ToLower(c); });
+  return std::ranges::equal(a | letters, b | letters);
 }
 
 bool AreAlike(const Type& a, const Type& b) {

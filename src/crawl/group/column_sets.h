@@ -23,6 +23,9 @@ constexpr bool IsMost(std::uint64_t part, std::uint64_t whole) { return part * 1
 // col0, _col0, _c0: names that no person chose, and that are no evidence of anything.
 bool IsGeneratedName(std::string_view name);
 
+// In headers, Order ID, order_id and OrderId are one column.
+bool IsSameName(std::string_view a, std::string_view b);
+
 // Whether text of the two types could be one column's.
 bool AreAlike(const Type& a, const Type& b);
 

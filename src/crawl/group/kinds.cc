@@ -13,6 +13,7 @@ constexpr std::size_t kMaxCompared = 64;
 // Without names, only the width and the types speak.
 bool HasSameShape(const Classification& a, const Classification& b) {
   if (a.binding != Binding::kByPosition || b.binding != Binding::kByPosition) return false;
+  if (MayBeShifted(a.columns, b.columns) || MayBeShifted(b.columns, a.columns)) return true;
   std::size_t alike = 0;
   for (std::size_t i = 0; i < std::min(a.columns.size(), b.columns.size()); ++i) {
     alike += AreAlike(a.columns[i].type, b.columns[i].type) ? 1 : 0;
