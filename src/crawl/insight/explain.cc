@@ -13,8 +13,8 @@ namespace {
 // Groups of files under labels, counted and with examples as findings are.
 class Tally {
  public:
-  void Add(std::string label, std::string detail, const auto&... files) {
-    list_.Add({.code = std::move(label), .cause = std::move(detail)}, files...);
+  void Add(const std::string& label, const std::string& detail, const auto&... files) {
+    list_.Add({.code = label, .cause = detail}, files...);
   }
 
   [[nodiscard]] std::vector<Finding> Sorted() const {
