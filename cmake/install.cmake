@@ -1,6 +1,10 @@
 # What `cmake --install` writes. The program goes on using the libraries that it was built with; `./dev package` makes
 # forms that stand alone.
-set_target_properties(limno limno_arrow PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The build uses the same search path: CMake's own has an empty entry, which stands for the working folder.
+cmake_path(GET sqlite_LIBRARY PARENT_PATH libraries)
+cmake_path(GET mariadb_LIBRARY PARENT_PATH mariadb_libraries)
+set_target_properties(limno limno_arrow PROPERTIES INSTALL_RPATH "${libraries};${mariadb_libraries}"
+                                                   BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS limno RUNTIME DESTINATION bin)
 install(TARGETS limno_arrow LIBRARY DESTINATION lib/limno)
 install(FILES LICENSE DESTINATION share/licenses/limno)

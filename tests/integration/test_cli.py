@@ -20,6 +20,16 @@ def commands(limno, *path):
     return [path] + [inner for name in re.findall(r"^  (\w+) ", listed, re.M) for inner in commands(limno, *path, name)]
 
 
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_no_library_is_taken_from_the_working_folder(tmp_path, is_installed):
+    program = PROGRAM
+    if is_installed:
+        subprocess.run(["cmake", "--install", PROGRAM.parent, "--prefix", tmp_path / "prefix"], check=True)
+        program = tmp_path / "prefix/bin/limno"
+    write_files(tmp_path, dict.fromkeys(["libc.so.6", "libsqlite3.so.0", "libmariadb.so.3"], ROWS))
+    assert subprocess.check_output([program, "--version"], cwd=tmp_path, text=True).startswith("limno ")
+
+
 def test_every_help_has_an_example(limno):
     paths = commands(limno)
     assert ("keys", "add") in paths
