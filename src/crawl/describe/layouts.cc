@@ -143,12 +143,13 @@ void DeclareAsString(Field& column) {
   column.type = kString;
 }
 
-const Classification& Layouts::Of(std::span<const Part> parts, FindingList& findings) {
+const Classification& Layouts::Of(std::span<Part> parts, FindingList& findings) {
   std::vector<const Classification*> files;
   for (const Part& part : parts) files.push_back(part.file);
   const auto [entry, is_new] = known_.try_emplace({std::move(files), Leader(parts)});
   if (is_new) entry->second = Merge(entry->first.first, entry->first.second);
   for (const auto& [index, note] : entry->second.misreadings) findings.Add(note, parts[index]);
+  for (const std::size_t index : entry->second.left_out) parts[index].gives_columns = false;
   return entry->second.layout;
 }
 
@@ -165,7 +166,7 @@ Layouts::Merged Layouts::Merge(std::span<const Classification* const> files, std
                          : !SplitsAlike(layout, file) ? std::optional(notes::MixedDialects())
                          : !columns.FitsOrder(file)   ? std::optional(notes::MixedColumnOrder())
                                                       : std::nullopt;
-    if (!misread || with_misfits_) columns.Add(file);
+    misread && !with_misfits_ ? merged.left_out.push_back(i) : columns.Add(file);
     if (misread) {
       merged.misreadings.emplace_back(i, *misread);
       continue;

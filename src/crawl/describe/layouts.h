@@ -16,13 +16,15 @@ class Layouts {
   // `with_misfits` gives the layout the columns of files that it cannot read, as Glue does.
   explicit Layouts(bool with_misfits) : with_misfits_(with_misfits) {}
 
-  // The files that the layout misreads become findings. It stays valid as long as this object.
-  const Classification& Of(std::span<const Part> parts, FindingList& findings);
+  // The files that the layout misreads become findings, and those that it takes no columns from are marked. It stays
+  // valid as long as this object.
+  const Classification& Of(std::span<Part> parts, FindingList& findings);
 
  private:
   struct Merged {
     Classification layout;
     std::vector<std::pair<std::size_t, Note>> misreadings;  // By index among the files.
+    std::vector<std::size_t> left_out;
   };
 
   [[nodiscard]] Merged Merge(std::span<const Classification* const> files, std::size_t leader) const;

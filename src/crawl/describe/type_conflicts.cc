@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/text.h"
 #include "crawl/describe/notes.h"
@@ -48,22 +49,23 @@ bool Conflict(const Type& a, const Type& b) {
   return Outline(a) != Outline(b) && Merge(a, b).kind() == TypeKind::kString;
 }
 
+auto PartsWithColumns(const InferredTable& table) {
+  return table.partitions | std::views::transform(&InferredPartition::parts) | std::views::join |
+         std::views::filter(&Part::gives_columns);
+}
+
 }  // namespace
 
 void VisitFieldTypes(const InferredTable& table,
                      const std::function<void(const std::string&, const Type&, const Part&)>& visit) {
-  for (const InferredPartition& partition : table.partitions) {
-    for (const Part& part : partition.parts) {
-      VisitFile(table, *part.file, [&](const std::string& path, const Type& type) { visit(path, type, part); });
-    }
+  for (const Part& part : PartsWithColumns(table)) {
+    VisitFile(table, *part.file, [&](const std::string& path, const Type& type) { visit(path, type, part); });
   }
 }
 
 void ReportTypeConflicts(InferredTable& table) {
   std::unordered_map<const Classification*, std::uint64_t> files;
-  for (const InferredPartition& partition : table.partitions) {
-    for (const Part& part : partition.parts) files[part.file] += part.files();
-  }
+  for (const Part& part : PartsWithColumns(table)) files[part.file] += part.files();
   if (files.size() < 2) return;
 
   struct Tally {
@@ -99,10 +101,8 @@ void ReportTypeConflicts(InferredTable& table) {
       conflicts[file].push_back(notes::TypeConflict(path, Outline(usual->second), Outline(type)));
     });
   }
-  for (const InferredPartition& partition : table.partitions) {
-    for (const Part& part : partition.parts) {
-      for (const Note& note : conflicts[part.file]) table.findings.Add(note, part);
-    }
+  for (const Part& part : PartsWithColumns(table)) {
+    for (const Note& note : conflicts[part.file]) table.findings.Add(note, part);
   }
 }
 

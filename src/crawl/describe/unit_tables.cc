@@ -124,7 +124,7 @@ class UnitTables {
     }
   }
 
-  Piece PieceOfFile(const KeyedFolder& folder, const Part& part, const FileEntry& file) {
+  Piece PieceOfFile(const KeyedFolder& folder, Part part, const FileEntry& file) {
     const FolderSummary& summary = *folder.node->summary;
     return {{.values = folder.values,
              .location = summary.url() + file.object.name,

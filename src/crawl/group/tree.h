@@ -16,6 +16,7 @@ struct Part {
   const FileGroup* group = nullptr;
   const Classification* file = nullptr;  // The verdict's, with any doubt about its header settled.
   std::string_view header_reason;        // Why the first row is, or is not, taken as a header.
+  bool gives_columns = true;             // False if its folder is read in a way that does not fit it.
 
   [[nodiscard]] std::uint64_t files() const { return group->totals.files; }
 };
