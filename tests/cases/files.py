@@ -112,7 +112,7 @@ def orc_of(rows):
     return Text(out.getvalue(), rows)
 
 
-def avro_of(field_type, stored, value):
+def avro_of(field_type, stored, value, branch=None):
     """One record, whose field n holds a number or bytes that stand for the value."""
 
     def encoded(item):
@@ -124,7 +124,8 @@ def avro_of(field_type, stored, value):
     schema = json.dumps({"type": "record", "name": "R", "fields": [{"name": "n", "type": field_type}]}).encode()
     header = b"".join(map(encoded, [1, b"avro.schema", schema, 0]))
     sync = b"#" * 16
-    return Text(b"Obj\x01" + header + sync + encoded(1) + encoded(encoded(stored)) + sync, [{"n": value}])
+    record = encoded(stored) if branch is None else encoded(branch) + encoded(stored)
+    return Text(b"Obj\x01" + header + sync + encoded(1) + encoded(record) + sync, [{"n": value}])
 
 
 def expand(pattern):

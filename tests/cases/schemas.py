@@ -262,6 +262,7 @@ CASES = [
            t_2 @t/ avro (n:timestamp) d: 3""",
         "second_table",
     ),
+    Case("an_avro_union_of_one_type", {"t/a.avro": avro_of(["long"], 7, 7, branch=0)}, "t @t/ avro (n:bigint)"),
     Case(
         "avro_decimals_of_a_fixed_size",
         {

@@ -129,7 +129,7 @@ class Converter {
     const Json::Array& branches = schema.items();
     const auto nulls = static_cast<std::size_t>(std::ranges::count_if(branches, IsNull));
     if (nulls > 1) return Invalid("a union lists null twice");
-    const bool is_choice = branches.size() != 2 || nulls != 1;
+    const bool is_choice = branches.size() - nulls != 1;
     if (is_choice) TRY(walk_.Visit(depth));
     std::vector<Type> alternatives;
     for (const Json& branch : branches) {

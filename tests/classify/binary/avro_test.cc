@@ -29,7 +29,7 @@ TEST(Avro, MapsEveryType) {
       {R"("null")", "string"},
       {R"(["long","null"])", "bigint"},
       {R"(["null","double","string"])", "uniontype<double,string>"},
-      {R"(["int"])", "uniontype<int>"},
+      {R"(["int"])", "int"},
       {R"({"type":"map","values":{"type":"array","items":"int"}})", "map<string,array<int>>"},
       {R"({"type":"enum","name":"E","symbols":["A"]})", "string"},
       {R"({"type":"fixed","name":"F","size":4,"logicalType":"decimal","precision":9,"scale":2})",
