@@ -29,6 +29,19 @@ bool CountsRows(std::string_view line) { return line.starts_with('(') && line.co
 
 bool IsTypedColumn(const ValueType& column) { return !column.is_text() && column.declared().kind() != TypeKind::kNull; }
 
+// Whether the text reads as a database's dump does, and has an escape that the syntax does not undo.
+bool KeepsEscapes(std::string_view text, const Syntax& syntax) {
+  bool keeps = false;
+  for (std::size_t at = 0; (at = text.find('\\', at)) != std::string_view::npos; at += 2) {
+    const char escaped = at + 1 < text.size() ? text[at + 1] : '\0';
+    const bool is_control = escaped == 'n' || escaped == 't' || escaped == 'r';
+    if (!is_control && syntax.escape != '\0') continue;
+    if (!is_control && escaped != '\\') return false;
+    keeps = true;
+  }
+  return keeps;
+}
+
 }  // namespace
 
 Body::Body(const Layout& layout) : layout_(layout), line_(layout.title_lines + layout.header_lines + 1) {
@@ -38,12 +51,14 @@ Body::Body(const Layout& layout) : layout_(layout), line_(layout.title_lines + l
 std::size_t Body::Read(Text text, const Syntax& syntax, std::uint64_t most_records) {
   // The text may also just end inside a character, which the check of each record then clears up.
   bool check_encoding = !summary_.oddities.contains(Oddity::kNotUtf8) && !IsValidUtf8(text.bytes);
+  const bool has_backslash = text.bytes.contains('\\');
   Scanner scanner(text, syntax);
   for (Record record; summary_.records < most_records && scanner.Next(record); line_ += record.lines) {
     if (check_encoding && !IsValidUtf8(record.text)) {
       Notice(Oddity::kNotUtf8, line_);
       check_encoding = false;
     }
+    if (has_backslash) NoticeEscapes(record, syntax);
     const bool is_last = text.is_last && scanner.position() == text.bytes.size();
     const bool is_total = (is_last || LabelOf(record.cells) != TotalLabel::kNone) &&
                           IsTotal(record, {text.bytes.begin(), record.text.begin()}, syntax);
@@ -64,6 +79,14 @@ void Body::SkipAhead() {
 void Body::Notice(Oddity oddity, std::uint64_t line) {
   if (summary_.oddities.contains(oddity)) return;
   summary_.oddities[oddity] = line > last_known_line_ ? "near the end" : "line " + std::to_string(line);
+}
+
+void Body::NoticeEscapes(const Record& record, const Syntax& syntax) {
+  if (!record.text.contains('\\')) return;
+  for (const Cell& cell : record.cells) {
+    has_dumped_null_ = has_dumped_null_ || cell.text == "\\N";
+    if (KeepsEscapes(cell.text, syntax)) Notice(Oddity::kEscapedValue, line_);
+  }
 }
 
 bool Body::IsTotal(const Record& record, std::string_view above, const Syntax& syntax) {
@@ -223,6 +246,8 @@ BodySummary Body::Finish(bool at_end) && {
   }
   // Without quoted values the file is read by a SerDe to which quotes are ordinary text.
   if (!summary_.quoted) summary_.oddities.erase(Oddity::kStrayQuote);
+  // Only \N shows that a database wrote the file; elsewhere C:\temp is a path.
+  if (!has_dumped_null_) summary_.oddities.erase(Oddity::kEscapedValue);
   summary_.all_quoted = summary_.all_quoted && summary_.quoted;
   return std::move(summary_);
 }

@@ -60,6 +60,7 @@ class Body {
   void AddData(const Record& record);
   void KeepAsides();
   void Notice(Oddity oddity, std::uint64_t line);
+  void NoticeEscapes(const Record& record, const Syntax& syntax);
 
   const Layout& layout_;
   BodySummary summary_;
@@ -67,6 +68,7 @@ class Body {
   std::uint64_t line_;
   std::uint64_t last_known_line_ = UINT64_MAX;
   bool in_other_table_ = false;
+  bool has_dumped_null_ = false;
 };
 
 }  // namespace limno::csv

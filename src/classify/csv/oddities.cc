@@ -95,6 +95,11 @@ Note NoteFor(Oddity oddity) {
               "numbers such as 1.500 stand between semicolons, where the point often separates thousands",
               "it is read as a decimal point, so 1.500 is one and a half",
               "if it separates thousands, export the numbers without it"};
+    case kEscapedValue:
+      return {"escaped_values", kWarning,
+              "values hold \\n, \\t or \\\\, as PostgreSQL and MySQL write line breaks, tabs and backslashes",
+              "engines do not turn these back into what they stand for",
+              "replace them in queries, or export the table as Parquet or JSON"};
   }
   std::unreachable();
 }

@@ -34,6 +34,7 @@ enum class Oddity : std::uint8_t {
   kTrimmedValue,
   kAmbiguousDate,
   kAmbiguousNumber,
+  kEscapedValue,
 };
 
 // Each with the first place where it was seen, such as "line 41".

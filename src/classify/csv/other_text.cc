@@ -59,10 +59,10 @@ bool IsCodeOrMarkup(std::string_view line) {
   if (line.ends_with(';') && line.find(';') + 1 == line.size() && line.contains(' ') && !line.contains(','))
     return true;
   return IsSetting(line) || EndsWithAny(line, {"{", "):", ");", "};", "; }", "*/", " ("}) ||
-         StartsWithAny(line,
-                       {"{\"",   "}",      "//",      "/*",      "* ",     "- ",      "> ",    "```", "===",  "import ",
-                        "from ", "def ",   "class ",  "return ", "echo ",  "export ", "set -", "if ", "for ", "SELECT ",
-                        "FROM ", "WHERE ", "CREATE ", "INSERT ", "ALTER ", "DROP ",   "-- ",   ".. "});
+         StartsWithAny(line, {"{\"",     "{'",     "}",       "//",    "/*",      "* ",     "- ",      "> ",
+                              "```",     "===",    "import ", "from ", "def ",    "class ", "return ", "echo ",
+                              "export ", "set -",  "if ",     "for ",  "SELECT ", "FROM ",  "WHERE ",  "CREATE ",
+                              "INSERT ", "ALTER ", "DROP ",   "-- ",   ".. "});
 }
 
 bool IsForeignLine(const Row& row, const Syntax& syntax) {
@@ -188,7 +188,7 @@ bool IsOtherText(const Reading& reading) {
   const auto count = std::ranges::count_if(rows, &Row::has_values);
   if (count == 0 || HasForeignStart(rows)) return true;
   if (StartsAsTable(rows, reading.syntax) || EndsAsTable(reading)) return false;
-  if (StartsWithAny(Trim(rows.front().text), {"/*", "[{", "{\""})) return true;
+  if (StartsWithAny(Trim(rows.front().text), {"/*", "[{", "{\"", "{'"})) return true;
 
   const std::size_t width = reading.top.width;
   if (width == 1 && (IsNamedColumn(rows) || IsListOfPhrases(rows))) return false;

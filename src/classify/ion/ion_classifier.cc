@@ -7,6 +7,15 @@
 namespace limno {
 namespace {
 
+// Python prints a dictionary in what happens to be Ion.
+Note PythonRecords() {
+  return {.code = "python_records",
+          .severity = Severity::kWarning,
+          .cause = "the records have their keys in single quotes, as Python prints them; that is no JSON, but Ion",
+          .effect = "Trino and Hive cannot query the table; in Athena, True, False and None are strings",
+          .remedy = "write the records with json.dumps"};
+}
+
 class IonClassifier final : public Classifier {
  public:
   Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
@@ -14,6 +23,7 @@ class IonClassifier final : public Classifier {
     const bool is_binary = opening.starts_with(kIonBinaryMarker);
     if (!is_binary && !OpensIonText(opening)) return std::nullopt;
     const bool is_marked = is_binary || Trim(opening).starts_with(kIonTextMarker);
+    const bool may_be_python = Trim(opening).starts_with("{'");
 
     SampleWindow window(content, limits);
     Shape shape;
@@ -33,7 +43,9 @@ class IonClassifier final : public Classifier {
                               .output_format = "com.amazon.ionhiveserde.formats.IonOutputFormat",
                               .serde = "com.amazon.ionhiveserde.IonHiveSerDe"});
     TRY(draft.TakeColumns(shape));
-    draft.AddNote(NeedsAnotherEngine("Ion", "Athena can, and so can engines that are given Amazon's Ion SerDe"));
+    draft.AddNote(may_be_python
+                      ? PythonRecords()
+                      : NeedsAnotherEngine("Ion", "Athena can, and so can engines that are given Amazon's Ion SerDe"));
     if (survey.damaged) draft.AddNote(BreaksOff("Ion"), place);
     return std::move(draft).Finish(window, survey.records);
   }

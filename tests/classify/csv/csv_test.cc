@@ -322,10 +322,22 @@ TEST(Csv, OtherFilesAreUnknown) {
            "import os\n\ndef main(a, b):\n    return os.path.join(a, b)\n"s,
            "int f(int a, int b);\nint g(int a, int b);\n"s,
            "{\"a\":1,\"b\":2\n{\"a\":3,\"b\":4\n"s,
+           "{'a': 1, 'at': date(2024, 5, 1)}\n{'a': 2, 'at': date(2024, 5, 2)}\n{'a': 3, 'at': date(2024, 5, 3)}\n"s,
            "host: db\nport: 5432\nuser: app\n"s,
        }) {
     EXPECT_EQ(Describe(Classify(bytes)), "UNKNOWN") << Printable(bytes);
   }
+}
+
+TEST(Csv, NoticesTheEscapesOfDatabaseDumps) {
+  const auto is_noticed = [](const std::string& value, const std::string& other) {
+    return Describe(Classify("1\tplain\t7\n2\t" + value + "\t" + other + "\n")).contains("escaped_values(line 2)");
+  };
+  for (const char* value : {R"(one\ntwo)", R"(a\tb)", R"(C:\\dir)"}) {
+    EXPECT_TRUE(is_noticed(value, R"(\N)")) << value;
+    EXPECT_FALSE(is_noticed(value, "8")) << value;
+  }
+  for (const char* value : {"plain", R"(C:\temp\dir)"}) EXPECT_FALSE(is_noticed(value, R"(\N)")) << value;
 }
 
 TEST(Csv, FillsInTheClassification) {
