@@ -26,13 +26,13 @@ std::vector<const Type*> Counterparts(const Type& declared, const Type& stored) 
   return counterparts;
 }
 
-bool AllScalars(const Type& stored, const Type& declared, bool (*accepts)(const Type&, const Type&)) {
+// `accepts` judges wherever the two are not nested alike.
+bool AllLeaves(const Type& stored, const Type& declared, bool (*accepts)(const Type&, const Type&)) {
   if (stored.kind() == kNull || stored == declared) return true;
-  if (!stored.is_nested() && !declared.is_nested()) return accepts(stored, declared);
-  if (stored.kind() != declared.kind()) return false;
+  if (!stored.is_nested() || stored.kind() != declared.kind()) return accepts(stored, declared);
   const std::vector<const Type*> counterparts = Counterparts(declared, stored);
   for (std::size_t i = 0; i < counterparts.size(); ++i) {
-    if (counterparts[i] != nullptr && !AllScalars(*counterparts[i], declared.child(i), accepts)) return false;
+    if (counterparts[i] != nullptr && !AllLeaves(*counterparts[i], declared.child(i), accepts)) return false;
   }
   return true;
 }
@@ -47,13 +47,24 @@ bool OnlyWidens(const Type& stored, const Type& declared) {
 
 }  // namespace
 
-bool IsReadableAs(const Type& stored, const Type& declared) { return AllScalars(stored, declared, OnlyWidens); }
+bool IsReadableAs(const Type& stored, const Type& declared) { return AllLeaves(stored, declared, OnlyWidens); }
 
 bool IsCoercible(const Type& stored, const Type& declared) {
-  return AllScalars(stored, declared, [](const Type& from, const Type& to) {
+  return AllLeaves(stored, declared, [](const Type& from, const Type& to) {
     if (OnlyWidens(from, to)) return true;
+    if (from.is_nested()) return false;
     if (to.kind() == kString) return from.kind() != kDate && from.kind() != kBinary && from.kind() != kFloat;
     return (from.is_number() && to.kind() == kDouble) || (IsText(from) && to.is_number());
+  });
+}
+
+bool IsParsableAs(const Type& seen, const Type& declared) {
+  return AllLeaves(seen, declared, [](const Type& from, const Type& to) {
+    if (IsText(to) || from.kind() == to.kind()) return true;
+    if (from.is_nested() && to.is_nested()) return from.kind() != kArray && to.kind() != kArray;  // A struct or a map.
+    if (!from.is_number() || !to.is_number()) return false;
+    if (to.is_integer()) return from.is_integer() && !from.exceeds_int() && !from.exceeds_double();
+    return to.kind() == kDecimal || !from.exceeds_double();
   });
 }
 

@@ -4,10 +4,13 @@
 
 namespace limno {
 
-// What engines convert when a file fixes its own types. Both were observed with Trino.
+// What engines convert, as observed with Trino.
 
 // Whether a partition that declares `stored` is read under a table that declares `declared`.
 bool IsCoercible(const Type& stored, const Type& declared);
+
+// Whether a SerDe that parses text as `declared` returns every value that was seen.
+bool IsParsableAs(const Type& seen, const Type& declared);
 
 // Whether a file of `stored` is read where its own partition or table declares `declared`. This is much less.
 bool IsReadableAs(const Type& stored, const Type& declared);

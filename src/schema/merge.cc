@@ -70,6 +70,7 @@ Type Merge(const Type& a, const Type& b) {
   if (a.kind() == kVarchar && b.kind() == kVarchar) return a.precision() > b.precision() ? a : b;
   if (!a.is_number() || !b.is_number()) return kString;
   Type number = MergeNumbers(a, b);
+  number.exceeds_int_ = number.is_integer() && (a.exceeds_int() || b.exceeds_int());
   number.exceeds_double_ = number.is_number() && (a.exceeds_double() || b.exceeds_double());
   return number;
 }

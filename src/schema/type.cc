@@ -31,8 +31,14 @@ Type Type::Varchar(int length) {
   return type;
 }
 
-Type Type::LongBigint() {
+Type Type::WideBigint() {
   Type type(TypeKind::kBigint);
+  type.exceeds_int_ = true;
+  return type;
+}
+
+Type Type::LongBigint() {
+  Type type = WideBigint();
   type.exceeds_double_ = true;
   return type;
 }
@@ -86,8 +92,9 @@ void Type::AppendTo(std::string& out) const {
 }
 
 bool operator==(const Type& a, const Type& b) {
-  return a.kind_ == b.kind_ && a.exceeds_double_ == b.exceeds_double_ && a.precision_ == b.precision_ &&
-         a.scale_ == b.scale_ && (a.children_ == b.children_ || std::ranges::equal(a.children(), b.children()));
+  return a.kind_ == b.kind_ && a.exceeds_int_ == b.exceeds_int_ && a.exceeds_double_ == b.exceeds_double_ &&
+         a.precision_ == b.precision_ && a.scale_ == b.scale_ &&
+         (a.children_ == b.children_ || std::ranges::equal(a.children(), b.children()));
 }
 
 }  // namespace limno

@@ -56,7 +56,8 @@ class Type {
   static Type Struct(std::vector<Field> fields);
   static Type Union(std::vector<Type> alternatives);
 
-  // A bigint that was seen to hold a value which a double would alter.
+  // A bigint that was seen to hold a value which an int cannot, and one which a double would alter too.
+  static Type WideBigint();
   static Type LongBigint();
 
   [[nodiscard]] TypeKind kind() const { return kind_; }
@@ -65,6 +66,7 @@ class Type {
   [[nodiscard]] bool is_nested() const { return kind_ >= TypeKind::kArray; }
   [[nodiscard]] int precision() const { return precision_; }  // Also the length of a char or varchar.
   [[nodiscard]] int scale() const { return scale_; }
+  [[nodiscard]] bool exceeds_int() const { return exceeds_int_; }
   [[nodiscard]] bool exceeds_double() const { return exceeds_double_; }
 
   // A struct's fields; the unnamed element of an array, key and value of a map, or alternatives of a union.
@@ -84,6 +86,7 @@ class Type {
   void AppendTo(std::string& out) const;
 
   TypeKind kind_ = TypeKind::kNull;
+  bool exceeds_int_ = false;
   bool exceeds_double_ = false;
   std::uint8_t scale_ = 0;
   std::uint16_t precision_ = 0;

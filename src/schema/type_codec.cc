@@ -1,6 +1,11 @@
 #include "schema/type_codec.h"
 
 namespace limno {
+namespace {
+
+constexpr std::uint64_t kExceedsInt = 1U << 24;  // Above a type's precision and scale.
+
+}  // namespace
 
 void TypeCodec::Write(std::span<const Field> fields, std::string& out) {
   AppendVarint(out, fields.size());
@@ -15,7 +20,7 @@ void TypeCodec::Write(std::span<const Field> fields, std::string& out) {
 void TypeCodec::WriteType(const Type& type, std::string& out) {
   AppendVarint(out, static_cast<std::uint64_t>(type.kind_) * 2 + (type.exceeds_double_ ? 1 : 0));
   if (type.is_nested()) return Write(type.children(), out);
-  AppendVarint(out, type.precision_ * 256U + type.scale_);
+  AppendVarint(out, (type.exceeds_int_ ? kExceedsInt : 0) + type.precision_ * 256U + type.scale_);
 }
 
 Schema TypeCodec::Read(ByteReader& in, int depth) {
@@ -43,6 +48,7 @@ Type TypeCodec::ReadType(ByteReader& in, int depth) {
     return type;
   }
   const std::uint64_t size = in.Varint();
+  type.exceeds_int_ = (size & kExceedsInt) != 0;
   type.exceeds_double_ = tag % 2 == 1;
   type.precision_ = static_cast<std::uint16_t>(size / 256);
   type.scale_ = static_cast<std::uint8_t>(size % 256);

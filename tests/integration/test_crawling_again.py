@@ -96,6 +96,23 @@ def test_an_edit_that_the_data_contradicts_is_a_finding(limno, lake, server):
     assert columns(limno.tables()["t"]) == "id:int name:string"
 
 
+@pytest.mark.parametrize(
+    ("name", "declared", "fitting", "other"),
+    [
+        ("a.csv", "int", "n\n2000000000\n", "3000000000\n"),
+        ("a.json", "int", '{"n":2000000000}\n', '{"n":3000000000}\n'),
+        ("a.json", "array<struct<a:int>>", '{"n":[{"a":1}]}\n', '{"n":[{"a":-3000000000}]}\n'),
+        ("a.json", "struct<a:double>", '{"n":{"a":1}}\n', '{"n":{"a":"x"}}\n'),
+    ],
+)
+def test_a_value_that_outgrows_an_edited_type_is_a_finding(limno, lake, server, name, declared, fitting, other):
+    limno.crawl(write_files(lake, {f"t/{name}": fitting}))
+    edit(server, lambda table: table["StorageDescriptor"]["Columns"][0].update(Type=declared))
+    assert codes(limno.crawl(lake)) == set()
+    assert "edit_conflict" in codes(limno.crawl(write_files(lake, {f"t/{name}": fitting + other})))
+    assert columns(limno.tables()["t"]) == f"n:{declared}"
+
+
 def test_a_partitions_edits_stay(limno, lake, server):
     limno.crawl(write_files(lake, {"t/d=1/a.csv": ROWS}))
     storage = limno.partitions("t")[0]["StorageDescriptor"]

@@ -30,7 +30,7 @@ TEST(Merge, UnitesNestedTypes) {
 }
 
 TEST(Merge, IsCommutativeAndAssociative) {
-  std::vector<Type> types = {Type::LongBigint()};
+  std::vector<Type> types = {Type::WideBigint(), Type::LongBigint()};
   for (const char* text : {"void",
                            "boolean",
                            "tinyint",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/text.h"
 #include "classify/records/map_keys.h"
@@ -71,7 +72,9 @@ Shape::~Shape() { budget_->spent -= cost_; }
 void Shape::AddInteger(std::int64_t number) {
   constexpr std::int64_t kExactInDouble = std::int64_t{1} << 53;
   Add(kBigint);
-  if (number > kExactInDouble || number < -kExactInDouble) exact_ = Merge(exact_, Type::LongBigint());
+  if (std::in_range<std::int32_t>(number)) return;
+  const bool is_exact = number <= kExactInDouble && number >= -kExactInDouble;
+  exact_ = Merge(exact_, is_exact ? Type::WideBigint() : Type::LongBigint());
 }
 
 void Shape::AddDecimal(std::int64_t whole_digits, std::int64_t scale) {
@@ -85,7 +88,7 @@ void Shape::AddDecimal(std::int64_t whole_digits, std::int64_t scale) {
 
 bool Shape::AddNumber(std::string_view text) {
   const int scale = ScaleOfShortNumber(text);
-  if (scale >= 0 && scale <= short_scale_) return true;
+  if (scale >= 0 && scale <= short_scale_ && !cells_.MayOutgrowInt(text)) return true;
   if (scale < 0 && !ReadNumber(text)) return false;
   short_scale_ = std::max(short_scale_, scale);
   cells_are_numbers_ = true;

@@ -19,6 +19,11 @@ constexpr std::size_t kDigitsOfPrintedDouble = 17;
 // This many long values that a double keeps are no chance: the column was printed from doubles.
 constexpr std::uint32_t kProofOfDoubles = 32;
 
+template <class Integer>
+std::optional<Integer> ParseSigned(std::string_view cell) {
+  return ParseNumber<Integer>(cell.substr(cell.front() == '+' ? 1 : 0));
+}
+
 }  // namespace
 
 bool IsNullSpelling(std::string_view cell) { return std::ranges::contains(kNullSpellings, cell); }
@@ -26,8 +31,9 @@ bool IsNullSpelling(std::string_view cell) { return std::ranges::contains(kNullS
 void ValueType::AddCell(std::string_view cell) {
   // Most cells are like those above them.
   if (seen_ == kBoolean && (cell == "true" || cell == "false")) return;
-  if ((seen_ & ~kMinusSign) == kWhole && cell.size() <= std::min<std::size_t>(whole_digits_, kDigitsExactInDouble) &&
-      cell.front() != '0' && std::ranges::all_of(cell, IsDigit))
+  if ((seen_ & ~(kMinusSign | kBeyondInt)) == kWhole &&
+      cell.size() <= std::min<std::size_t>(whole_digits_, kDigitsExactInDouble) && cell.front() != '0' &&
+      std::ranges::all_of(cell, IsDigit) && !MayOutgrowInt(cell))
     return;
   AddAnyCell(cell);
 }
@@ -58,6 +64,8 @@ inline bool ValueType::AddNumber(std::string_view cell) {
   whole_digits_ = std::max(whole_digits_, number->whole_digits);
   scale_ = std::max(scale_, number->scale);
 
+  if (number->comma == Comma::kNone && MayOutgrowInt(cell) && !ParseSigned<std::int32_t>(cell)) seen_ |= kBeyondInt;
+
   const std::size_t digits = number->whole_digits + number->scale;
   if (number->comma != Comma::kNone) {
     seen_ |= number->comma == Comma::kPoint    ? kCommaIsPoint
@@ -66,7 +74,7 @@ inline bool ValueType::AddNumber(std::string_view cell) {
   } else if (number->exponent) {
     if (!FitsDouble(cell, *number)) seen_ |= kText;
   } else if (digits > kDigitsExactInDouble) {
-    if (!number->point && !ParseNumber(cell.substr(cell.front() == '+' ? 1 : 0))) seen_ |= kBeyondBigint;
+    if (!number->point && !ParseSigned<std::int64_t>(cell)) seen_ |= kBeyondBigint;
     const bool trusted = printed_doubles_ >= kProofOfDoubles && number->point &&
                          (digits <= kDigitsOfPrintedDouble || CountSignificantDigits(cell) <= kDigitsOfPrintedDouble);
     if (trusted || Saw(kBeyondDouble)) return true;
@@ -110,7 +118,8 @@ Type ValueType::NumberType() const {
     const bool are_differences = Saw(kMinusSign) && whole_digits_ < kLeastPhoneDigits;
     if (Saw(kPlusSign) && !are_differences) return TypeKind::kString;  // Telephone numbers.
     if (Saw(kBeyondBigint)) return TypeKind::kString;
-    return Saw(kBeyondDouble) ? Type::LongBigint() : TypeKind::kBigint;
+    if (Saw(kBeyondDouble)) return Type::LongBigint();
+    return Saw(kBeyondInt) ? Type::WideBigint() : TypeKind::kBigint;
   }
   if (!Saw(kBeyondDouble)) return TypeKind::kDouble;
   if (Saw(kFloating) || whole_digits_ + scale_ > kMaxDecimalPrecision) return TypeKind::kString;

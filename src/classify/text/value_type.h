@@ -31,6 +31,13 @@ class ValueType {
   // No further cell can change the result.
   [[nodiscard]] bool is_text() const { return (seen_ & kText) != 0; }
 
+  // Whether the cell could be the first whole number that an int cannot hold.
+  [[nodiscard]] bool MayOutgrowInt(std::string_view cell) const {
+    constexpr std::string_view kLargestInt = "2147483647";
+    if (cell.size() < kLargestInt.size() || Saw(kBeyondInt | kFraction)) return false;
+    return cell.size() > kLargestInt.size() || cell > kLargestInt;
+  }
+
   // What LazySimpleSerDe reads correctly; kNull if there was no value.
   [[nodiscard]] Type declared() const;
   // What the data is, where that differs; otherwise kNull.
@@ -78,6 +85,7 @@ class ValueType {
 
     kSurePoint = 1U << 18,  // One that cannot be a thousands separator.
     kMinusSign = 1U << 19,
+    kBeyondInt = 1U << 20,
   };
 
   [[nodiscard]] bool Saw(std::uint32_t any) const { return (seen_ & any) != 0; }

@@ -11,16 +11,6 @@
 namespace limno {
 namespace {
 
-// Whether a SerDe that parses text as `declared` returns every value that was seen.
-bool HoldsText(const Type& declared, const Type& seen) {
-  if (declared.is_nested() && seen.is_nested()) return true;
-  const bool is_text = declared.kind() >= TypeKind::kString && declared.kind() <= TypeKind::kVarchar;
-  if (is_text || seen.kind() == TypeKind::kNull || declared.kind() == seen.kind()) return true;
-  return declared.is_number() && seen.is_number() &&
-         (!seen.exceeds_double() || declared.kind() == TypeKind::kDecimal) &&
-         (seen.is_integer() || !declared.is_integer());
-}
-
 void Report(InferredTable& table, std::string cause, const char* effect, Severity severity = Severity::kWarning) {
   table.findings.Add({.code = "edit_conflict",
                       .severity = severity,
@@ -65,12 +55,11 @@ void ReportClashes(const Json& merged, const Json& inferred, const Sources& sour
     }
     const auto declared = ParseType(storage["Columns"].items()[i]["Type"].text());
     if (!declared || declared->ToString() == data.type.ToString()) continue;
-    const bool fits =
-        !table.layout->self_describing
-            ? HoldsText(*declared, data.type) ||
-                  HoldsText(*declared, data.inferred.kind() == TypeKind::kNull ? data.type : data.inferred)
-        : table.keys.empty() ? IsReadableAs(data.type, *declared)
-                             : IsCoercible(data.type, *declared);
+    const bool fits = !table.layout->self_describing
+                          ? IsParsableAs(data.type, *declared) ||
+                                (data.inferred.kind() != TypeKind::kNull && IsParsableAs(data.inferred, *declared))
+                      : table.keys.empty() ? IsReadableAs(data.type, *declared)
+                                           : IsCoercible(data.type, *declared);
     if (!fits) {
       Report(table,
              fmt::format("the column {} is declared as {}, but the files hold {}", name, declared->ToString(),

@@ -80,6 +80,16 @@ TEST(ValueType, MarksWholeNumbersThatADoubleWouldAlter) {
   EXPECT_EQ(values.declared(), Type::LongBigint());
 }
 
+TEST(ValueType, MarksWholeNumbersThatAnIntCannotHold) {
+  for (const char* beyond : {"2147483648", "-2147483649", "10000000000"}) {
+    ValueType values;
+    for (const char* within : {"2147483647", "1700000000", "-2147483648"}) values.Add(within);
+    EXPECT_EQ(values.declared(), TypeKind::kBigint);
+    values.Add(beyond);
+    EXPECT_EQ(values.declared(), Type::WideBigint()) << beyond;
+  }
+}
+
 TEST(ValueType, EveryPrintedDoubleIsADouble) {
   std::mt19937_64 random(1);
   for (int i = 0; i < 2000; ++i) {
