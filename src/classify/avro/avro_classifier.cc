@@ -72,6 +72,20 @@ Result<std::uint64_t> CountRecords(const Container& container, std::uint64_t fil
   return static_cast<std::uint64_t>(std::min(records, 1e18));
 }
 
+// Trino fails on a union of one type, unless the reader's schema has null beside it.
+void AllowNullInLoneUnions(Json& schema) {
+  if (schema.is_array()) {
+    for (Json& branch : schema.MutableItems()) AllowNullInLoneUnions(branch);
+    if (schema.items().size() == 1 && !avro::IsNull(schema.items().front())) schema.Append("null");
+    return;
+  }
+  if (!schema.is_object()) return;
+  for (auto& [name, inner] : schema.MutableMembers()) {
+    if (name == "type" || name == "items" || name == "values") AllowNullInLoneUnions(inner);
+    if (name == "fields" && inner.is_array()) std::ranges::for_each(inner.MutableItems(), AllowNullInLoneUnions);
+  }
+}
+
 Result<Classification> Describe(std::string_view schema_text) {
   if (schema_text.empty()) return Damaged("Avro", "its header holds no schema");
   const Result<Json> schema = Json::Parse(schema_text);
@@ -83,7 +97,9 @@ Result<Classification> Describe(std::string_view schema_text) {
                                "the file's schema is a union of null and its rows' type", "queries fail in Trino",
                                "write the file with the record itself as its schema"});
   }
-  const std::string literal = rows.Dump();
+  Json reader = rows;
+  AllowNullInLoneUnions(reader);
+  const std::string literal = reader.Dump();
   return Classification{
       .format = "avro",
       .self_describing = true,

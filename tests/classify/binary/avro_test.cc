@@ -88,6 +88,16 @@ TEST(Avro, RefusesWhatItCannotRead) {
   EXPECT_EQ(Refusal(AvroFile(doubling)), ErrorKind::kLimitExceeded);
 }
 
+TEST(Avro, ReadsAUnionOfOneTypeAsNullable) {
+  const auto record = [](std::string_view other) {
+    return fmt::format(R"({{"type":"record","name":"R","fields":[{{"name":"a","default":[[1]],)"
+                       R"("type":[{{"type":"array","items":["int"{0}]}}{0}]}}]}})",
+                       other);
+  };
+  const Sample sample = MustClassify(*kAvro, AvroFile(record("")));
+  EXPECT_EQ(sample.classification->storage.table_parameters.at("avro.schema.literal"), record(R"(,"null")"));
+}
+
 TEST(Avro, MergesSchemasIntoOneThatReadsAll) {
   const std::string literals[] = {
       R"({"type":"record","name":"R","fields":[
