@@ -28,14 +28,20 @@ std::optional<Integer> ParseSigned(std::string_view cell) {
 
 bool IsNullSpelling(std::string_view cell) { return std::ranges::contains(kNullSpellings, cell); }
 
+inline bool ValueType::IsLikeEarlierNumbers(std::string_view cell) const {
+  if (cell.size() > kDigitsExactInDouble || MayOutgrowInt(cell)) return false;
+  if (cell.front() == '-' && Saw(kMinusSign)) cell.remove_prefix(1);
+  const std::string_view rest(std::ranges::find_if_not(cell, IsDigit), cell.end());
+  const std::size_t whole_digits = cell.size() - rest.size();
+  if (whole_digits == 0 || whole_digits > whole_digits_ || (whole_digits > 1 && cell.front() == '0')) return false;
+  if (rest.empty()) return Saw(kWhole);
+  return Saw(kSurePoint) && rest.front() == '.' && rest.size() - 1 <= scale_ &&
+         std::ranges::all_of(rest.substr(1), IsDigit);
+}
+
 void ValueType::AddCell(std::string_view cell) {
-  // Most cells are like those above them.
-  if (seen_ == kBoolean && (cell == "true" || cell == "false")) return;
-  if ((seen_ & ~(kMinusSign | kBeyondInt)) == kWhole &&
-      cell.size() <= std::min<std::size_t>(whole_digits_, kDigitsExactInDouble) && cell.front() != '0' &&
-      std::ranges::all_of(cell, IsDigit) && !MayOutgrowInt(cell))
-    return;
-  AddAnyCell(cell);
+  // Most cells tell nothing that those above them did not.
+  if (seen_ == kBoolean ? cell != "true" && cell != "false" : !IsLikeEarlierNumbers(cell)) AddAnyCell(cell);
 }
 
 void ValueType::AddAnyCell(std::string_view cell) {

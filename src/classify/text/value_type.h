@@ -92,6 +92,7 @@ class ValueType {
   [[nodiscard]] Type DataType() const;
   [[nodiscard]] Type NumberType() const;
 
+  [[nodiscard]] bool IsLikeEarlierNumbers(std::string_view cell) const;
   void AddCell(std::string_view cell);
   void AddAnyCell(std::string_view cell);
   bool AddNumber(std::string_view cell);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <random>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -87,6 +88,21 @@ TEST(ValueType, MarksWholeNumbersThatAnIntCannotHold) {
     EXPECT_EQ(values.declared(), TypeKind::kBigint);
     values.Add(beyond);
     EXPECT_EQ(values.declared(), Type::WideBigint()) << beyond;
+  }
+}
+
+// A cell that is passed over for being like those above it is read in full when it comes first.
+TEST(ValueType, TheOrderOfNumbersIsNoMatter) {
+  const std::vector<std::string> cells = {"0",     "7",   "-7",   "+7",  "07",         "-",          "1.",
+                                          "1.5",   "0.5", "-1.5", ".5",  "01.5",       "1.500",      "1.2.3",
+                                          "1,500", "1,5", "1e3",  "1.x", "2147483647", "2147483648", "-2147483649"};
+  const auto outcome = [](std::initializer_list<std::string_view> column) {
+    ValueType values;
+    for (const std::string_view cell : column) values.Add(cell);
+    return std::tuple(values.declared(), values.inferred(), values.obstacle(), values.has_sure_point());
+  };
+  for (const auto& [a, b, c] : std::views::cartesian_product(cells, cells, cells)) {
+    EXPECT_TRUE(outcome({a, b, c}) == outcome({c, b, a})) << a << ' ' << b << ' ' << c;
   }
 }
 
