@@ -43,6 +43,7 @@ dependencies:
   - postgresql=18
   - python=3.13
   - pytest=9.1
+  - pytest-xdist=3.8
   - boto3=1.43
   - pyarrow=25
   - moto=5.1

@@ -1,6 +1,7 @@
 """Trino returns exactly the rows that were written, or an error finding said that it would not."""
 
 import collections
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from cases.crawling import ALL, codes, crawl_case
@@ -8,10 +9,27 @@ from rigs.rows import comparable, select_all
 from rigs.trino import QueryError
 
 
+@pytest.fixture(scope="module")
+def outcomes(request, shared_limno, minio, trino):
+    """A future for each selected case. Several run at once, since a query on little data mostly waits."""
+
+    def crawl_and_query(case):
+        report = crawl_case(shared_limno, case, f"s3://{minio.new_bucket(case.contents())}/", case.name)
+        tables = shared_limno.tables(case.name).values()
+        try:
+            return report, tables, [row for table in tables for row in select_all(trino, case.name, table)]
+        except QueryError as error:
+            return report, tables, error
+
+    cases = [item.callspec.params["case"] for item in request.session.items if item.function is test_case]
+    pool = ThreadPoolExecutor(4)
+    yield {case.name: pool.submit(crawl_and_query, case) for case in cases}
+    pool.shutdown(cancel_futures=True)
+
+
 @pytest.mark.parametrize("case", [case for case in ALL if not case.not_for_trino], ids=str)
-def test_case(shared_limno, minio, trino, case):
-    report = crawl_case(shared_limno, case, f"s3://{minio.new_bucket(case.contents())}/", case.name)
-    tables = shared_limno.tables(case.name).values()
+def test_case(outcomes, case):
+    report, tables, read = outcomes[case.name].result()
     columns = {column["Name"] for table in tables for column in table["StorageDescriptor"]["Columns"]}
     keys = {key["Name"] for table in tables for key in table["PartitionKeys"]}
     hidden_by_keys = {key for key in keys if f"{key}_in_file" not in columns}
@@ -19,12 +37,9 @@ def test_case(shared_limno, minio, trino, case):
     files = {path: spec for path, spec in case.files().items() if path.startswith(case.target)}
     rows = [row for path, spec in files.items() for row in spec.rows(path)]
     written = [{name: value for name, value in row.items() if name.lower() not in hidden_by_keys} for row in rows]
-    try:
-        read = [row for table in tables for row in select_all(trino, case.name, table)]
-    except QueryError:
-        assert codes(report, ["error"])
-        return
-    if written and not any(written):  # The case gives only the number of lines, each of which must match.
+    if isinstance(read, QueryError):
+        assert codes(report, ["error"]), read
+    elif written and not any(written):  # The case gives only the number of lines, each of which must match.
         assert [comparable(row) is not None for row in read] == [True] * len(written)
     elif codes(report, ["error"]):
         assert collections.Counter(map(comparable, read)) != collections.Counter(map(comparable, written))

@@ -1,3 +1,4 @@
+import atexit
 import os
 import socket
 import subprocess
@@ -32,9 +33,13 @@ def environment(changes=None):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that refuses connections until a server, which must set SO_REUSEADDR, listens on it."""
+    # While it stays bound, the kernel gives it to no other test, however long the server takes to start.
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    atexit.register(holder.close)
+    return holder.getsockname()[1]
 
 
 def wait_until(condition, seconds=60, what="the condition"):
