@@ -10,11 +10,12 @@ from rigs.limno import ROOT
 from rigs.process import seal_environment
 
 import bench
-from bench import api, crawls, growth
+from bench import api, crawls, growth, sharing
 from bench.harness import Bench
 from bench.report import hardware, table
 
-BENCHMARKS = {function.__name__: function for function in [*crawls.BENCHMARKS, *api.BENCHMARKS, *growth.BENCHMARKS]}
+MODULES = (crawls, api, growth, sharing)
+BENCHMARKS = {function.__name__: function for module in MODULES for function in module.BENCHMARKS}
 
 
 def main() -> int:
@@ -35,7 +36,7 @@ def main() -> int:
     seal_environment()
 
     if arguments.inputs_only:
-        for module in (crawls, growth, api):
+        for module in MODULES:
             module.generate_inputs(Bench(data, data, arguments.scale, with_peers=False))
         return 0
 

@@ -5,9 +5,11 @@ import itertools
 import sys
 import tarfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from rigs.minio import Minio
 from rigs.process import Daemon, free_port, is_listening
@@ -83,15 +85,22 @@ def minio_data(bench: Bench) -> Path:
     return bench.input(bucket, files)
 
 
-def s3(bench: Bench) -> Iterator[Row]:
-    """The Parquet lake on MinIO, behind a proxy that adds 20 ms to each request. pyarrow has 32 threads."""
-    files, port = bench.scaled(PARQUET_FILES), free_port()
-    env = {"AWS_ENDPOINT_URL_S3": f"http://127.0.0.1:{port}"}
+@contextmanager
+def delayed_s3(bench: Bench, data: Path) -> Iterator[tuple[Any, dict[str, str]]]:
+    """A proxy that adds 20 ms to each request to a MinIO of this data, and the environment that leads to it."""
+    port = free_port()
     with (
-        Minio(minio_data(bench)) as minio,
+        Minio(data) as minio,
         Daemon([sys.executable, FOLDER / "delay_proxy.py", port, minio.port, 0.02], bench.new_file()) as proxy,
     ):
         proxy.wait_until(lambda: is_listening(port))
+        yield proxy, {"AWS_ENDPOINT_URL_S3": f"http://127.0.0.1:{port}"}
+
+
+def s3(bench: Bench) -> Iterator[Row]:
+    """The Parquet lake on MinIO, behind a proxy that adds 20 ms to each request. pyarrow has 32 threads."""
+    files = bench.scaled(PARQUET_FILES)
+    with delayed_s3(bench, minio_data(bench)) as (proxy, env):
         first = bench.limno("crawl", "s3://lake/", env=env)
         reads, listings = (proxy.output().split().count(kind) for kind in ("object", "list"))
         crawl = min(first, bench.limno("crawl", "s3://lake/", env=env), key=lambda run: run.seconds)

@@ -117,6 +117,10 @@ def many_files(root: Path, files: int) -> None:
     link(root, (f"events/dt={day(n // 1000)}/region=r{n // 100 % 10}/part-{n:07}.parquet" for n in range(files)))
 
 
+def many_partitions(root: Path, partitions: int) -> None:
+    link(root, (f"events/dt={day(n // 100)}/region=r{n % 100}/part.parquet" for n in range(partitions)))
+
+
 def one_folder(root: Path, files: int) -> None:
     link(root, (f"events/part-{n:07}.parquet" for n in range(files)))
 
