@@ -22,6 +22,8 @@
 namespace limno {
 namespace {
 
+using namespace aws;
+
 struct Call {
   std::string request;
   std::int64_t start = 0;

@@ -1,3 +1,17 @@
+# limno_headers(<target> PUBLIC|PRIVATE <folder below src>)
+#
+# Lets the target include the folder's own headers, by their path from src, but not those of its subfolders.
+function(limno_headers target scope folder)
+  string(REPLACE "/" "_" name ${folder})
+  set(view ${PROJECT_BINARY_DIR}/headers/${name})
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/${folder}/*.h)
+  file(MAKE_DIRECTORY ${view}/${folder})
+  foreach(header ${headers})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${header} ${view}/${header} SYMBOLIC)
+  endforeach()
+  target_include_directories(${target} ${scope} ${view})
+endfunction()
+
 # limno_module(<folder below src> [USES <public dependencies>] [PRIVATE <private dependencies>])
 #
 # Makes a static library of the folder's sources, named after its path (classify/csv is classify_csv).
@@ -5,14 +19,10 @@
 function(limno_module folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
   string(REPLACE "/" "_" name ${folder})
-  string(REGEX MATCH "^[^/]+" top ${folder})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/(main|allocator)\\.cc$")
-  set(headers  ${PROJECT_BINARY_DIR}/include/${top})
-  file(MAKE_DIRECTORY ${headers})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${top} ${headers}/${top} SYMBOLIC)
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${headers})
+  limno_headers(${name} PUBLIC ${folder})
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
 endfunction()
 
@@ -25,6 +35,11 @@ function(limno_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*.cc)
   file(GLOB fuzzers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*_fuzz.cc)
   list(FILTER sources EXCLUDE REGEX "_fuzz\\.cc$")
+  # A program looks for limno-arrow.so in its own folder.
+  foreach(programs ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_BINARY_DIR}/fuzzers)
+    file(MAKE_DIRECTORY ${programs})
+    file(CREATE_LINK ${PROJECT_BINARY_DIR}/limno-arrow.so ${programs}/limno-arrow.so SYMBOLIC)
+  endforeach()
   if(sources)
     add_executable(${name}_test ${sources})
     target_link_libraries(${name}_test PRIVATE test_support GTest::gmock_main ${ARGN})

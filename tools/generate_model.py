@@ -1,4 +1,4 @@
-"""Writes src/api/model/glue.json: the input shapes of the operations that Limno serves, from botocore's service model.
+"""Writes src/glue/model/glue.json: the input shapes of the operations that Limno serves, from botocore's service model.
 
 Run it as `./dev run python -m tools.generate_model` after adding an operation or upgrading botocore.
 """

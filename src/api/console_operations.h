@@ -3,7 +3,7 @@
 #include "api/operations.h"
 
 // Limno's own operations, which the console and `limno explain` use. docs/api.md describes them.
-namespace limno {
+namespace limno::api {
 
 // The folders and buckets that callers may crawl.
 Result<Json> DescribeServer(const Errand& errand, Json& request);
@@ -11,7 +11,7 @@ Result<Json> DescribeServer(const Errand& errand, Json& request);
 // For each Hive type string, its tree or what is wrong with it.
 Result<Json> DescribeTypes(const Errand& errand, Json& request);
 
-Result<Json> DescribeSchedule(Session& session, Json& request);
+Result<Json> DescribeSchedule(catalog::Session& session, Json& request);
 Result<Json> PreviewCrawl(const Errand& errand, Json& request);
 
 // Runs another operation and rolls it back, so that a form learns what the catalog's own rules say of it.
@@ -24,4 +24,4 @@ Result<Json> Explain(const Errand& errand, Json& request);
 // Adds a pattern to the exclusions of the crawler's target at Path, however that is spelt there, or takes it out.
 Result<Json> SetCrawlerExclusion(Context& context, Json& request);
 
-}  // namespace limno
+}  // namespace limno::api

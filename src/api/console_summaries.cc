@@ -8,18 +8,19 @@
 #include "catalog/partition_filter.h"
 #include "catalog/partition_rows.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 using TableVisitor = std::function<Result<>(std::string_view database, std::string_view name, std::string_view row)>;
 using DatabaseVisitor = std::function<void(std::string_view name)>;
 
-Result<> VisitCatalog(Session& session, const DatabaseVisitor& visit_database, const TableVisitor& visit_table) {
-  return session.store.Scan({Space::kDatabases}, {}, Order::kAscending,
+Result<> VisitCatalog(catalog::Session& session, const DatabaseVisitor& visit_database,
+                      const TableVisitor& visit_table) {
+  return session.store.Scan({catalog::Space::kDatabases}, {}, catalog::Order::kAscending,
                             [&](std::string_view owner, std::string_view stored) -> Result<bool> {
                               visit_database(owner);
-                              const Database database{.record = TRY(Record::Decode(stored))};
-                              TRY(session.store.Scan(database.tables(), {}, Order::kAscending,
+                              const catalog::Database database{.record = TRY(catalog::Record::Decode(stored))};
+                              TRY(session.store.Scan(database.tables(), {}, catalog::Order::kAscending,
                                                      [&](std::string_view name, std::string_view row) -> Result<bool> {
                                                        TRY(visit_table(owner, name, row));
                                                        return true;
@@ -75,7 +76,7 @@ class Chart {
 
   void Add(std::string_view key, std::string_view row, double bytes) {
     std::string_view rest = key;
-    for (std::size_t i = 0; i < keys_; ++i) TakeSegment(rest);
+    for (std::size_t i = 0; i < keys_; ++i) catalog::TakeSegment(rest);
     if (const std::string_view group = key.substr(0, key.size() - rest.size()); groups_ == 0 || group != group_) {
       group_ = group;
       if (groups_ == kMaxBars * groups_per_bar_) MergePairs();
@@ -88,7 +89,7 @@ class Chart {
 
   [[nodiscard]] Result<Json> ToJson() const {
     const auto values_of = [this](std::string_view row) -> Result<Json> {
-      std::vector<std::string> values = TRY(PartitionRows::Values(row));
+      std::vector<std::string> values = TRY(catalog::PartitionRows::Values(row));
       values.resize(keys_);
       return values;
     };
@@ -130,12 +131,13 @@ class Chart {
 
 }  // namespace
 
-Result<Json> SearchNames(Session& session, Json& request) {
+Result<Json> SearchNames(catalog::Session& session, Json& request) {
   const std::string text = ToLower(request["Text"].text());
   // "sales.ord" also means the tables like "ord" in the database "sales".
   const std::size_t dot = text.find('.');
   const std::string_view qualifier = dot == std::string::npos ? "" : std::string_view(text).substr(0, dot);
-  const bool is_qualified = !qualifier.empty() && TRY(session.store.Get({Space::kDatabases}, qualifier)).has_value();
+  const bool is_qualified =
+      !qualifier.empty() && TRY(session.store.Get({catalog::Space::kDatabases}, qualifier)).has_value();
   Ranking databases(text);
   Ranking tables(std::string_view(text).substr(is_qualified ? dot + 1 : 0));
   TRY(VisitCatalog(
@@ -147,13 +149,13 @@ Result<Json> SearchNames(Session& session, Json& request) {
   return Json::Object{{"Databases", databases.ToJson()}, {"Tables", tables.ToJson()}};
 }
 
-Result<Json> CountTables(Session& session, Json& request) {
+Result<Json> CountTables(catalog::Session& session, Json& request) {
   Json::Array counts;
   for (const Json& name : request["DatabaseNames"].items()) {
     std::int64_t count = 0;
-    const Result<Database> database = ResolveDatabase(session, name.text());
+    const Result<catalog::Database> database = catalog::ResolveDatabase(session, name.text());
     if (database) {
-      TRY(session.store.Scan(database->tables(), {}, Order::kAscending, [&](auto, auto) -> Result<bool> {
+      TRY(session.store.Scan(database->tables(), {}, catalog::Order::kAscending, [&](auto, auto) -> Result<bool> {
         ++count;
         return true;
       }));
@@ -162,37 +164,38 @@ Result<Json> CountTables(Session& session, Json& request) {
     }
     counts.emplace_back(count);
   }
-  return Reply("Counts", std::move(counts));
+  return catalog::Reply("Counts", std::move(counts));
 }
 
-Result<Json> ListTableLinks(Session& session, Json& request) {
+Result<Json> ListTableLinks(catalog::Session& session, Json& request) {
   constexpr std::size_t kMaxLinks = 100;
   Json::Array links;
   TRY(VisitCatalog(
       session, [](std::string_view) {},
       [&](std::string_view database, std::string_view name, std::string_view row) -> Result<> {
-        const Json target = TRY(Record::Decode(row)).facts.Take("Target");
+        const Json target = TRY(catalog::Record::Decode(row)).facts.Take("Target");
         if (links.size() < kMaxLinks && EqualsIgnoringCase(target["Name"].text(), request["TableName"].text()) &&
             EqualsIgnoringCase(target["DatabaseName"].text(), request["DatabaseName"].text())) {
           links.emplace_back(Json::Object{{"DatabaseName", database}, {"Name", name}});
         }
         return {};
       }));
-  return Reply("Links", std::move(links));
+  return catalog::Reply("Links", std::move(links));
 }
 
-Result<Json> SummarizePartitions(Session& session, Json& request) {
+Result<Json> SummarizePartitions(catalog::Session& session, Json& request) {
   constexpr std::int64_t kMaxScanned = 2'000'000;
-  const Table table = TRY(ResolveTable(session, request));
-  const PartitionFilter filter = TRY(PartitionFilter::Parse(request["Expression"].text(), table.keys));
+  const catalog::Table table = TRY(catalog::ResolveTable(session, request));
+  const catalog::PartitionFilter filter =
+      TRY(catalog::PartitionFilter::Parse(request["Expression"].text(), table.keys));
 
   const std::int64_t all_keys = std::ssize(table.keys);
   Chart chart(static_cast<std::size_t>(std::min(request["Keys"].integer(all_keys), all_keys)));
-  PartitionRows rows(session, table);
+  catalog::PartitionRows rows(session, table);
   std::string partition;
   std::int64_t scanned = 0;
-  for (const KeyRange& range : filter.PlanForOwnOrder().ranges) {
-    TRY(session.store.Scan(table.partitions(), range, Order::kAscending,
+  for (const catalog::KeyRange& range : filter.PlanForOwnOrder().ranges) {
+    TRY(session.store.Scan(table.partitions(), range, catalog::Order::kAscending,
                            [&](std::string_view key, std::string_view row) -> Result<bool> {
                              if (++scanned > kMaxScanned) return false;
                              if (!TRY(filter.Matches(key))) return true;
@@ -207,4 +210,4 @@ Result<Json> SummarizePartitions(Session& session, Json& request) {
   return reply;
 }
 
-}  // namespace limno
+}  // namespace limno::api

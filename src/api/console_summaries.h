@@ -3,18 +3,18 @@
 #include "catalog/session.h"
 
 // Small answers about large catalogs, for which a browser would otherwise have to page through everything.
-namespace limno {
+namespace limno::api {
 
 // The databases and tables whose names hold Text, best first.
-Result<Json> SearchNames(Session& session, Json& request);
+Result<Json> SearchNames(catalog::Session& session, Json& request);
 
-Result<Json> CountTables(Session& session, Json& request);
+Result<Json> CountTables(catalog::Session& session, Json& request);
 
 // The resource links that lead to a table.
-Result<Json> ListTableLinks(Session& session, Json& request);
+Result<Json> ListTableLinks(catalog::Session& session, Json& request);
 
 // The sizes of the partitions that match Expression, summed by their first Keys values. Neighbours share a bar where
 // there would be too many.
-Result<Json> SummarizePartitions(Session& session, Json& request);
+Result<Json> SummarizePartitions(catalog::Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::api

@@ -1,14 +1,14 @@
 #include "api/iceberg.h"
 
-#include "catalog/session_client.h"
+#include "base/location.h"
 #include "catalog/tables.h"
 #include "classify/table_formats/table_formats.h"
 #include "crawl/describe/describe.h"
 #include "crawl/plan/definitions.h"
-#include "objects/location.h"
+#include "glue/client/session_client.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 struct MetadataFile {
@@ -17,7 +17,7 @@ struct MetadataFile {
 };
 
 // Turns a request with OpenTableFormatInput into a plain one, and returns the file that its table then points to.
-Result<std::optional<MetadataFile>> SpellOutIcebergTable(Json& request, const AccessPolicy& policy) {
+Result<std::optional<MetadataFile>> SpellOutIcebergTable(Json& request, const objects::AccessPolicy& policy) {
   const Json iceberg = request.Take("OpenTableFormatInput")["IcebergInput"];
   if (!iceberg) return std::nullopt;
   if (!request["TableInput"] && request["Name"].text().empty())
@@ -26,16 +26,17 @@ Result<std::optional<MetadataFile>> SpellOutIcebergTable(Json& request, const Ac
   Json& input = request.At("TableInput");
   input.SetDefault("Name", name);
 
-  const Json metadata = TRY(NewIcebergMetadata(input, iceberg));
+  const Json metadata = TRY(classify::NewIcebergMetadata(input, iceberg));
   const std::string& location = metadata["location"].text();
   if (!location.starts_with('/') && !location.contains(":/"))
     return Fail(ErrorKind::kInvalidInput, "An Iceberg table's location must be a URL");
-  const std::string written_url = FirstIcebergMetadataUrl(metadata);
+  const std::string written_url = classify::FirstIcebergMetadataUrl(metadata);
   const std::string url = TRY(CanonicalUrl(written_url));
   TRY(policy.Check(url));
 
-  const Classification described = TRY(DescribeIcebergMetadata(metadata, url));
-  const Json storage = TableDefinition(RegisteredTable("", location, described), "", {}, {}).Take("StorageDescriptor");
+  const classify::Classification described = TRY(classify::DescribeIcebergMetadata(metadata, url));
+  const Json storage =
+      crawl::TableDefinition(crawl::RegisteredTable("", location, described), "", {}, {}).Take("StorageDescriptor");
   input.At("StorageDescriptor").SetDefault("Location", location);
   if (input["StorageDescriptor"]["Columns"].items().empty())
     input.At("StorageDescriptor").Set("Columns", storage["Columns"]);
@@ -46,10 +47,10 @@ Result<std::optional<MetadataFile>> SpellOutIcebergTable(Json& request, const Ac
   return MetadataFile{.url = url, .text = metadata.Dump()};
 }
 
-Result<> Write(const MetadataFile& file, const AccessPolicy& policy) {
+Result<> Write(const MetadataFile& file, const objects::AccessPolicy& policy) {
   // A store that hangs is given up on before the caller gives up on us.
-  const auto objects = MakeObjectStore(policy, [deadline = Now() + 10 * kSecond] { return Now() > deadline; });
-  const Result<> written = WriteObject(*objects, file.url, file.text);
+  const auto objects = objects::MakeObjectStore(policy, [deadline = Now() + 10 * kSecond] { return Now() > deadline; });
+  const Result<> written = objects::WriteObject(*objects, file.url, file.text);
   if (written) return {};
   return Failure(written.error())
       .Code(written.error().kind == ErrorKind::kAccessDenied ? "AccessDeniedException" : "InvalidInputException");
@@ -60,26 +61,27 @@ Result<> Write(const MetadataFile& file, const AccessPolicy& policy) {
 // The file comes last: if the table cannot be created it is not written, and if it cannot be, the table is not kept.
 Result<Json> CreateTableOfAnyFormat(Context& context, Json& request) {
   const auto file = TRY(SpellOutIcebergTable(request, context.services.policy));
-  TRY(CreateTable(context, request));
+  TRY(catalog::CreateTable(context, request));
   if (file && !context.is_rehearsal) TRY(Write(*file, context.services.policy));
-  return Done();
+  return catalog::Done();
 }
 
 // Here the file must come first. After a trial run, only a caller who loses a race for the name leaves one behind.
 Result<Json> CreateIcebergTable(const Errand& errand, Json& request) {
-  const auto create = [&](Client& catalog) { return catalog.Call("CreateTable", request); };
+  const auto create = [&](glue::Client& catalog) { return catalog.Call("CreateTable", request); };
   if (const auto file = TRY(SpellOutIcebergTable(request, errand.services.policy))) {
-    TRY(ChangeCatalog(errand.catalog, /*is_dry_run=*/true,
-                      [&](Client& trial, Transaction&) { return create(trial).transform([](const Json&) {}); }));
+    TRY(glue::ChangeCatalog(errand.catalog, /*is_dry_run=*/true, [&](glue::Client& trial, catalog::Transaction&) {
+      return create(trial).transform([](const Json&) {});
+    }));
     TRY(Write(*file, errand.services.policy));
   }
   return create(errand.catalog);
 }
 
 Result<Json> UpdateTableOfAnyFormat(Context& context, Json& request) {
-  if (!request["UpdateOpenTableFormatInput"]["UpdateIcebergInput"]) return UpdateTable(context, request);
+  if (!request["UpdateOpenTableFormatInput"]["UpdateIcebergInput"]) return catalog::UpdateTable(context, request);
   return Fail(ErrorKind::kUnsupported, "UpdateOpenTableFormatInput is not supported")
       .Fix("commit through an Iceberg client, which sends TableInput");
 }
 
-}  // namespace limno
+}  // namespace limno::api

@@ -2,7 +2,7 @@
 
 #include "api/operations.h"
 
-namespace limno {
+namespace limno::api {
 
 // CreateTable, which with OpenTableFormatInput also writes the first metadata file of an empty Iceberg table.
 Result<Json> CreateTableOfAnyFormat(Context& context, Json& request);
@@ -13,4 +13,4 @@ Result<Json> CreateIcebergTable(const Errand& errand, Json& request);
 // UpdateTable, which refuses UpdateOpenTableFormatInput by name.
 Result<Json> UpdateTableOfAnyFormat(Context& context, Json& request);
 
-}  // namespace limno
+}  // namespace limno::api

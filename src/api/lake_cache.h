@@ -5,22 +5,19 @@
 #include <string>
 
 #include "base/clock.h"
-#include "catalog/client.h"
+#include "crawl/insight/lake.h"
 
-namespace limno {
-
-class Lake;
-struct Scope;
+namespace limno::api {
 
 // Keeps the lake that was last looked at, since browsing its map asks for it again and again.
 class LakeCache {
  public:
-  Result<std::shared_ptr<const Lake>> Get(Client& catalog, const Scope& scope);
+  Result<std::shared_ptr<const crawl::Lake>> Get(glue::Client& catalog, const crawl::Scope& scope);
 
  private:
   std::mutex mutex_;
-  std::shared_ptr<const Lake> lake_;
+  std::shared_ptr<const crawl::Lake> lake_;
   Millis loaded_ = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::api

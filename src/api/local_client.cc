@@ -1,15 +1,15 @@
 #include "api/local_client.h"
 
 #include "catalog/record.h"
-#include "catalog/session_client.h"
+#include "glue/client/session_client.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 // Callers look into replies, which raw JSON does not allow.
 Result<> ParseRaw(Json& json) {
   if (json.is_raw())
-    json = TRY(Record::ParseStored(json.Dump()));
+    json = TRY(catalog::Record::ParseStored(json.Dump()));
   else if (json.is_array()) {
     for (Json& item : json.MutableItems()) TRY(ParseRaw(item));
   } else if (json.is_object()) {
@@ -19,9 +19,9 @@ Result<> ParseRaw(Json& json) {
 }
 
 // The client of one open transaction.
-class BoundClient final : public SessionClient {
+class BoundClient final : public glue::SessionClient {
  public:
-  BoundClient(Context context, Access access) : context_(context), access_(access) {}
+  BoundClient(Context context, catalog::Access access) : context_(context), access_(access) {}
 
   Result<Json> Call(std::string_view name, Json request) override {
     const Operation& operation = *TRY(FindOperation(name));
@@ -32,21 +32,22 @@ class BoundClient final : public SessionClient {
     return reply;
   }
 
-  Result<> Transact(Access access, const std::function<Result<>(Client&, Transaction&)>& work) override {
+  Result<> Transact(catalog::Access access,
+                    const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) override {
     TRY(Allow(access));
     return work(*this, context_.store);
   }
 
-  Session& session() override { return context_; }
+  catalog::Session& session() override { return context_; }
 
  private:
-  [[nodiscard]] Result<> Allow(Access wanted) const {
+  [[nodiscard]] Result<> Allow(catalog::Access wanted) const {
     if (wanted > access_) return Fail(ErrorKind::kAccessDenied, "a transaction for reading cannot write");
     return {};
   }
 
   Context context_;
-  Access access_;
+  catalog::Access access_;
 };
 
 }  // namespace
@@ -58,11 +59,12 @@ Result<Json> LocalClient::Call(std::string_view operation, Json request) {
   return reply;
 }
 
-Result<> LocalClient::Transact(Access access, const std::function<Result<>(Client&, Transaction&)>& work) {
-  return services_.store.Transact(access, [&](Transaction& store) {
+Result<> LocalClient::Transact(catalog::Access access,
+                               const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) {
+  return services_.store.Transact(access, [&](catalog::Transaction& store) {
     BoundClient bound({{store, services_.settings, caller_, Now()}, services_}, access);
     return work(bound, store);
   });
 }
 
-}  // namespace limno
+}  // namespace limno::api

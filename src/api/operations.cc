@@ -6,7 +6,6 @@
 #include "api/console_summaries.h"
 #include "api/iceberg.h"
 #include "api/local_client.h"
-#include "api/model/model.h"
 #include "api/table_ddl.h"
 #include "base/text.h"
 #include "catalog/connections.h"
@@ -23,11 +22,12 @@
 #include "crawlers/crawler_definitions.h"
 #include "crawlers/history.h"
 #include "crawlers/runs.h"
+#include "glue/model/model.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
-using enum Access;
+using enum catalog::Access;
 
 constexpr std::string_view kLogsService = "Logs_20140328";
 constexpr std::string_view kLimnoService = "Limno";
@@ -38,10 +38,11 @@ Result<Json> WithPolicy(Context& context, Json& request) {
 }
 
 // Nothing here is shared from another account or federated.
-auto ListsOwnOnly(Result<Json> (*list)(Session&, Json&), std::string_view list_name) {
+auto ListsOwnOnly(Result<Json> (*list)(catalog::Session&, Json&), std::string_view list_name) {
   return [=](Context& context, Json& request) -> Result<Json> {
     const std::string& share = request["ResourceShareType"].text();
-    return share == "FOREIGN" || share == "FEDERATED" ? Reply(list_name, Json::Array{}) : list(context, request);
+    return share == "FOREIGN" || share == "FEDERATED" ? catalog::Reply(list_name, Json::Array{})
+                                                      : list(context, request);
   };
 }
 
@@ -50,12 +51,12 @@ Operation Scanning(Operation operation) {
   return operation;
 }
 
-Result<> Admit(const Caller& caller, const Operation& operation, Json& request) {
+Result<> Admit(const catalog::Caller& caller, const Operation& operation, Json& request) {
   if (caller.read_only && operation.access == kWrite) {
     return Fail(ErrorKind::kAccessDenied, "User: {} is not authorized to perform: glue:{} with a read-only key",
                 caller.arn, operation.name);
   }
-  TRY(Conform(operation.name, request));
+  TRY(glue::Conform(operation.name, request));
   // Any account's id means this catalog, so that scripts need no edit. A catalog nested in one is another catalog.
   if (const std::string& catalog = request["CatalogId"].text(); catalog.contains(':')) {
     return Fail(ErrorKind::kNotFound, "Catalog {} not found: Limno has no nested catalogs.", catalog);
@@ -67,90 +68,90 @@ Result<> Admit(const Caller& caller, const Operation& operation, Json& request) 
 
 std::span<const Operation> Operations() {
   static const Operation kOperations[] = {
-      {"CreateDatabase", kWrite, CreateDatabase},
-      {"GetDatabase", kRead, GetDatabase},
-      {"GetDatabases", kRead, ListsOwnOnly(GetDatabases, "DatabaseList")},
-      {"UpdateDatabase", kWrite, UpdateDatabase},
-      {"DeleteDatabase", kWrite, DeleteDatabase},
+      {"CreateDatabase", kWrite, catalog::CreateDatabase},
+      {"GetDatabase", kRead, catalog::GetDatabase},
+      {"GetDatabases", kRead, ListsOwnOnly(catalog::GetDatabases, "DatabaseList")},
+      {"UpdateDatabase", kWrite, catalog::UpdateDatabase},
+      {"DeleteDatabase", kWrite, catalog::DeleteDatabase},
 
       {"CreateTable", kWrite, CreateTableOfAnyFormat, kGlueService, CreateIcebergTable, "OpenTableFormatInput"},
-      {"GetTable", kRead, GetTable},
-      Scanning({"GetTables", kRead, ListsOwnOnly(GetTables, "TableList")}),
+      {"GetTable", kRead, catalog::GetTable},
+      Scanning({"GetTables", kRead, ListsOwnOnly(catalog::GetTables, "TableList")}),
       {"UpdateTable", kWrite, UpdateTableOfAnyFormat},
-      {"DeleteTable", kWrite, DeleteTable},
-      {"BatchDeleteTable", kWrite, BatchDeleteTable},
-      Scanning({"SearchTables", kRead, ListsOwnOnly(SearchTables, "TableList")}),
+      {"DeleteTable", kWrite, catalog::DeleteTable},
+      {"BatchDeleteTable", kWrite, catalog::BatchDeleteTable},
+      Scanning({"SearchTables", kRead, ListsOwnOnly(catalog::SearchTables, "TableList")}),
 
-      {"GetTableVersion", kRead, GetTableVersion},
-      {"GetTableVersions", kRead, GetTableVersions},
-      {"DeleteTableVersion", kWrite, DeleteTableVersion},
-      {"BatchDeleteTableVersion", kWrite, BatchDeleteTableVersion},
+      {"GetTableVersion", kRead, catalog::GetTableVersion},
+      {"GetTableVersions", kRead, catalog::GetTableVersions},
+      {"DeleteTableVersion", kWrite, catalog::DeleteTableVersion},
+      {"BatchDeleteTableVersion", kWrite, catalog::BatchDeleteTableVersion},
 
-      {"CreatePartition", kWrite, CreatePartition},
-      {"BatchCreatePartition", kWrite, BatchCreatePartition},
-      {"GetPartition", kRead, GetPartition},
-      Scanning({"GetPartitions", kRead, GetPartitions}),
-      {"BatchGetPartition", kRead, BatchGetPartition},
-      {"UpdatePartition", kWrite, UpdatePartition},
-      {"BatchUpdatePartition", kWrite, BatchUpdatePartition},
-      {"DeletePartition", kWrite, DeletePartition},
-      {"BatchDeletePartition", kWrite, BatchDeletePartition},
+      {"CreatePartition", kWrite, catalog::CreatePartition},
+      {"BatchCreatePartition", kWrite, catalog::BatchCreatePartition},
+      {"GetPartition", kRead, catalog::GetPartition},
+      Scanning({"GetPartitions", kRead, catalog::GetPartitions}),
+      {"BatchGetPartition", kRead, catalog::BatchGetPartition},
+      {"UpdatePartition", kWrite, catalog::UpdatePartition},
+      {"BatchUpdatePartition", kWrite, catalog::BatchUpdatePartition},
+      {"DeletePartition", kWrite, catalog::DeletePartition},
+      {"BatchDeletePartition", kWrite, catalog::BatchDeletePartition},
 
-      {"CreatePartitionIndex", kWrite, CreatePartitionIndex},
-      {"GetPartitionIndexes", kRead, GetPartitionIndexes},
-      {"DeletePartitionIndex", kWrite, DeletePartitionIndex},
+      {"CreatePartitionIndex", kWrite, catalog::CreatePartitionIndex},
+      {"GetPartitionIndexes", kRead, catalog::GetPartitionIndexes},
+      {"DeletePartitionIndex", kWrite, catalog::DeletePartitionIndex},
 
-      {"GetColumnStatisticsForTable", kRead, GetColumnStatistics},
-      {"UpdateColumnStatisticsForTable", kWrite, UpdateColumnStatistics},
-      {"DeleteColumnStatisticsForTable", kWrite, DeleteColumnStatistics},
-      {"GetColumnStatisticsForPartition", kRead, GetColumnStatistics},
-      {"UpdateColumnStatisticsForPartition", kWrite, UpdateColumnStatistics},
-      {"DeleteColumnStatisticsForPartition", kWrite, DeleteColumnStatistics},
+      {"GetColumnStatisticsForTable", kRead, catalog::GetColumnStatistics},
+      {"UpdateColumnStatisticsForTable", kWrite, catalog::UpdateColumnStatistics},
+      {"DeleteColumnStatisticsForTable", kWrite, catalog::DeleteColumnStatistics},
+      {"GetColumnStatisticsForPartition", kRead, catalog::GetColumnStatistics},
+      {"UpdateColumnStatisticsForPartition", kWrite, catalog::UpdateColumnStatistics},
+      {"DeleteColumnStatisticsForPartition", kWrite, catalog::DeleteColumnStatistics},
 
-      {"CreateUserDefinedFunction", kWrite, CreateUserDefinedFunction},
-      {"GetUserDefinedFunction", kRead, GetUserDefinedFunction},
-      {"GetUserDefinedFunctions", kRead, GetUserDefinedFunctions},
-      {"UpdateUserDefinedFunction", kWrite, UpdateUserDefinedFunction},
-      {"DeleteUserDefinedFunction", kWrite, DeleteUserDefinedFunction},
+      {"CreateUserDefinedFunction", kWrite, catalog::CreateUserDefinedFunction},
+      {"GetUserDefinedFunction", kRead, catalog::GetUserDefinedFunction},
+      {"GetUserDefinedFunctions", kRead, catalog::GetUserDefinedFunctions},
+      {"UpdateUserDefinedFunction", kWrite, catalog::UpdateUserDefinedFunction},
+      {"DeleteUserDefinedFunction", kWrite, catalog::DeleteUserDefinedFunction},
 
-      {"CreateConnection", kWrite, CreateConnection},
-      {"GetConnection", kRead, GetConnection},
-      {"GetConnections", kRead, GetConnections},
-      {"UpdateConnection", kWrite, UpdateConnection},
-      {"DeleteConnection", kWrite, DeleteConnection},
-      {"BatchDeleteConnection", kWrite, BatchDeleteConnection},
+      {"CreateConnection", kWrite, catalog::CreateConnection},
+      {"GetConnection", kRead, catalog::GetConnection},
+      {"GetConnections", kRead, catalog::GetConnections},
+      {"UpdateConnection", kWrite, catalog::UpdateConnection},
+      {"DeleteConnection", kWrite, catalog::DeleteConnection},
+      {"BatchDeleteConnection", kWrite, catalog::BatchDeleteConnection},
 
-      {"CreateCrawler", kWrite, WithPolicy<CreateCrawler>},
-      {"GetCrawler", kRead, GetCrawler},
-      {"GetCrawlers", kRead, GetCrawlers},
-      {"BatchGetCrawlers", kRead, BatchGetCrawlers},
-      {"ListCrawlers", kRead, ListCrawlers},
-      {"UpdateCrawler", kWrite, WithPolicy<UpdateCrawler>},
-      {"DeleteCrawler", kWrite, DeleteCrawler},
-      {"StartCrawler", kWrite, StartCrawler},
-      {"StopCrawler", kWrite, StopCrawler},
-      {"GetCrawlerMetrics", kRead, GetCrawlerMetrics},
-      {"ListCrawls", kRead, ListCrawls},
-      {"UpdateCrawlerSchedule", kWrite, UpdateCrawlerSchedule},
-      {"StartCrawlerSchedule", kWrite, StartCrawlerSchedule},
-      {"StopCrawlerSchedule", kWrite, StopCrawlerSchedule},
+      {"CreateCrawler", kWrite, WithPolicy<crawlers::CreateCrawler>},
+      {"GetCrawler", kRead, crawlers::GetCrawler},
+      {"GetCrawlers", kRead, crawlers::GetCrawlers},
+      {"BatchGetCrawlers", kRead, crawlers::BatchGetCrawlers},
+      {"ListCrawlers", kRead, crawlers::ListCrawlers},
+      {"UpdateCrawler", kWrite, WithPolicy<crawlers::UpdateCrawler>},
+      {"DeleteCrawler", kWrite, crawlers::DeleteCrawler},
+      {"StartCrawler", kWrite, crawlers::StartCrawler},
+      {"StopCrawler", kWrite, crawlers::StopCrawler},
+      {"GetCrawlerMetrics", kRead, crawlers::GetCrawlerMetrics},
+      {"ListCrawls", kRead, crawlers::ListCrawls},
+      {"UpdateCrawlerSchedule", kWrite, crawlers::UpdateCrawlerSchedule},
+      {"StartCrawlerSchedule", kWrite, crawlers::StartCrawlerSchedule},
+      {"StopCrawlerSchedule", kWrite, crawlers::StopCrawlerSchedule},
 
-      {"CreateClassifier", kWrite, CreateClassifier},
-      {"GetClassifier", kRead, GetClassifier},
-      {"GetClassifiers", kRead, GetClassifiers},
-      {"UpdateClassifier", kWrite, UpdateClassifier},
-      {"DeleteClassifier", kWrite, DeleteClassifier},
+      {"CreateClassifier", kWrite, crawlers::CreateClassifier},
+      {"GetClassifier", kRead, crawlers::GetClassifier},
+      {"GetClassifiers", kRead, crawlers::GetClassifiers},
+      {"UpdateClassifier", kWrite, crawlers::UpdateClassifier},
+      {"DeleteClassifier", kWrite, crawlers::DeleteClassifier},
 
-      {"TagResource", kWrite, TagResource},
-      {"UntagResource", kWrite, UntagResource},
-      {"GetTags", kRead, GetTags},
+      {"TagResource", kWrite, catalog::TagResource},
+      {"UntagResource", kWrite, catalog::UntagResource},
+      {"GetTags", kRead, catalog::GetTags},
 
-      {"GetLogEvents", kRead, GetLogEvents, kLogsService},
-      Scanning({"FilterLogEvents", kRead, FilterLogEvents, kLogsService}),
-      {"DescribeLogGroups", kRead, DescribeLogGroups, kLogsService},
-      {"DescribeLogStreams", kRead, DescribeLogStreams, kLogsService},
+      {"GetLogEvents", kRead, crawlers::GetLogEvents, kLogsService},
+      Scanning({"FilterLogEvents", kRead, crawlers::FilterLogEvents, kLogsService}),
+      {"DescribeLogGroups", kRead, crawlers::DescribeLogGroups, kLogsService},
+      {"DescribeLogStreams", kRead, crawlers::DescribeLogStreams, kLogsService},
 
-      {"GetCrawlReport", kRead, GetCrawlReport, kLimnoService},
+      {"GetCrawlReport", kRead, crawlers::GetCrawlReport, kLimnoService},
       {"DescribeSchedule", kRead, DescribeSchedule, kLimnoService},
       {"GetTableDdl", kRead, {}, kLimnoService, GetTableDdl},
       {"PreviewCrawl", kRead, {}, kLimnoService, PreviewCrawl},
@@ -187,14 +188,14 @@ Result<Json> InvokeIn(Context& context, const Operation& operation, Json& reques
   return operation.in_transaction(context, request);
 }
 
-Result<Json> Invoke(Services& services, const Caller& caller, const Operation& operation, Json& request) {
+Result<Json> Invoke(Services& services, const catalog::Caller& caller, const Operation& operation, Json& request) {
   TRY(Admit(caller, operation, request));
   if (!operation.in_transaction || (operation.on_its_own != nullptr && request[operation.errand_member])) {
     LocalClient catalog(services, caller);
     return operation.on_its_own({services, caller, catalog}, request);
   }
   Json reply;
-  TRY(services.store.Transact(operation.access, [&](Transaction& store) -> Result<> {
+  TRY(services.store.Transact(operation.access, [&](catalog::Transaction& store) -> Result<> {
     Context context{{store, services.settings, caller, Now()}, services};
     reply = TRY(operation.in_transaction(context, request));
     return {};
@@ -203,4 +204,4 @@ Result<Json> Invoke(Services& services, const Caller& caller, const Operation& o
   return reply;
 }
 
-}  // namespace limno
+}  // namespace limno::api

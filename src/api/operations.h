@@ -6,17 +6,17 @@
 #include <string_view>
 
 #include "api/lake_cache.h"
-#include "catalog/client.h"
 #include "catalog/session.h"
+#include "glue/client/client.h"
 #include "objects/access_policy.h"
 
-namespace limno {
+namespace limno::api {
 
 // What the operations of one process share.
 struct Services {
-  Store& store;
-  CatalogSettings settings;
-  AccessPolicy policy;
+  catalog::Store& store;
+  catalog::CatalogSettings settings;
+  objects::AccessPolicy policy;
   std::function<void()> crawlers_changed = [] {};  // Called once such a change is durable.
   std::atomic<bool> is_stopping = false;
   std::atomic<int> previews = 0;
@@ -24,7 +24,7 @@ struct Services {
 };
 
 // For an operation that runs in one transaction.
-struct Context : Session {
+struct Context : catalog::Session {
   Services& services;
   bool is_rehearsal = false;  // It will be rolled back, and must touch nothing outside the store.
 };
@@ -32,15 +32,15 @@ struct Context : Session {
 // For one that takes long, and so makes its own calls on the catalog.
 struct Errand {
   Services& services;
-  const Caller& caller;
-  Client& catalog;
+  const catalog::Caller& caller;
+  glue::Client& catalog;
 };
 
 constexpr std::string_view kGlueService = "AWSGlue";
 
 struct Operation {
   std::string_view name;
-  Access access;  // A read-only key may call those that read.
+  catalog::Access access;  // A read-only key may call those that read.
   std::function<Result<Json>(Context&, Json& request)> in_transaction;
   std::string_view service = kGlueService;  // What precedes the name in X-Amz-Target.
   Result<Json> (*on_its_own)(const Errand&, Json& request) = nullptr;
@@ -56,7 +56,7 @@ std::span<const Operation> Operations();
 Result<const Operation*> FindOperation(std::string_view name);
 
 // Checks the request and the caller's right, and answers. The reply may hold raw JSON.
-Result<Json> Invoke(Services& services, const Caller& caller, const Operation& operation, Json& request);
+Result<Json> Invoke(Services& services, const catalog::Caller& caller, const Operation& operation, Json& request);
 Result<Json> InvokeIn(Context& context, const Operation& operation, Json& request);
 
-}  // namespace limno
+}  // namespace limno::api

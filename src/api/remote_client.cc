@@ -2,22 +2,22 @@
 
 #include <algorithm>
 
-#include "api/model/model.h"
 #include "api/operations.h"
 #include "aws/http_client.h"
 #include "base/text.h"
 #include "catalog/errors.h"
+#include "glue/model/model.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 // Limno's own key comes first, so that a crawl can read S3 with one key and write the catalog with another.
-std::optional<Credentials> CatalogCredentials(bool is_aws) {
-  Credentials own{Environment("LIMNO_ACCESS_KEY_ID"), Environment("LIMNO_SECRET_ACCESS_KEY")};
-  return is_aws || own.access_key_id.empty() ? FindCredentials() : own;
+std::optional<aws::Credentials> CatalogCredentials(bool is_aws) {
+  aws::Credentials own{Environment("LIMNO_ACCESS_KEY_ID"), Environment("LIMNO_SECRET_ACCESS_KEY")};
+  return is_aws || own.access_key_id.empty() ? aws::FindCredentials() : own;
 }
 
-Error ErrorOf(const AwsReply& reply) {
+Error ErrorOf(const aws::AwsReply& reply) {
   const Json body = Json::Parse(reply.body).value_or(Json());
   std::string_view code = body["__type"] ? body["__type"].text() : reply.header("x-amzn-errortype");
   code = code.substr(code.rfind('#') + 1);
@@ -27,39 +27,41 @@ Error ErrorOf(const AwsReply& reply) {
             .cause = fmt::format("it answered {}, and not as Glue does", reply.status),
             .remedy = "check --catalog"};
   const std::string& message = body[body["Message"] ? "Message" : "message"].text();
-  return ErrorFromCode(code, message.empty() ? std::string(code) : message);
+  return catalog::ErrorFromCode(code, message.empty() ? std::string(code) : message);
 }
 
 bool MayMend(std::string_view code) {
   return code == "ThrottlingException" || code == "InternalServiceException" || code == "OperationTimeoutException";
 }
 
-class RemoteClient final : public Client {
+class RemoteClient final : public glue::Client {
  public:
   explicit RemoteClient(RemoteCatalog catalog)
       : catalog_(std::move(catalog)),
         http_({.credentials = [is_aws =
                                    catalog_.endpoint.contains(".amazonaws.com")] { return CatalogCredentials(is_aws); },
-               .is_throttled = [](const AwsReply& reply) { return !reply.ok() && MayMend(ErrorOf(reply).code); },
+               .is_throttled = [](const aws::AwsReply& reply) { return !reply.ok() && MayMend(ErrorOf(reply).code); },
                .stall_limit = 2 * kMinute,
                .patience = 2 * kMinute}) {}
 
   Result<Json> Call(std::string_view name, Json request) override {
     const Operation& operation = *TRY(FindOperation(name));
     request.MutableMembers();
-    TRY(Conform(name, request));
+    TRY(glue::Conform(name, request));
     Json reply = TRY(Send(operation, request));
-    for (const auto& batch : {Batcher::kCreatePartitions, Batcher::kUpdatePartitions, Batcher::kDeletePartitions}) {
+    for (const auto& batch :
+         {glue::Batcher::kCreatePartitions, glue::Batcher::kUpdatePartitions, glue::Batcher::kDeletePartitions}) {
       if (batch.name == name) TRY(ResendFailedEntries(operation, batch.list_name, request, reply));
     }
     return reply;
   }
 
   // What was written remotely stays written, so the notes on it are kept even if the work then fails.
-  Result<> Transact(Access access, const std::function<Result<>(Client&, Transaction&)>& work) override {
+  Result<> Transact(catalog::Access access,
+                    const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) override {
     if (!notes_) notes_ = TRY(catalog_.open_notes());
     Result<> done;
-    TRY(notes_->Transact(access, [&](Transaction& notes) -> Result<> {
+    TRY(notes_->Transact(access, [&](catalog::Transaction& notes) -> Result<> {
       done = work(*this, notes);
       return {};
     }));
@@ -70,10 +72,10 @@ class RemoteClient final : public Client {
   Result<Json> Send(const Operation& operation, const Json& request) {
     const bool is_logs = operation.service.starts_with("Logs");
     const std::string body = request.Dump();
-    Result<AwsReply> reply =
+    Result<aws::AwsReply> reply =
         http_.Send({.method = "POST",
-                    .endpoint = is_logs ? ReplaceAll(catalog_.endpoint, AwsHost("glue", catalog_.region),
-                                                     AwsHost("logs", catalog_.region))
+                    .endpoint = is_logs ? ReplaceAll(catalog_.endpoint, aws::AwsHost("glue", catalog_.region),
+                                                     aws::AwsHost("logs", catalog_.region))
                                         : catalog_.endpoint,
                     .headers = {{"content-type", "application/x-amz-json-1.1"},
                                 {"x-amz-target", fmt::format("{}.{}", operation.service, operation.name)}},
@@ -113,14 +115,14 @@ class RemoteClient final : public Client {
   }
 
   RemoteCatalog catalog_;
-  AwsHttpClient http_;
-  std::unique_ptr<Store> notes_;
+  aws::AwsHttpClient http_;
+  std::unique_ptr<catalog::Store> notes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Client> MakeRemoteClient(RemoteCatalog catalog) {
+std::unique_ptr<glue::Client> MakeRemoteClient(RemoteCatalog catalog) {
   return std::make_unique<RemoteClient>(std::move(catalog));
 }
 
-}  // namespace limno
+}  // namespace limno::api

@@ -4,18 +4,18 @@
 #include <memory>
 #include <string>
 
-#include "catalog/client.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::api {
 
 struct RemoteCatalog {
   std::string endpoint;
   std::string region;
   // Opens the local store for Limno's notes on this catalog, when they are first needed.
-  std::function<Result<std::unique_ptr<Store>>()> open_notes;
+  std::function<Result<std::unique_ptr<catalog::Store>>()> open_notes;
 };
 
 // A client of AWS Glue, or of another Limno. It backs off when throttled, for whole calls and for single entries.
-std::unique_ptr<Client> MakeRemoteClient(RemoteCatalog catalog);
+std::unique_ptr<glue::Client> MakeRemoteClient(RemoteCatalog catalog);
 
-}  // namespace limno
+}  // namespace limno::api

@@ -14,7 +14,7 @@
 #include "base/handle.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::aws {
 namespace {
 
 aws_allocator* Runtime() {
@@ -110,4 +110,4 @@ std::string CaBundle() {
   return configured.empty() ? SystemCaFile() : configured;
 }
 
-}  // namespace limno
+}  // namespace limno::aws

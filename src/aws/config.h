@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace limno {
+namespace limno::aws {
 
 struct Credentials {
   std::string access_key_id;
@@ -23,4 +23,4 @@ std::string ConfiguredEndpoint(std::string_view service);
 // The file of authorities that AWS's settings name, or else the system's.
 std::string CaBundle();
 
-}  // namespace limno
+}  // namespace limno::aws

@@ -10,7 +10,7 @@
 #include "base/handle.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::aws {
 namespace {
 
 using Easy = Handle<CURL, curl_easy_cleanup>;
@@ -219,4 +219,4 @@ std::string AwsHost(std::string_view service, std::string_view region) {
   return fmt::format("{}.{}.amazonaws.com{}", service, region, region.starts_with("cn-") ? ".cn" : "");
 }
 
-}  // namespace limno
+}  // namespace limno::aws

@@ -12,7 +12,7 @@
 #include "base/clock.h"
 #include "base/result.h"
 
-namespace limno {
+namespace limno::aws {
 
 struct AwsRequest {
   std::string method = "GET";
@@ -69,4 +69,4 @@ bool IsRegionName(std::string_view name);
 // The service's regional endpoint at AWS.
 std::string AwsHost(std::string_view service, std::string_view region);
 
-}  // namespace limno
+}  // namespace limno::aws

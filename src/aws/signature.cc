@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::aws {
 namespace {
 
 // Deriving the key is four HMACs, and it changes once a day.
@@ -39,4 +39,4 @@ std::string Signature(const SignedContent& content, std::string_view secret) {
   return Hex(HmacSha256(SigningKey(secret, content.scope), text));
 }
 
-}  // namespace limno
+}  // namespace limno::aws

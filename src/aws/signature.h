@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace limno {
+namespace limno::aws {
 
 using Headers = std::vector<std::pair<std::string, std::string>>;
 
@@ -26,4 +26,4 @@ struct SignedContent {
 std::string SignedHeaderNames(const Headers& headers);
 std::string Signature(const SignedContent& content, std::string_view secret);
 
-}  // namespace limno
+}  // namespace limno::aws

@@ -10,7 +10,7 @@
 #include "catalog/record.h"
 #include "catalog/tags.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 Definitions Connections(Session& session) { return {session.store, DefinitionKind::kConnection}; }
@@ -122,4 +122,4 @@ Result<Json> BatchDeleteConnection(Session& session, Json& request) {
   return reply;
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include "catalog/session.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // A URL without the password in its user part or among its parameters.
 std::string WithoutPassword(std::string_view url);
@@ -14,4 +14,4 @@ Result<Json> UpdateConnection(Session& session, Json& request);
 Result<Json> DeleteConnection(Session& session, Json& request);
 Result<Json> BatchDeleteConnection(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

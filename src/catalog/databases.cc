@@ -8,7 +8,7 @@
 #include "catalog/tables.h"
 #include "catalog/tags.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 constexpr Shelf kDatabases{Space::kDatabases};
@@ -155,4 +155,4 @@ Result<Json> DeleteDatabase(Session& session, Json& request) {
   return Done();
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

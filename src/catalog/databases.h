@@ -3,7 +3,7 @@
 #include "catalog/record.h"
 #include "catalog/session.h"
 
-namespace limno {
+namespace limno::catalog {
 
 struct Database {
   std::string name;
@@ -28,4 +28,4 @@ Result<Json> GetDatabases(Session& session, Json& request);
 Result<Json> UpdateDatabase(Session& session, Json& request);
 Result<Json> DeleteDatabase(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -3,7 +3,7 @@
 #include "catalog/paging.h"
 #include "catalog/record.h"
 
-namespace limno {
+namespace limno::catalog {
 
 Result<Json> Definitions::Find(std::string_view name) const {
   const auto row = TRY(store_.Get(shelf(), name));
@@ -64,4 +64,4 @@ std::string_view Definitions::Noun() const {
   }
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

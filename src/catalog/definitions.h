@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // These numbers are stored.
 enum class DefinitionKind : std::uint8_t {
@@ -52,4 +52,4 @@ class Definitions {
   DefinitionKind kind_;
 };
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 using enum ErrorKind;
@@ -52,4 +52,4 @@ Failure DamagedCatalog(std::string_view what) {
   return Fail(kUnavailable, "the catalog is damaged: {} cannot be read", what).Fix("restore it from a backup");
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "base/result.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // Glue's code for an error, and back.
 std::string ErrorCode(const Error& error);
@@ -18,4 +18,4 @@ Result<Json> EntryError(const Error& error);
 
 Failure DamagedCatalog(std::string_view what);
 
-}  // namespace limno
+}  // namespace limno::catalog

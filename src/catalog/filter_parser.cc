@@ -6,7 +6,7 @@
 #include "catalog/filter_tokens.h"
 #include "catalog/partition_filter.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 using Node = PartitionFilter::Node;
@@ -250,4 +250,4 @@ Result<PartitionFilter> PartitionFilter::Parse(std::string_view expression, std:
   return PartitionFilter(TRY(std::move(root)), keys);
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

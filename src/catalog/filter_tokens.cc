@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 using enum FilterToken::Kind;
@@ -59,4 +59,4 @@ Result<std::vector<FilterToken>> TokenizeFilter(std::string_view expression, Quo
   return tokens;
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

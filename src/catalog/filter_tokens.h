@@ -7,7 +7,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::catalog {
 
 struct FilterToken {
   enum class Kind : std::uint8_t {
@@ -31,4 +31,4 @@ enum class Quoting : std::uint8_t {
 // The last token is kEnd.
 Result<std::vector<FilterToken>> TokenizeFilter(std::string_view expression, Quoting quoting);
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -5,7 +5,7 @@
 #include "catalog/name_pattern.h"
 #include "catalog/tags.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 std::string Resource(const Database& database, const Json& function) {
@@ -83,4 +83,4 @@ Result<Json> DeleteUserDefinedFunction(Session& session, Json& request) {
   return Done();
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include "catalog/session.h"
 
-namespace limno {
+namespace limno::catalog {
 
 Result<Json> CreateUserDefinedFunction(Session& session, Json& request);
 Result<Json> GetUserDefinedFunction(Session& session, Json& request);
@@ -10,4 +10,4 @@ Result<Json> GetUserDefinedFunctions(Session& session, Json& request);
 Result<Json> UpdateUserDefinedFunction(Session& session, Json& request);
 Result<Json> DeleteUserDefinedFunction(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace limno {
+namespace limno::catalog {
 
 IntervalSet::IntervalSet(std::vector<Interval> intervals) {
   std::ranges::sort(intervals, {}, &Interval::from);
@@ -30,4 +30,4 @@ IntervalSet IntervalSet::ComplementIn(const Interval& whole) const {
   return IntervalSet(std::move(gaps));
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace limno {
+namespace limno::catalog {
 
 // A set of byte strings, as sorted half-open intervals that do not touch.
 class IntervalSet {
@@ -26,4 +26,4 @@ class IntervalSet {
   std::vector<Interval> intervals_;
 };
 
-}  // namespace limno
+}  // namespace limno::catalog

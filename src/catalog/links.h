@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // For an update of a resource link that restates the link. Terraform sends such a one with only part of what it has
 // read, and the rest absent or empty; that must not wipe the link's target.
@@ -13,4 +13,4 @@ inline void KeepUnstatedMembers(const Json& target, Json& input) {
   }
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::catalog {
 
 Result<NameMatcher> CompileNamePattern(std::string_view pattern) {
   if (pattern.empty() || pattern == "*" || pattern == ".*") return [](std::string_view) { return true; };
@@ -35,4 +35,4 @@ KeyRange RangeOfPattern(std::string_view pattern) {
   return KeyRange::Prefix(ToLower(start));
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

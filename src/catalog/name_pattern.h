@@ -6,7 +6,7 @@
 #include "base/result.h"
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::catalog {
 
 using NameMatcher = std::function<bool(std::string_view name)>;
 
@@ -17,4 +17,4 @@ Result<NameMatcher> CompileNamePattern(std::string_view pattern);
 // A range that holds every lower-case name which the pattern matches.
 KeyRange RangeOfPattern(std::string_view pattern);
 
-}  // namespace limno
+}  // namespace limno::catalog

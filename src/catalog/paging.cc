@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "base/digest.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 constexpr std::size_t kChecksumBytes = 4;
@@ -53,4 +53,4 @@ Result<Json> ListPage(Transaction& store, Shelf shelf, const Json& request, std:
   return std::move(page).Finish(list_name);
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // Tokens hold the position of the last item, so that callers may delete while they page.
 std::string PageToken(std::string_view position);
@@ -40,4 +40,4 @@ Result<Json> ListPage(Transaction& store, Shelf shelf, const Json& request, std:
                       std::int64_t default_size, const RowRenderer& render, Order order = Order::kAscending,
                       KeyRange range = {});
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 using Node = PartitionFilter::Node;
@@ -155,4 +155,4 @@ PartitionFilter::Plan PartitionFilter::PlanForOwnOrder() const {
   return PlanFor(keys);
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

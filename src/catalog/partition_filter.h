@@ -10,7 +10,7 @@
 #include "catalog/partition_key.h"
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // The Expression of GetPartitions, typed by a table's keys. It works on stored keys and decodes no partition.
 class PartitionFilter {
@@ -50,4 +50,4 @@ class PartitionFilter {
   mutable std::vector<std::string_view> segments_;
 };
 
-}  // namespace limno
+}  // namespace limno::catalog

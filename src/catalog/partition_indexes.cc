@@ -6,7 +6,7 @@
 #include "catalog/partition_rows.h"
 #include "catalog/trash.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 constexpr int kMaxIndexes = 3;
@@ -188,4 +188,4 @@ Result<Json> DeletePartitionIndex(Session& session, Json& request) {
   return Done();
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // The index that a crawler asks for. Unlike others it follows edits of the keys instead of forbidding them.
 constexpr std::string_view kCrawlerIndexName = "crawler_partition_index";
@@ -26,4 +26,4 @@ Result<Json> CreatePartitionIndex(Session& session, Json& request);
 Result<Json> GetPartitionIndexes(Session& session, Json& request);
 Result<Json> DeletePartitionIndex(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

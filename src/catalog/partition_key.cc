@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 using enum KeyOrder;
@@ -151,4 +151,4 @@ std::string_view OrderNoun(KeyOrder order) {
   return kNouns[static_cast<int>(order)];
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

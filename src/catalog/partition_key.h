@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace limno {
+namespace limno::catalog {
 
 // Hive's null, in a partition's values.
 constexpr std::string_view kDefaultPartition = "__HIVE_DEFAULT_PARTITION__";
@@ -44,4 +44,4 @@ std::string SegmentText(std::string_view segment);
 // "an integer", "a date", ...
 std::string_view OrderNoun(KeyOrder order);
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -11,7 +11,7 @@
 #include "catalog/partition_indexes.h"
 #include "catalog/partition_rows.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 // A page ends early past this size, which only tables of thousands of columns reach.
@@ -167,4 +167,4 @@ Result<Json> GetPartitions(Session& session, Json& request) {
   return reply;
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

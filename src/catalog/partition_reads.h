@@ -2,7 +2,7 @@
 
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 
 Failure NoSuchPartition();
 
@@ -10,4 +10,4 @@ Result<Json> GetPartition(Session& session, Json& request);
 Result<Json> GetPartitions(Session& session, Json& request);
 Result<Json> BatchGetPartition(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

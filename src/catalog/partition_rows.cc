@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "catalog/errors.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 // JSON text never holds these bytes.
@@ -116,4 +116,4 @@ Result<std::vector<std::string>> PartitionRows::Values(std::string_view row) {
   return TRY(Record::ParseStored(holes.Sized())).texts();
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -6,7 +6,7 @@
 
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // Turns a table's partitions into small rows and back.
 //
@@ -36,4 +36,4 @@ class PartitionRows {
   std::unordered_map<std::uint64_t, std::string> known_;
 };
 
-}  // namespace limno
+}  // namespace limno::catalog

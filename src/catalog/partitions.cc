@@ -9,7 +9,7 @@
 #include "catalog/statistics.h"
 #include "catalog/trash.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 // Writes one table's partitions, and keeps its indexes and statistics in step.
@@ -159,4 +159,4 @@ Result<Json> BatchDeletePartition(Session& session, Json& request) {
                [&](Json& entry) { return writer.Delete(entry["Values"]); });
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // Stores the partitions again if the table's new keys sort differently from `previous_keys`.
 Result<> RekeyPartitions(Session& session, Table& table, std::span<const PartitionKey> previous_keys);
@@ -14,4 +14,4 @@ Result<Json> BatchUpdatePartition(Session& session, Json& request);
 Result<Json> DeletePartition(Session& session, Json& request);
 Result<Json> BatchDeletePartition(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

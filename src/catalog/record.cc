@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "catalog/errors.h"
 
-namespace limno {
+namespace limno::catalog {
 
 Result<Json> Record::ParseStored(std::string_view json) {
   Result<Json> parsed = Json::Parse(json);
@@ -29,4 +29,4 @@ std::string Record::Encode() const {
   return row + document;
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // How an entity is stored: the few facts that rules need, and the text of its reply, so that reading copies bytes.
 struct Record {
@@ -23,4 +23,4 @@ struct Record {
   static Result<Json> ParseStored(std::string_view json);
 };
 
-}  // namespace limno
+}  // namespace limno::catalog

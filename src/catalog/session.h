@@ -8,7 +8,7 @@
 #include "catalog/store.h"
 #include "catalog/vault.h"
 
-namespace limno {
+namespace limno::catalog {
 
 struct CatalogSettings {
   std::string account_id = "123456789012";
@@ -46,4 +46,4 @@ inline Json Reply(std::string_view name, Json value) {
   return reply;
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "catalog/errors.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 // A row's key is this, then the column's name. The values are null for the table's own statistics.
@@ -69,4 +69,4 @@ Result<Json> DeleteColumnStatistics(Session& session, Json& request) {
   return Done();
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

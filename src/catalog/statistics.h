@@ -2,7 +2,7 @@
 
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // Gives a partition's column statistics to the partition with the values `to`, or drops them if that is null.
 Result<> MovePartitionStatistics(Session& session, const Table& table, const Json& from, const Json& to);
@@ -12,4 +12,4 @@ Result<Json> GetColumnStatistics(Session& session, Json& request);
 Result<Json> UpdateColumnStatistics(Session& session, Json& request);
 Result<Json> DeleteColumnStatistics(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

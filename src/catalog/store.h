@@ -9,7 +9,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // The kinds of row. Each is a table of its own in SQL.
 enum class Space : std::uint8_t {
@@ -87,4 +87,4 @@ inline KeyRange KeyRange::Prefix(std::string_view prefix) {
   return range;
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

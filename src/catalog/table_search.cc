@@ -9,7 +9,7 @@
 #include "catalog/databases.h"
 #include "catalog/paging.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 constexpr std::int64_t kDefaultPageSize = 1000;
@@ -144,4 +144,4 @@ Result<Json> SearchTables(Session& session, Json& request) {
                              [&](std::string_view, std::string_view row) { return search.Match(row); });
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

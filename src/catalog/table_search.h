@@ -2,8 +2,8 @@
 
 #include "catalog/session.h"
 
-namespace limno {
+namespace limno::catalog {
 
 Result<Json> SearchTables(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

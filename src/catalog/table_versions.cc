@@ -5,7 +5,7 @@
 #include "catalog/errors.h"
 #include "catalog/paging.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 std::string VersionKey(std::int64_t version) { return SortableBytes(static_cast<std::uint64_t>(version)); }
@@ -83,4 +83,4 @@ Result<Json> BatchDeleteTableVersion(Session& session, Json& request) {
   return Reply("Errors", std::move(errors));
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 
 Result<std::int64_t> ParseVersionId(std::string_view text);
 
@@ -14,4 +14,4 @@ Result<Json> GetTableVersions(Session& session, Json& request);
 Result<Json> DeleteTableVersion(Session& session, Json& request);
 Result<Json> BatchDeleteTableVersion(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

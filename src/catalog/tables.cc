@@ -13,7 +13,7 @@
 #include "catalog/tags.h"
 #include "catalog/trash.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 std::vector<PartitionKey> KeysOf(const Json& columns) {
@@ -289,4 +289,4 @@ Result<Json> BatchDeleteTable(Session& session, Json& request) {
   return Reply("Errors", std::move(errors));
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

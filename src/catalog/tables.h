@@ -5,7 +5,7 @@
 #include "catalog/databases.h"
 #include "catalog/partition_key.h"
 
-namespace limno {
+namespace limno::catalog {
 
 struct PartitionIndex {
   std::string name;
@@ -57,4 +57,4 @@ Result<Json> UpdateTable(Session& session, Json& request);
 Result<Json> DeleteTable(Session& session, Json& request);
 Result<Json> BatchDeleteTable(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -6,7 +6,7 @@
 #include "catalog/functions.h"
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 constexpr std::size_t kMaxTags = 50;
@@ -79,4 +79,4 @@ Result<Json> GetTags(Session& session, Json& request) {
   return Reply("Tags", TRY(TagsOf(session, TRY(ResourceOf(session, request)))));
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -2,7 +2,7 @@
 
 #include "catalog/session.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // A resource is the end of its ARN, such as database/sales or crawler/nightly. Null removes all its tags.
 Result<> ReplaceTags(Session& session, const std::string& resource, const Json& tags);
@@ -13,4 +13,4 @@ Result<Json> TagResource(Session& session, Json& request);
 Result<Json> UntagResource(Session& session, Json& request);
 Result<Json> GetTags(Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -3,7 +3,7 @@
 #include "catalog/definitions.h"
 #include "catalog/tables.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 constexpr int kRowsAtOnce = 20'000;
@@ -51,4 +51,4 @@ Result<bool> ReclaimTrash(Store& store) {
   return true;
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

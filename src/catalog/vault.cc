@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "base/handle.h"
 
-namespace limno {
+namespace limno::catalog {
 namespace {
 
 constexpr int kNonceBytes = 12;
@@ -47,4 +47,4 @@ Result<std::string> Vault::Open(std::string_view sealed) const {
       .Code("GlueEncryptionException");
 }
 
-}  // namespace limno
+}  // namespace limno::catalog

@@ -6,7 +6,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::catalog {
 
 // Encrypts secrets at rest with AES-256-GCM, under a key that is kept outside the catalog.
 class Vault {
@@ -21,4 +21,4 @@ class Vault {
   std::function<Result<std::string>(bool create)> secret_;
 };
 
-}  // namespace limno
+}  // namespace limno::catalog

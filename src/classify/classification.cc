@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "schema/type_codec.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // Each record's members are listed once, for writing and for reading.
@@ -43,7 +43,7 @@ struct Writer {
     } else if constexpr (std::same_as<T, std::string>) {
       AppendSized(out, value);
     } else if constexpr (std::same_as<T, Schema>) {
-      TypeCodec::Write(value, out);
+      schema::TypeCodec::Write(value, out);
     } else if constexpr (Container<T>) {
       AppendVarint(out, value.size());
       for (const auto& item : value) Write(item);
@@ -65,14 +65,14 @@ struct Reader {
 
   template <class T>
   void Read(T& value) {
-    if constexpr (std::same_as<T, Compression>) {
-      value = std::min(static_cast<Compression>(in.Varint()), Compression::kDeflate);
+    if constexpr (std::same_as<T, objects::Compression>) {
+      value = std::min(static_cast<objects::Compression>(in.Varint()), objects::Compression::kDeflate);
     } else if constexpr (Scalar<T>) {
       value = static_cast<T>(in.Varint());
     } else if constexpr (std::same_as<T, std::string>) {
       value = in.Sized();
     } else if constexpr (std::same_as<T, Schema>) {
-      value = TypeCodec::Read(in);
+      value = schema::TypeCodec::Read(in);
     } else if constexpr (std::same_as<T, Parameters>) {
       for (std::uint64_t count = in.Varint(); count > 0 && in.ok(); --count) Read(value[std::string(in.Sized())]);
     } else if constexpr (Container<T>) {
@@ -107,4 +107,4 @@ std::optional<Classification> DecodeClassification(std::string_view bytes) {
   return classification;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -10,7 +10,13 @@
 #include "objects/compression.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
+
+// Every classifier speaks of these.
+using schema::Field;
+using schema::Schema;
+using schema::Type;
+using schema::TypeKind;
 
 // How engines find a column's values in a file.
 enum class Binding : std::uint8_t { kByName, kByPosition };
@@ -59,7 +65,7 @@ struct Dialect {
 // What a file is. It holds nothing that is particular to one file, so that a lake has few distinct ones.
 struct Classification {
   std::string format;  // The table parameter `classification`: csv, json, parquet, ...
-  Compression compression = Compression::kNone;
+  objects::Compression compression = objects::Compression::kNone;
   Binding binding = Binding::kByName;
   // Whether the file itself fixes its types, as Parquet does. Text is parsed as whatever type the table declares.
   bool self_describing = false;
@@ -80,4 +86,4 @@ struct Classification {
 std::string Encode(const Classification& classification);
 std::optional<Classification> DecodeClassification(std::string_view bytes);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -10,7 +10,7 @@
 #include "classify/classification.h"
 #include "objects/content.h"
 
-namespace limno {
+namespace limno::classify {
 
 // How much of a file is looked at. Sizes count unpacked bytes.
 struct SampleLimits {
@@ -41,7 +41,8 @@ class Classifier {
   // Returns nullopt when the file is some other format; the caller rewinds `content` and tries the next classifier.
   // Fails with kCorruptObject when it is this format but damaged, and with kLimitExceeded past a stated limit; read
   // errors pass through. The caller adds the file's URL to errors. The result depends on the file's bytes alone.
-  [[nodiscard]] virtual Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const = 0;
+  [[nodiscard]] virtual Result<std::optional<Sample>> Classify(objects::Content& content,
+                                                               const SampleLimits& limits) const = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -1,6 +1,6 @@
 #include "classify/hive_classes.h"
 
-namespace limno {
+namespace limno::classify {
 
 Storage TextStorage(std::string_view serde) {
   return {.input_format = "org.apache.hadoop.mapred.TextInputFormat",
@@ -21,4 +21,4 @@ Storage OrcStorage() {
           .serde = std::string(kOrcSerde)};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

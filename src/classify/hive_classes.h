@@ -4,7 +4,7 @@
 
 #include "classify/classification.h"
 
-namespace limno {
+namespace limno::classify {
 
 constexpr std::string_view kLazySerde = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 constexpr std::string_view kOpenCsvSerde = "org.apache.hadoop.hive.serde2.OpenCSVSerde";
@@ -24,4 +24,4 @@ Storage TextStorage(std::string_view serde);
 Storage ParquetStorage();
 Storage OrcStorage();
 
-}  // namespace limno
+}  // namespace limno::classify

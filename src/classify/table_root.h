@@ -7,7 +7,7 @@
 #include "classify/classification.h"
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::classify {
 
 enum class TableFormat : std::uint8_t { kIceberg, kDelta, kHudi };
 
@@ -18,8 +18,8 @@ constexpr std::string_view kTableFormatNames[] = {"iceberg", "delta", "hudi"};
 struct TableRoot {
   TableFormat format = TableFormat::kIceberg;
   std::string folder;
-  Listing metadata;         // Of the format's metadata folder.
-  std::uint64_t stamp = 0;  // Changes with every commit, so an unchanged table need not be read again.
+  objects::Listing metadata;  // Of the format's metadata folder.
+  std::uint64_t stamp = 0;    // Changes with every commit, so an unchanged table need not be read again.
 };
 
 // One catalog table for a root. Merge-on-read Hudi has two.
@@ -31,4 +31,4 @@ struct RootTable {
   std::vector<std::pair<std::string, std::vector<std::string>>> partitions;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

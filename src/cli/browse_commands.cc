@@ -7,7 +7,7 @@
 #include "cli/terminal.h"
 #include "crawl/plan/policy.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -70,7 +70,7 @@ Result<Exit> ListTables(const Arguments& arguments) {
                 ? "view"
                 : ToLower(parameters[parameters["classification"] ? "classification" : "table_type"].text());
         return std::vector<Text>{{table["DatabaseName"].text() + '.' + table["Name"].text(), Style::kBold},
-                                 kind + (parameters[kDeprecatedByCrawler] ? " (deprecated)" : ""),
+                                 kind + (parameters[crawl::kDeprecatedByCrawler] ? " (deprecated)" : ""),
                                  WithThousands(table["StorageDescriptor"]["Columns"].items().size()),
                                  Formatted(parameters["objectCount"], WithThousands),
                                  Formatted(parameters["sizeKey"], HumanBytes),
@@ -78,12 +78,12 @@ Result<Exit> ListTables(const Arguments& arguments) {
                                  table["StorageDescriptor"]["Location"].text()};
       });
   const auto list = [&](const Json& database) {
-    return ForEachItem(*catalog, "GetTables", Json::Object{{"DatabaseName", database["Name"]}}, "TableList",
-                       [&](Json& table) { return printer.Add(table); });
+    return glue::ForEachItem(*catalog, "GetTables", Json::Object{{"DatabaseName", database["Name"]}}, "TableList",
+                             [&](Json& table) { return printer.Add(table); });
   };
   TRY(arguments.database.empty()
-          ? ForEachItem(*catalog, "GetDatabases", {}, "DatabaseList",
-                        [&](Json& database) { return database["TargetDatabase"] ? Result<>() : list(database); })
+          ? glue::ForEachItem(*catalog, "GetDatabases", {}, "DatabaseList",
+                              [&](Json& database) { return database["TargetDatabase"] ? Result<>() : list(database); })
           : list(Json::Object{{"Name", arguments.database}}));
   return printer.Finish("There are no tables.");
 }
@@ -98,7 +98,7 @@ void PrintSection(std::string_view heading, const std::vector<std::vector<Text>>
 std::vector<std::vector<Text>> ColumnRows(const Json& columns) {
   std::vector<std::vector<Text>> rows;
   for (const Json& column : columns.items()) {
-    const Json& inferred = column["Parameters"][kInferredTypeParameter];
+    const Json& inferred = column["Parameters"][crawl::kInferredTypeParameter];
     rows.push_back(
         {column["Name"].text(),
          column["Type"].text(),
@@ -160,8 +160,8 @@ Result<Exit> ListPartitions(const Arguments& arguments) {
                                     {"TableName", table["Name"]},
                                     {"Expression", arguments.where.empty() ? Json() : arguments.where},
                                     {"ExcludeColumnSchema", !arguments.json}};
-  TRY(ForEachItem(*catalog, "GetPartitions", request, "Partitions",
-                  [&](Json& partition) { return printer.Add(partition); }));
+  TRY(glue::ForEachItem(*catalog, "GetPartitions", request, "Partitions",
+                        [&](Json& partition) { return printer.Add(partition); }));
   return printer.Finish(key_count == 0 ? "The table is not partitioned." : "There are no such partitions.");
 }
 
@@ -207,4 +207,4 @@ Command PartitionsCommand() {
       });
 }
 
-}  // namespace limno
+}  // namespace limno::cli

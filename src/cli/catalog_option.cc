@@ -12,7 +12,7 @@
 #include "catalog/trash.h"
 #include "store/stores.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 constexpr std::string_view kGlueScheme = "glue://";
@@ -22,9 +22,11 @@ bool Exists(const std::string& path) {
   return std::filesystem::exists(path, unknown) || unknown;
 }
 
-Result<std::unique_ptr<Store>> OpenFile(const std::string& path, IfMissing if_missing) {
-  if (Exists(path)) return OpenSqliteStore(path, if_missing == IfMissing::kCreate ? Access::kWrite : Access::kRead);
-  if (if_missing == IfMissing::kPretendEmpty) return OpenTemporaryStore();
+Result<std::unique_ptr<catalog::Store>> OpenFile(const std::string& path, IfMissing if_missing) {
+  if (Exists(path))
+    return store::OpenSqliteStore(path,
+                                  if_missing == IfMissing::kCreate ? catalog::Access::kWrite : catalog::Access::kRead);
+  if (if_missing == IfMissing::kPretendEmpty) return store::OpenTemporaryStore();
   if (if_missing == IfMissing::kFail) {
     return Fail(ErrorKind::kNotFound, "there is no catalog here")
         .About(path)
@@ -32,7 +34,7 @@ Result<std::unique_ptr<Store>> OpenFile(const std::string& path, IfMissing if_mi
   }
   std::error_code reported_by_open;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), reported_by_open);
-  return OpenSqliteStore(path);
+  return store::OpenSqliteStore(path);
 }
 
 Result<std::string> Secret(const std::string& path, const std::string& catalog, bool create) {
@@ -50,7 +52,7 @@ Result<std::string> Secret(const std::string& path, const std::string& catalog, 
 }
 
 // A local client that owns its catalog, and that leaves no dropped rows behind when no server is there to reclaim them.
-class OwningClient final : public Client {
+class OwningClient final : public glue::Client {
  public:
   explicit OwningClient(LocalCatalog catalog)
       : catalog_(std::move(catalog)),
@@ -61,16 +63,17 @@ class OwningClient final : public Client {
     return client_.Call(operation, std::move(request));
   }
 
-  Result<> Transact(Access access, const std::function<Result<>(Client&, Transaction&)>& work) override {
+  Result<> Transact(catalog::Access access,
+                    const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) override {
     TRY(client_.Transact(access, work));
-    while (access == Access::kWrite && ReclaimTrash(*catalog_.store).value_or(false)) {
+    while (access == catalog::Access::kWrite && catalog::ReclaimTrash(*catalog_.store).value_or(false)) {
     }
     return {};
   }
 
  private:
   LocalCatalog catalog_;
-  LocalClient client_;
+  api::LocalClient client_;
 };
 
 }  // namespace
@@ -90,7 +93,7 @@ bool CatalogOption::is_remote() const {
 std::string CatalogOption::region() const {
   std::string region =
       location_.starts_with(kGlueScheme) ? ReplaceAll(location_.substr(kGlueScheme.size()), "/", "") : "";
-  if (region.empty()) region = ConfiguredRegion();
+  if (region.empty()) region = aws::ConfiguredRegion();
   return region.empty() && !location_.starts_with(kGlueScheme) ? "us-east-1" : region;
 }
 
@@ -99,8 +102,8 @@ std::string CatalogOption::Companion(std::string_view extension) const {
   const std::string state = Environment("XDG_STATE_HOME");
   // One region's name stands for a different catalog at each endpoint and under each profile.
   const std::string identity =
-      WithoutPassword(location_) +
-      (location_.starts_with(kGlueScheme) ? ConfiguredEndpoint("glue") + Environment("AWS_PROFILE") : "");
+      catalog::WithoutPassword(location_) +
+      (location_.starts_with(kGlueScheme) ? aws::ConfiguredEndpoint("glue") + Environment("AWS_PROFILE") : "");
   return fmt::format("{}/limno/{}{}", state.empty() ? Environment("HOME") + "/.local/state" : state,
                      Hex(Md5(identity)).substr(0, 16), extension);
 }
@@ -112,10 +115,11 @@ Result<LocalCatalog> CatalogOption::OpenLocal(IfMissing if_missing) const {
   if (location_.empty() || (location_.contains("://") && !is_postgres())) {
     return WrongUsage("--catalog must be a file, postgresql://..., glue://REGION or an http(s):// URL");
   }
-  LocalCatalog catalog{.store = TRY(is_postgres() ? OpenPostgresStore(location_) : OpenFile(location_, if_missing)),
-                       .vault = std::make_unique<Vault>([path = Companion(".secret"), catalog = location_](
-                                                            bool create) { return Secret(path, catalog, create); })};
-  catalog.services.reset(new Services{.store = *catalog.store, .settings = {.vault = catalog.vault.get()}});
+  LocalCatalog catalog{
+      .store = TRY(is_postgres() ? store::OpenPostgresStore(location_) : OpenFile(location_, if_missing)),
+      .vault = std::make_unique<catalog::Vault>(
+          [path = Companion(".secret"), catalog = location_](bool create) { return Secret(path, catalog, create); })};
+  catalog.services.reset(new api::Services{.store = *catalog.store, .settings = {.vault = catalog.vault.get()}});
   if (const std::string account = Environment("LIMNO_ACCOUNT_ID"); !account.empty()) {
     if (account.size() != 12 || !AllDigits(account)) return WrongUsage("LIMNO_ACCOUNT_ID must have twelve digits");
     catalog.services->settings.account_id = account;
@@ -123,25 +127,26 @@ Result<LocalCatalog> CatalogOption::OpenLocal(IfMissing if_missing) const {
   return catalog;
 }
 
-Result<std::unique_ptr<Client>> CatalogOption::Open(IfMissing if_missing) const {
+Result<std::unique_ptr<glue::Client>> CatalogOption::Open(IfMissing if_missing) const {
   if (!is_remote()) return std::make_unique<OwningClient>(TRY(OpenLocal(if_missing)));
-  RemoteCatalog remote{.endpoint = location_, .region = region()};
+  api::RemoteCatalog remote{.endpoint = location_, .region = region()};
   if (location_.starts_with(kGlueScheme)) {
-    if (!IsRegionName(remote.region)) return WrongUsage("write glue://REGION, such as glue://eu-west-1");
-    remote.endpoint = ConfiguredEndpoint("glue");
-    if (remote.endpoint.empty()) remote.endpoint = "https://" + AwsHost("glue", remote.region);
+    if (!aws::IsRegionName(remote.region)) return WrongUsage("write glue://REGION, such as glue://eu-west-1");
+    remote.endpoint = aws::ConfiguredEndpoint("glue");
+    if (remote.endpoint.empty()) remote.endpoint = "https://" + aws::AwsHost("glue", remote.region);
   }
   const std::string memory = Environment("LIMNO_MEMORY");
   remote.open_notes = [path = memory.empty() ? Companion(".db") : memory, if_missing] {
     return OpenFile(path, if_missing == IfMissing::kCreate ? if_missing : IfMissing::kPretendEmpty);
   };
-  return MakeRemoteClient(std::move(remote));
+  return api::MakeRemoteClient(std::move(remote));
 }
 
-Result<Json> FindTable(Client& catalog, const std::string& name, const std::string& database) {
+Result<Json> FindTable(glue::Client& catalog, const std::string& name, const std::string& database) {
   const auto get = [&](const std::string& in, const std::string& table) -> Result<Json> {
     if (in.empty() || table.empty()) return Json();
-    return TRY(CallIfExists(catalog, "GetTable", Json::Object{{"DatabaseName", in}, {"Name", table}})).Take("Table");
+    return TRY(glue::CallIfExists(catalog, "GetTable", Json::Object{{"DatabaseName", in}, {"Name", table}}))
+        .Take("Table");
   };
   Json::Array found;
   if (Json table = TRY(get(database, name))) return table;
@@ -149,7 +154,7 @@ Result<Json> FindTable(Client& catalog, const std::string& name, const std::stri
     if (Json table = TRY(get(name.substr(0, dot), name.substr(dot + 1)))) return table;
   }
   if (database.empty()) {
-    TRY(ForEachItem(catalog, "GetDatabases", {}, "DatabaseList", [&](Json& one) -> Result<> {
+    TRY(glue::ForEachItem(catalog, "GetDatabases", {}, "DatabaseList", [&](Json& one) -> Result<> {
       if (Json table = TRY(get(one["Name"].text(), name))) found.push_back(std::move(table));
       return {};
     }));
@@ -161,4 +166,4 @@ Result<Json> FindTable(Client& catalog, const std::string& name, const std::stri
       .Fix(fmt::format("write {}.{}, for example", found.front()["DatabaseName"].text(), name));
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -4,10 +4,10 @@
 #include <string>
 
 #include "api/operations.h"
-#include "catalog/client.h"
 #include "cli/command.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::cli {
 
 enum class IfMissing : std::uint8_t {
   kFail,
@@ -17,9 +17,9 @@ enum class IfMissing : std::uint8_t {
 
 // A catalog in a file or in PostgreSQL, with what its operations need.
 struct LocalCatalog {
-  std::unique_ptr<Store> store;
-  std::unique_ptr<Vault> vault;
-  std::unique_ptr<Services> services;
+  std::unique_ptr<catalog::Store> store;
+  std::unique_ptr<catalog::Vault> vault;
+  std::unique_ptr<api::Services> services;
 };
 
 // --catalog, which every command has. This is the one place that chooses a back end.
@@ -27,7 +27,7 @@ class CatalogOption {
  public:
   Option Declare();
 
-  [[nodiscard]] Result<std::unique_ptr<Client>> Open(IfMissing if_missing) const;
+  [[nodiscard]] Result<std::unique_ptr<glue::Client>> Open(IfMissing if_missing) const;
   // Fails for a remote catalog.
   [[nodiscard]] Result<LocalCatalog> OpenLocal(IfMissing if_missing) const;
 
@@ -47,6 +47,6 @@ class CatalogOption {
 };
 
 // The definition of the table that a user means by DATABASE.TABLE, or by a name that only one database has.
-Result<Json> FindTable(Client& catalog, const std::string& name, const std::string& database = "");
+Result<Json> FindTable(glue::Client& catalog, const std::string& name, const std::string& database = "");
 
-}  // namespace limno
+}  // namespace limno::cli

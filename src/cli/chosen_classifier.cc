@@ -3,11 +3,12 @@
 #include "classify/registry/classifiers.h"
 #include "crawl/crawl.h"
 
-namespace limno {
+namespace limno::cli {
 
-Result<std::unique_ptr<Classifier>> ChosenClassifier(const CrawlSettings& settings, const CatalogOption& catalog) {
-  if (settings.classifier_names.empty()) return MakeClassifiers(settings.classifiers);
-  return MakeClassifiers(TRY(ClassifierDefinitions(*TRY(catalog.Open(IfMissing::kFail)), settings)));
+Result<std::unique_ptr<classify::Classifier>> ChosenClassifier(const crawl::CrawlSettings& settings,
+                                                               const CatalogOption& catalog) {
+  if (settings.classifier_names.empty()) return classify::MakeClassifiers(settings.classifiers);
+  return classify::MakeClassifiers(TRY(crawl::ClassifierDefinitions(*TRY(catalog.Open(IfMissing::kFail)), settings)));
 }
 
-}  // namespace limno
+}  // namespace limno::cli

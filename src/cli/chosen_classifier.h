@@ -6,9 +6,10 @@
 #include "cli/catalog_option.h"
 #include "crawl/settings.h"
 
-namespace limno {
+namespace limno::cli {
 
 // For commands that classify files and write no tables: the catalog is opened only if classifiers are named from it.
-Result<std::unique_ptr<Classifier>> ChosenClassifier(const CrawlSettings& settings, const CatalogOption& catalog);
+Result<std::unique_ptr<classify::Classifier>> ChosenClassifier(const crawl::CrawlSettings& settings,
+                                                               const CatalogOption& catalog);
 
-}  // namespace limno
+}  // namespace limno::cli

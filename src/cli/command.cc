@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-namespace limno {
+namespace limno::cli {
 
 std::optional<std::pair<std::string, std::string>> SplitAssignment(std::string_view text) {
   const std::size_t equals = text.find('=');
@@ -13,4 +13,4 @@ Failure InFile(const Error& error, std::string_view path) {
   return Failure(error).About(fmt::format("{}, {}", path, error.subject));
 }
 
-}  // namespace limno
+}  // namespace limno::cli

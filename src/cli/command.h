@@ -10,7 +10,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::cli {
 
 enum class Exit : std::uint8_t { kDone = 0, kFailed = 1, kWrongUsage = 2, kStrictFindings = 3 };
 
@@ -70,4 +70,4 @@ Command ServeCommand();
 Command KeysCommand();
 Command CompletionCommand(const Command& program);
 
-}  // namespace limno
+}  // namespace limno::cli

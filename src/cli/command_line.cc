@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 void Declare(CLI::App& app, const Option& option) {
@@ -76,4 +76,4 @@ Exit RunCommandLine(const Command& program, int argc, char** argv) {
   return !exit && exit.error().code == kUsageCode ? Exit::kWrongUsage : Exit::kFailed;
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 // One branch of a shell `case` for each command, and for each option that has a fixed set of values.
@@ -75,4 +75,4 @@ Command CompletionCommand(const Command& program) {
           }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

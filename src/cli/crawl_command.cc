@@ -7,7 +7,7 @@
 #include "crawl/shares.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -19,27 +19,28 @@ struct Arguments {
   bool strict = false;
 };
 
-Result<CrawlReport> RunCrawl(const Arguments& arguments) {
-  const CrawlSettings settings = TRY(arguments.crawler.Settings());
+Result<crawl::CrawlReport> RunCrawl(const Arguments& arguments) {
+  const crawl::CrawlSettings settings = TRY(arguments.crawler.Settings());
   const auto catalog = TRY(arguments.catalog.Open(arguments.dry_run ? IfMissing::kPretendEmpty : IfMissing::kCreate));
-  Progress progress;
+  crawl::Progress progress;
   const ProgressLine line = ShowProgress(progress);
-  CrawlOptions options{.progress = progress,
-                       .dry_run = arguments.dry_run,
-                       .keep_definitions = arguments.json,
-                       .fail_on_empty_prefix = true};
+  crawl::CrawlOptions options{.progress = progress,
+                              .dry_run = arguments.dry_run,
+                              .keep_definitions = arguments.json,
+                              .fail_on_empty_prefix = true};
   if (!arguments.summaries.empty()) {
-    options.surveyed = [&, shared = TRY(SharedScan::Of(settings, TRY(ClassifierDefinitions(*catalog, settings))))](
-                           const Target& target) { return shared.Gather(target, arguments.summaries, progress); };
+    options.surveyed =
+        [&, shared = TRY(crawl::SharedScan::Of(settings, TRY(crawl::ClassifierDefinitions(*catalog, settings))))](
+            const crawl::Target& target) { return shared.Gather(target, arguments.summaries, progress); };
   }
-  return Crawl(*catalog, *MakeObjectStore(), settings, options);
+  return crawl::Crawl(*catalog, *objects::MakeObjectStore(), settings, options);
 }
 
 Result<Exit> Run(const Arguments& arguments) {
-  const Result<CrawlReport> report = RunCrawl(arguments);
+  const Result<crawl::CrawlReport> report = RunCrawl(arguments);
   if (arguments.json)
     PrintJson(report ? ToJson(*report)
-                     : ToJson(CrawlReport{.is_dry_run = arguments.dry_run, .failure = report.error()}));
+                     : ToJson(crawl::CrawlReport{.is_dry_run = arguments.dry_run, .failure = report.error()}));
   if (!report) return std::unexpected(report.error());
   if (!arguments.json) report->failure ? PrintFindings(report->findings) : PrintReport(*report);
   if (report->failure) return std::unexpected(*report->failure);
@@ -67,4 +68,4 @@ Command CrawlCommand() {
   return command;
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -1,12 +1,12 @@
 #include "cli/crawl_options.h"
 
-#include "api/model/model.h"
 #include "base/file.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "classify/registry/classifiers.h"
-#include "objects/location.h"
+#include "glue/model/model.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 // A file holds the input of CreateClassifier, or a list of such.
@@ -16,8 +16,8 @@ Result<Json::Array> ReadClassifiers(const std::string& path) {
     Json::Array definitions = json.is_array() ? json.items() : Json::Array{json};
     for (Json& definition : definitions) {
       for (auto& [kind, members] : definition.MutableMembers()) members.SetDefault("Name", "unnamed");
-      TRY(Conform("CreateClassifier", definition));
-      TRY(MakeCustomClassifier(definition));
+      TRY(glue::Conform("CreateClassifier", definition));
+      TRY(classify::MakeCustomClassifier(definition));
     }
     return definitions;
   }(TRY(ReadFile(path)));
@@ -117,7 +117,7 @@ Json CrawlerOptions::Configuration() const {
   return configuration;
 }
 
-Result<CrawlSettings> CrawlerOptions::Settings() const {
+Result<crawl::CrawlSettings> CrawlerOptions::Settings() const {
   Result<Json> configuration = Json::Parse(configuration_.empty() ? R"({"Version":1.0})" : configuration_);
   if (!configuration) return WrongUsage("--configuration is {}", configuration.error().cause);
   Overlay(*configuration, Configuration());
@@ -126,8 +126,8 @@ Result<CrawlSettings> CrawlerOptions::Settings() const {
   const std::string on_delete = on_delete_ == "log" || new_folders_only_ ? "LOG"
                                 : on_delete_ == "delete"                 ? "DELETE_FROM_DATABASE"
                                                                          : "DEPRECATE_IN_DATABASE";
-  Result<CrawlSettings> settings = ReadCrawler(Json::Object{
-      {"Name", kCommandLineCrawler},
+  Result<crawl::CrawlSettings> settings = crawl::ReadCrawler(Json::Object{
+      {"Name", crawl::kCommandLineCrawler},
       {"DatabaseName", database_},
       {"Targets", targets},
       {"Classifiers", classifier_names_},
@@ -142,4 +142,4 @@ Result<CrawlSettings> CrawlerOptions::Settings() const {
   return settings;
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "crawl/settings.h"
 
-namespace limno {
+namespace limno::cli {
 
 // What to crawl and how, as options. They become Glue's definition of a crawler, so the API's crawls are the same.
 class CrawlerOptions {
@@ -16,7 +16,7 @@ class CrawlerOptions {
   // Those that decide what is written.
   std::vector<Option> DeclareWriting();
 
-  [[nodiscard]] Result<CrawlSettings> Settings() const;
+  [[nodiscard]] Result<crawl::CrawlSettings> Settings() const;
 
  private:
   static constexpr std::int64_t kNotGiven = -1;
@@ -51,4 +51,4 @@ class CrawlerOptions {
   std::string configuration_;
 };
 
-}  // namespace limno
+}  // namespace limno::cli

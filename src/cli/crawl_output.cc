@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 // --json has them all.
@@ -12,17 +12,17 @@ constexpr std::size_t kMaxTables = 200;
 constexpr std::size_t kMaxFindings = 50;
 constexpr std::size_t kMaxChanges = 12;
 
-std::string ActionWord(TableAction action, bool is_dry_run) {
+std::string ActionWord(crawl::TableAction action, bool is_dry_run) {
   constexpr std::string_view kWould[] = {"would create",    "would update", "unchanged",
                                          "would deprecate", "would delete", "missing"};
-  return std::string(is_dry_run ? kWould[static_cast<int>(action)] : ActionName(action));
+  return std::string(is_dry_run ? kWould[static_cast<int>(action)] : crawl::ActionName(action));
 }
 
-void PrintTables(const CrawlReport& report) {
+void PrintTables(const crawl::CrawlReport& report) {
   std::vector<std::vector<Text>> rows;
   std::size_t left_out = 0;
-  for (const TableReport& table : report.tables) {
-    using enum TableAction;
+  for (const crawl::TableReport& table : report.tables) {
+    using enum crawl::TableAction;
     if (rows.size() == kMaxTables || (table.action == kUnchanged && report.tables.size() > kMaxTables / 4)) {
       ++left_out;
       continue;
@@ -46,7 +46,7 @@ void PrintTables(const CrawlReport& report) {
     PrintLine({{fmt::format("{} not shown; see `limno tables`", Counted(left_out, "table")), Style::kDim}});
 }
 
-void PrintChanges(const TableReport& table) {
+void PrintChanges(const crawl::TableReport& table) {
   std::vector<std::string> lines(
       table.changes.begin(), table.changes.begin() + std::min<std::ptrdiff_t>(std::ssize(table.changes), kMaxChanges));
   if (table.changes.size() > lines.size()) lines.push_back(Counted(table.changes.size() - lines.size(), "more change"));
@@ -66,7 +66,7 @@ void PrintChanges(const TableReport& table) {
 
 }  // namespace
 
-ProgressLine ShowProgress(const Progress& progress) {
+ProgressLine ShowProgress(const crawl::Progress& progress) {
   return ProgressLine([&progress] {
     return fmt::format("{}, {} listed, {} read{}", Counted(progress.folders, "folder"), Counted(progress.files, "file"),
                        WithThousands(progress.opened), progress.writing ? "; writing tables" : "");
@@ -79,13 +79,13 @@ void PrintFindings(const Json& findings) {
   PrintFindings(shown);
 }
 
-void PrintReport(const CrawlReport& report) {
+void PrintReport(const crawl::CrawlReport& report) {
   for (const std::string& remark : report.remarks) PrintLine({{"note: ", Style::kDim}, remark});
   PrintTables(report);
   std::size_t detailed = 0;
-  for (const TableReport& table : report.tables) {
-    if (table.action != TableAction::kCreated && table.action != TableAction::kDeleted &&
-        (table.action == TableAction::kUnchanged || ++detailed <= kMaxTables))
+  for (const crawl::TableReport& table : report.tables) {
+    if (table.action != crawl::TableAction::kCreated && table.action != crawl::TableAction::kDeleted &&
+        (table.action == crawl::TableAction::kUnchanged || ++detailed <= kMaxTables))
       PrintChanges(table);
   }
   const auto shown = std::min<std::ptrdiff_t>(std::ssize(report.findings), kMaxFindings);
@@ -99,12 +99,12 @@ void PrintReport(const CrawlReport& report) {
   std::string findings = report.findings.empty() ? "no findings" : Counted(report.findings.size(), "finding");
   if (errors > 0) findings += fmt::format(" ({})", Counted(errors, "error"));
   if (shown < std::ssize(report.findings)) findings += ", all listed by --json";
-  const std::uint64_t tables =
-      report.Count(TableAction::kCreated) + report.Count(TableAction::kUpdated) + report.Count(TableAction::kUnchanged);
+  const std::uint64_t tables = report.Count(crawl::TableAction::kCreated) + report.Count(crawl::TableAction::kUpdated) +
+                               report.Count(crawl::TableAction::kUnchanged);
   PrintLine({fmt::format("{} from {} ({}; {} read, {} ignored) in {:.2f} s; {}.", Counted(tables, "table"),
                          Counted(report.files, "file"), HumanBytes(report.bytes), WithThousands(report.opened),
                          WithThousands(ignored), report.seconds, findings),
              report.is_dry_run ? " Dry run: nothing was written." : ""});
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -4,13 +4,13 @@
 #include "crawl/plan/report.h"
 #include "crawl/scan/scan.h"
 
-namespace limno {
+namespace limno::cli {
 
-ProgressLine ShowProgress(const Progress& progress);
+ProgressLine ShowProgress(const crawl::Progress& progress);
 
 // The summary of a crawl, to be taken in at a glance.
-void PrintReport(const CrawlReport& report);
+void PrintReport(const crawl::CrawlReport& report);
 
 void PrintFindings(const Json& findings);
 
-}  // namespace limno
+}  // namespace limno::cli

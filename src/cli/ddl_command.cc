@@ -4,7 +4,7 @@
 #include "cli/terminal.h"
 #include "ddl/ddl.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -14,39 +14,42 @@ struct Arguments {
 };
 
 // A database's tables, with the views last since they read the others, or the one table of this name.
-Result<Json::Array> ChosenTables(Client& catalog, const std::string& name) {
-  if (!TRY(CallIfExists(catalog, "GetDatabase", Json::Object{{"Name", name}}))) {
+Result<Json::Array> ChosenTables(glue::Client& catalog, const std::string& name) {
+  if (!TRY(glue::CallIfExists(catalog, "GetDatabase", Json::Object{{"Name", name}}))) {
     return Json::Array(1, TRY(FindTable(catalog, name)));
   }
   Json::Array tables;
-  TRY(ForEachItem(catalog, "GetTables", Json::Object{{"DatabaseName", name}}, "TableList", [&](Json& table) {
+  TRY(glue::ForEachItem(catalog, "GetTables", Json::Object{{"DatabaseName", name}}, "TableList", [&](Json& table) {
     tables.push_back(std::move(table));
     return Result<>();
   }));
   std::ranges::stable_sort(tables, {}, [](const Json& table) {
-    return KindOfTable(table) == TableKind::kView ? table["CreateTime"].number() : -1;
+    return ddl::KindOfTable(table) == ddl::TableKind::kView ? table["CreateTime"].number() : -1;
   });
   return tables;
 }
 
 Result<Exit> Run(const Arguments& arguments) {
-  const SqlDialect dialect = TRY(ParseSqlDialect(arguments.dialect));
+  const ddl::SqlDialect dialect = TRY(ddl::ParseSqlDialect(arguments.dialect));
   Exit exit = Exit::kDone;
-  TRY(TRY(arguments.catalog.Open(IfMissing::kFail))->Transact(Access::kRead, [&](Client& catalog, auto&) -> Result<> {
-    const Json::Array tables = TRY(ChosenTables(catalog, arguments.name));
-    PrintRaw(DatabaseDdl(dialect, tables.empty() ? arguments.name : tables.front()["DatabaseName"].text()) + '\n');
-    for (const Json& table : tables) {
-      Result<Script> script = TableDdl(catalog, dialect, table);
-      if (!script && script.error().kind == ErrorKind::kUnsupported) {
-        PrintError(script.error());
-        script = Script{SqlComment("Left out " + script.error().ToString())};
-        exit = Exit::kFailed;
-      }
-      PrintRaw("\n");
-      for (const std::string& statement : TRY(std::move(script))) PrintRaw(statement + '\n');
-    }
-    return {};
-  }));
+  TRY(TRY(arguments.catalog.Open(IfMissing::kFail))
+          ->Transact(catalog::Access::kRead, [&](glue::Client& catalog, auto&) -> Result<> {
+            const Json::Array tables = TRY(ChosenTables(catalog, arguments.name));
+            PrintRaw(
+                ddl::DatabaseDdl(dialect, tables.empty() ? arguments.name : tables.front()["DatabaseName"].text()) +
+                '\n');
+            for (const Json& table : tables) {
+              Result<ddl::Script> script = ddl::TableDdl(catalog, dialect, table);
+              if (!script && script.error().kind == ErrorKind::kUnsupported) {
+                PrintError(script.error());
+                script = ddl::Script{ddl::SqlComment("Left out " + script.error().ToString())};
+                exit = Exit::kFailed;
+              }
+              PrintRaw("\n");
+              for (const std::string& statement : TRY(std::move(script))) PrintRaw(statement + '\n');
+            }
+            return {};
+          }));
   return exit;
 }
 
@@ -65,9 +68,9 @@ Command DdlCommand() {
                        .value = &arguments->dialect,
                        .help = "The engine that will run it (default: athena)",
                        .value_name = "DIALECT",
-                       .choices = SqlDialectNames()},
+                       .choices = ddl::SqlDialectNames()},
                       arguments->catalog.Declare()},
           .run = [arguments] { return Run(*arguments); }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -7,7 +7,7 @@
 #include "cli/terminal.h"
 #include "deploy/deploy.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -22,18 +22,18 @@ struct Arguments {
   bool json = false;
 };
 
-Result<Values> GivenParameters(const Arguments& arguments) {
-  Result<Values> values;
-  if (!arguments.parameter_file.empty()) values = ParseParameterFile(TRY(ReadFile(arguments.parameter_file)));
+Result<deploy::Values> GivenParameters(const Arguments& arguments) {
+  Result<deploy::Values> values;
+  if (!arguments.parameter_file.empty()) values = deploy::ParseParameterFile(TRY(ReadFile(arguments.parameter_file)));
   if (!values) return InFile(values.error(), arguments.parameter_file);
   for (const std::string& assignment : arguments.assignments) {
-    if (const Result<> added = AddAssignment(assignment, *values); !added)
+    if (const Result<> added = deploy::AddAssignment(assignment, *values); !added)
       return Failure(added.error()).Code(kUsageCode);
   }
   return values;
 }
 
-Text Label(DeployAction action) {
+Text Label(deploy::DeployAction action) {
   constexpr std::pair<std::string_view, Style> kLabels[] = {
       {"create", Style::kGreen}, {"update", Style::kYellow}, {"adopt", Style::kYellow}, {"delete", Style::kRed},
       {"keep", Style::kPlain},   {"unchanged", Style::kDim}, {"skip", Style::kDim}};
@@ -41,16 +41,16 @@ Text Label(DeployAction action) {
   return {word, style};
 }
 
-void Print(const DeployReport& report, const DeployOptions& options, bool as_json) {
+void Print(const deploy::DeployReport& report, const deploy::DeployOptions& options, bool as_json) {
   Json::Array steps;
   std::vector<std::vector<Text>> rows;
   std::uint64_t changes = 0;
-  for (const DeployStep& step : report.steps) {
+  for (const deploy::DeployStep& step : report.steps) {
     const Text label = Label(step.action);
     rows.push_back({label, step.id, step.type, step.note.empty() ? step.name : step.name + " (" + step.note + ')'});
     steps.emplace_back(Json::Object{
         {"action", label.text}, {"resource", step.id}, {"type", step.type}, {"name", step.name}, {"note", step.note}});
-    if (step.action < DeployAction::kKeep) ++changes;
+    if (step.action < deploy::DeployAction::kKeep) ++changes;
   }
   if (as_json) {
     PrintJson(Json::Object{
@@ -72,21 +72,21 @@ Result<Exit> Run(const Arguments& arguments) {
   std::atomic<std::uint64_t> done = 0;
   const std::string absolute =
       std::filesystem::weakly_canonical(std::filesystem::absolute(path, not_a_file), not_a_file);
-  const DeployOptions options{.stack = arguments.stack.empty() ? path.stem().string() : arguments.stack,
-                              .is_stack_named = !arguments.stack.empty(),
-                              .template_path = absolute.empty() ? arguments.template_path : absolute,
-                              .template_text = arguments.deletes ? "" : TRY(ReadFile(path)),
-                              .parameters = TRY(GivenParameters(arguments)),
-                              .region = arguments.catalog.region(),
-                              .deletes = arguments.deletes,
-                              .adopts = arguments.adopts,
-                              .is_dry_run = arguments.is_dry_run,
-                              .changes_done = done};
+  const deploy::DeployOptions options{.stack = arguments.stack.empty() ? path.stem().string() : arguments.stack,
+                                      .is_stack_named = !arguments.stack.empty(),
+                                      .template_path = absolute.empty() ? arguments.template_path : absolute,
+                                      .template_text = arguments.deletes ? "" : TRY(ReadFile(path)),
+                                      .parameters = TRY(GivenParameters(arguments)),
+                                      .region = arguments.catalog.region(),
+                                      .deletes = arguments.deletes,
+                                      .adopts = arguments.adopts,
+                                      .is_dry_run = arguments.is_dry_run,
+                                      .changes_done = done};
   const bool creates = !arguments.is_dry_run && !arguments.deletes;
   const auto catalog = TRY(arguments.catalog.Open(creates ? IfMissing::kCreate : IfMissing::kPretendEmpty));
-  const Result<DeployReport> report = [&] {
+  const Result<deploy::DeployReport> report = [&] {
     const ProgressLine progress([&] { return done == 0 ? "Checking" : "Deployed " + Counted(done, "resource"); });
-    return Deploy(*catalog, options);
+    return deploy::Deploy(*catalog, options);
   }();
   if (!report) return InFile(report.error(), arguments.template_path);
   Print(*report, options, arguments.json);
@@ -114,4 +114,4 @@ Command DeployCommand() {
       .run = [arguments] { return Run(*arguments); }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

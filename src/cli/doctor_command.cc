@@ -5,7 +5,7 @@
 #include "crawl/insight/doctor.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -40,17 +40,17 @@ void PrintDiagnosis(const Json& diagnosis) {
 }
 
 Result<Json> Examine(const Arguments& arguments) {
-  const CrawlSettings settings = TRY(arguments.crawler.Settings());
+  const crawl::CrawlSettings settings = TRY(arguments.crawler.Settings());
   const auto classifier = TRY(ChosenClassifier(settings, arguments.catalog));
   if (settings.targets.size() != 1) return WrongUsage("doctor examines one LOCATION");
-  Progress progress;
+  crawl::Progress progress;
   const ProgressLine line = ShowProgress(progress);
-  const Survey survey =
-      TRY(Scan(*MakeObjectStore(), settings.targets.front(),
-               {.classifier = *classifier, .limits = {.full_scan = settings.full_scan}, .progress = progress}));
+  const crawl::Survey survey =
+      TRY(crawl::Scan(*objects::MakeObjectStore(), settings.targets.front(),
+                      {.classifier = *classifier, .limits = {.full_scan = settings.full_scan}, .progress = progress}));
   if (survey.folders.empty())
     return Fail(ErrorKind::kNotFound, "there are no objects here").About(survey.root).Fix("check the path");
-  return Diagnose(survey, settings.grouping);
+  return crawl::Diagnose(survey, settings.grouping);
 }
 
 }  // namespace
@@ -71,4 +71,4 @@ Command DoctorCommand() {
   return command;
 }
 
-}  // namespace limno
+}  // namespace limno::cli

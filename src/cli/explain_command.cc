@@ -1,14 +1,14 @@
 #include <filesystem>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "classify/registry/classifiers.h"
 #include "cli/catalog_option.h"
 #include "cli/crawl_output.h"
 #include "crawl/insight/explain.h"
-#include "objects/location.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -69,20 +69,24 @@ void PrintExplanation(const Json& explanation) {
 }
 
 // What was last crawled there; or, where nothing is remembered, what a crawl with no settings finds now.
-Result<std::unique_ptr<Lake>> LakeAt(Client& catalog, const std::string& url, const std::string& database) {
-  const std::vector<Scope> scopes = TRY(RememberedScopes(catalog));
-  if (const Scope* scope = ScopeHolding(scopes, url, database)) return Lake::Recall(catalog, *scope);
-  const auto objects = MakeObjectStore();
-  const auto classifier = TRY(MakeClassifiers({}));
-  Progress progress;
+Result<std::unique_ptr<crawl::Lake>> LakeAt(glue::Client& catalog, const std::string& url,
+                                            const std::string& database) {
+  const std::vector<crawl::Scope> scopes = TRY(crawl::RememberedScopes(catalog));
+  if (const crawl::Scope* scope = crawl::ScopeHolding(scopes, url, database))
+    return crawl::Lake::Recall(catalog, *scope);
+  const auto objects = objects::MakeObjectStore();
+  const auto classifier = TRY(classify::MakeClassifiers({}));
+  crawl::Progress progress;
   const ProgressLine line = ShowProgress(progress);
-  const ScanOptions options{.classifier = *classifier, .progress = progress};
+  const crawl::ScanOptions options{.classifier = *classifier, .progress = progress};
   const bool is_bucket = ParentFolder(url).empty();
-  Survey survey =
-      TRY(Scan(*objects, {.url = url.ends_with('/') && !is_bucket ? url.substr(0, url.size() - 1) : url}, options));
+  crawl::Survey survey = TRY(
+      crawl::Scan(*objects, {.url = url.ends_with('/') && !is_bucket ? url.substr(0, url.size() - 1) : url}, options));
   PrintRemark("No crawl of this location is remembered, so it was read now, with default settings.");
-  auto existing = database.empty() ? std::vector<ExistingTable>() : TRY(ListExistingTables(catalog, database));
-  return std::make_unique<Lake>(Scope{.database = database, .target = url}, std::move(survey), std::move(existing));
+  auto existing =
+      database.empty() ? std::vector<crawl::ExistingTable>() : TRY(crawl::ListExistingTables(catalog, database));
+  return std::make_unique<crawl::Lake>(crawl::Scope{.database = database, .target = url}, std::move(survey),
+                                       std::move(existing));
 }
 
 Result<Json> Explain(const Arguments& arguments) {
@@ -92,15 +96,16 @@ Result<Json> Explain(const Arguments& arguments) {
     std::error_code unknown;
     if (!table && !std::filesystem::exists(arguments.subject, unknown)) return table;
     if (table) {
-      const ExistingTable existing = ExistingTable::Of(*table);
+      const crawl::ExistingTable existing = crawl::ExistingTable::Of(*table);
       if (!existing.location.contains("://"))
         return Fail(ErrorKind::kInvalidInput, "it is no table of files, so nothing was inferred")
             .About(arguments.subject);
-      return ExplainTable(*TRY(LakeAt(*catalog, existing.location, (*table)["DatabaseName"].text())), existing.name);
+      return crawl::ExplainTable(*TRY(LakeAt(*catalog, existing.location, (*table)["DatabaseName"].text())),
+                                 existing.name);
     }
   }
   const std::string url = TRY(CanonicalUrl(arguments.subject));
-  return ExplainPath(*TRY(LakeAt(*catalog, url, ToLower(arguments.database))), url);
+  return crawl::ExplainPath(*TRY(LakeAt(*catalog, url, ToLower(arguments.database))), url);
 }
 
 }  // namespace
@@ -124,4 +129,4 @@ Command ExplainCommand() {
           }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -6,7 +6,7 @@
 #include "cli/terminal.h"
 #include "dump/export.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -43,11 +43,11 @@ Result<Exit> Run(const Arguments& arguments) {
     file.emplace(TRY(NewFile::Create(arguments.file, NewFile::kOwnerOnly)));
   }
   std::atomic<std::uint64_t> records = 0;
-  const ExportOptions options{arguments.catalog.region(), arguments.shows_passwords,
-                              arguments.skips_partition_statistics, records};
+  const dump::ExportOptions options{arguments.catalog.region(), arguments.shows_passwords,
+                                    arguments.skips_partition_statistics, records};
   auto counts = TRY([&] {
     const ProgressLine progress([&] { return "Exported " + Counted(records, "record"); });
-    return ExportCatalog(*catalog, options, [&](std::string_view bytes) {
+    return dump::ExportCatalog(*catalog, options, [&](std::string_view bytes) {
       if (file) return file->Write(bytes);
       PrintRaw(bytes);
       return FlushOutput();
@@ -84,4 +84,4 @@ Command ExportCommand() {
           .run = [arguments] { return Run(*arguments); }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

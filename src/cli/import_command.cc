@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-namespace limno {
+namespace limno::cli {
 
 Command ImportCommand() {
   Command command{.name = "import",
@@ -11,4 +11,4 @@ Command ImportCommand() {
   return command;
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -7,7 +7,7 @@
 #include "cli/terminal.h"
 #include "dump/import.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -18,12 +18,12 @@ struct Arguments {
   bool json = false;
 };
 
-Result<ImportReport> Import(const Arguments& arguments) {
+Result<dump::ImportReport> Import(const Arguments& arguments) {
   const FileDescriptor file(arguments.file == "-" ? dup(STDIN_FILENO)
                                                   : open(arguments.file.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.is_open()) return SystemError(arguments.file);
   std::string buffer(std::size_t{1} << 16, '\0');
-  const ByteSource source = [&]() -> Result<std::string_view> {
+  const dump::ByteSource source = [&]() -> Result<std::string_view> {
     const ssize_t size = read(file.get(), buffer.data(), buffer.size());
     if (size < 0) return SystemError(arguments.file);
     return std::string_view(buffer).substr(0, static_cast<std::size_t>(size));
@@ -34,18 +34,18 @@ Result<ImportReport> Import(const Arguments& arguments) {
       return WrongUsage("for a remote catalog the dump is read twice").Fix("give a file, not a pipe");
     }
     const ProgressLine progress([] { return "Checking the dump"; });
-    TRY(CheckDump(source));
+    TRY(dump::CheckDump(source));
     lseek(file.get(), 0, SEEK_SET);
   }
   const auto catalog =
       TRY(arguments.catalog.Open(arguments.is_dry_run ? IfMissing::kPretendEmpty : IfMissing::kCreate));
   std::atomic<std::uint64_t> records = 0;
   const ProgressLine progress([&] { return "Read " + Counted(records, "record"); });
-  return ImportDump(*catalog, {arguments.catalog.region(), arguments.overwrites, arguments.is_dry_run, records},
-                    source);
+  return dump::ImportDump(*catalog, {arguments.catalog.region(), arguments.overwrites, arguments.is_dry_run, records},
+                          source);
 }
 
-Json ToJson(const ImportReport& report, bool is_dry_run) {
+Json ToJson(const dump::ImportReport& report, bool is_dry_run) {
   Json::Object types;
   for (const auto& [type, counts] : report.counts) {
     types.emplace_back(type, Json::Object{{"created", counts.created},
@@ -56,7 +56,7 @@ Json ToJson(const ImportReport& report, bool is_dry_run) {
   return Json::Object{{"dry_run", is_dry_run}, {"counts", std::move(types)}, {"remarks", report.remarks}};
 }
 
-void Print(const ImportReport& report, const Arguments& arguments) {
+void Print(const dump::ImportReport& report, const Arguments& arguments) {
   std::vector<std::vector<Text>> rows;
   std::uint64_t left_out = 0;
   for (const auto& [type, counts] : report.counts) {
@@ -71,7 +71,7 @@ void Print(const ImportReport& report, const Arguments& arguments) {
 }
 
 Result<Exit> Run(const Arguments& arguments) {
-  const Result<ImportReport> report = Import(arguments);
+  const Result<dump::ImportReport> report = Import(arguments);
   if (!report) return InFile(report.error(), arguments.file);
   arguments.json ? PrintJson(ToJson(*report, arguments.is_dry_run)) : Print(*report, arguments);
   return Exit::kDone;
@@ -95,4 +95,4 @@ Command ImportDumpCommand() {
           .run = [arguments] { return Run(*arguments); }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

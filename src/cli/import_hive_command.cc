@@ -6,7 +6,7 @@
 #include "cli/terminal.h"
 #include "hive/import.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -53,7 +53,8 @@ void PrintReport(const hive::Report& report) {
 
 Result<hive::Report> ImportWithProgress(const Arguments& arguments) {
   const hive::ImportOptions options = TRY(OptionsOf(arguments));
-  hive::Metastore metastore = TRY(hive::Metastore::Open(TRY(ParseDatabaseUrl(arguments.url, UrlAuthor::kOperator))));
+  hive::Metastore metastore =
+      TRY(hive::Metastore::Open(TRY(databases::ParseDatabaseUrl(arguments.url, databases::UrlAuthor::kOperator))));
   const auto catalog = TRY(arguments.catalog.Open(options.is_dry_run ? IfMissing::kPretendEmpty : IfMissing::kCreate));
   hive::ImportProgress progress;
   const ProgressLine line([&] {
@@ -95,4 +96,4 @@ Command ImportHiveCommand() {
           .run = [arguments] { return Run(*arguments); }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

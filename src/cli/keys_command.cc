@@ -1,7 +1,7 @@
 #include "cli/keys_option.h"
 #include "cli/terminal.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -12,14 +12,14 @@ struct Arguments {
   bool json = false;
 };
 
-std::string_view AccessOf(const AccessKey& key) { return key.read_only ? "read-only" : "read-write"; }
+std::string_view AccessOf(const api::AccessKey& key) { return key.read_only ? "read-only" : "read-write"; }
 
-Json ToJson(const AccessKey& key) {
+Json ToJson(const api::AccessKey& key) {
   return Json::Object{{"name", key.name}, {"access_key_id", key.id}, {"access", AccessOf(key)}};
 }
 
-Result<> Add(const Arguments& arguments, KeyFile& file) {
-  const AccessKey key = TRY(file.Add(arguments.name, arguments.read_only));
+Result<> Add(const Arguments& arguments, api::KeyFile& file) {
+  const api::AccessKey key = TRY(file.Add(arguments.name, arguments.read_only));
   Json json = ToJson(key);
   json.Set("secret_access_key", key.secret);
   arguments.json ? PrintJson(json)
@@ -28,10 +28,10 @@ Result<> Add(const Arguments& arguments, KeyFile& file) {
   return {};
 }
 
-Result<> List(const Arguments& arguments, KeyFile& file) {
+Result<> List(const Arguments& arguments, api::KeyFile& file) {
   std::vector<std::vector<Text>> rows;
   Json::Array all;
-  for (const AccessKey& key : TRY(file.Read())) {
+  for (const api::AccessKey& key : TRY(file.Read())) {
     rows.push_back({key.name, key.id, AccessOf(key)});
     all.push_back(ToJson(key));
   }
@@ -39,19 +39,19 @@ Result<> List(const Arguments& arguments, KeyFile& file) {
   return {};
 }
 
-Result<> Revoke(const Arguments& arguments, KeyFile& file) { return file.Revoke(arguments.name); }
+Result<> Revoke(const Arguments& arguments, api::KeyFile& file) { return file.Revoke(arguments.name); }
 
 }  // namespace
 
 Command KeysCommand() {
   const auto arguments = std::make_shared<Arguments>();
-  const auto with = [&](Command command, Result<> (*run)(const Arguments&, KeyFile&)) {
+  const auto with = [&](Command command, Result<> (*run)(const Arguments&, api::KeyFile&)) {
     command.options.push_back(arguments->catalog.Declare());
     command.options.push_back(arguments->keys.Declare());
     command.run = [arguments, run]() -> Result<Exit> {
       if (arguments->catalog.is_remote())
         return WrongUsage("keys are managed on the server's own machine").Fix("give --catalog as the server has it");
-      KeyFile file = arguments->keys.File(arguments->catalog);
+      api::KeyFile file = arguments->keys.File(arguments->catalog);
       TRY(run(*arguments, file));
       return Exit::kDone;
     };
@@ -72,4 +72,4 @@ Command KeysCommand() {
                       with({"revoke", "Remove a key, by its name or id", "limno keys revoke trino", {name}}, Revoke)}};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

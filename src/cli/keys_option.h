@@ -3,7 +3,7 @@
 #include "api/server/keys.h"
 #include "cli/catalog_option.h"
 
-namespace limno {
+namespace limno::cli {
 
 // --keys, which `serve` and `keys` share.
 class KeysOption {
@@ -15,12 +15,12 @@ class KeysOption {
             .value_name = "FILE",
             .variable = "LIMNO_KEYS"};
   }
-  [[nodiscard]] KeyFile File(const CatalogOption& catalog) const {
-    return KeyFile(path_.empty() ? catalog.Companion(".keys") : path_);
+  [[nodiscard]] api::KeyFile File(const CatalogOption& catalog) const {
+    return api::KeyFile(path_.empty() ? catalog.Companion(".keys") : path_);
   }
 
  private:
   std::string path_;
 };
 
-}  // namespace limno
+}  // namespace limno::cli

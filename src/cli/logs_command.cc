@@ -2,7 +2,7 @@
 #include "cli/terminal.h"
 #include "crawlers/records.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -14,8 +14,8 @@ struct Arguments {
 Result<Exit> Run(const Arguments& arguments) {
   const auto catalog = TRY(arguments.catalog.Open(IfMissing::kFail));
   TRY(catalog->Call("GetCrawler", Json::Object{{"Name", arguments.crawler}}));
-  Json request =
-      Json::Object{{"logGroupName", kLogGroup}, {"logStreamName", arguments.crawler}, {"startFromHead", true}};
+  Json request = Json::Object{
+      {"logGroupName", crawlers::kLogGroup}, {"logStreamName", arguments.crawler}, {"startFromHead", true}};
   for (;;) {
     Json page = TRY(catalog->Call("GetLogEvents", request));
     for (const Json& event : page["events"].items()) {
@@ -44,4 +44,4 @@ Command LogsCommand() {
       .run = [arguments] { return Run(*arguments); }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

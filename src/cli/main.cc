@@ -3,7 +3,7 @@
 #include "cli/command.h"
 
 int main(int argc, char** argv) {
-  using namespace limno;
+  using namespace limno::cli;
   // Arrow is loaded late, by any thread, and its own allocator can crash once that thread has ended.
   setenv("ARROW_DEFAULT_MEMORY_POOL", "system", 1);
   Command program{.name = "limno",

@@ -1,15 +1,15 @@
 #include <algorithm>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "cli/chosen_classifier.h"
 #include "cli/crawl_options.h"
 #include "cli/crawl_output.h"
-#include "objects/location.h"
 #include "objects/stores.h"
 #include "repair/repair.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -24,12 +24,12 @@ struct Arguments {
   bool json = false;
 };
 
-bool CanBeWritten(const Type& type) {
-  using enum TypeKind;
-  const TypeKind kind = type.kind();
+bool CanBeWritten(const schema::Type& type) {
+  using enum schema::TypeKind;
+  const schema::TypeKind kind = type.kind();
   return kind != kNull && kind != kChar && kind != kVarchar && kind != kUnion &&
          (!type.is_nested() || !type.children().empty()) &&
-         std::ranges::all_of(type.children(), CanBeWritten, &Field::type);
+         std::ranges::all_of(type.children(), CanBeWritten, &schema::Field::type);
 }
 
 Result<repair::AskedTypes> ParseTypes(std::span<const std::string> options) {
@@ -37,7 +37,7 @@ Result<repair::AskedTypes> ParseTypes(std::span<const std::string> options) {
   for (const std::string& option : options) {
     const std::size_t equals = option.rfind('=');
     if (equals == 0 || equals == std::string::npos) return WrongUsage("--type takes COLUMN=TYPE, such as zip=string");
-    const Result<Type> type = ParseType(option.substr(equals + 1));
+    const Result<schema::Type> type = schema::ParseType(option.substr(equals + 1));
     if (!type) return Failure(type.error()).About("--type " + option).Code(kUsageCode);
     if (!CanBeWritten(*type)) return WrongUsage("a copy cannot hold {}", type->ToString()).Fix("use string");
     types[ToLower(option.substr(0, equals))] = *type;
@@ -45,7 +45,7 @@ Result<repair::AskedTypes> ParseTypes(std::span<const std::string> options) {
   return types;
 }
 
-Result<repair::Request> RequestOf(const Arguments& arguments, const CrawlSettings& settings) {
+Result<repair::Request> RequestOf(const Arguments& arguments, const crawl::CrawlSettings& settings) {
   if (settings.targets.size() != 1) return WrongUsage("repair copies one LOCATION");
   repair::Request request{.source = settings.targets.front(),
                           .output = AsFolder(TRY(CanonicalUrl(arguments.output))),
@@ -64,7 +64,7 @@ Result<repair::Request> RequestOf(const Arguments& arguments, const CrawlSetting
 }
 
 Result<Json> Run(const Arguments& arguments) {
-  const CrawlSettings settings = TRY(arguments.crawler.Settings());
+  const crawl::CrawlSettings settings = TRY(arguments.crawler.Settings());
   const repair::Request request = TRY(RequestOf(arguments, settings));
   const auto classifier = TRY(ChosenClassifier(settings, arguments.catalog));
   repair::RepairProgress progress;
@@ -73,7 +73,7 @@ Result<Json> Run(const Arguments& arguments) {
     return fmt::format("{} of {} copied, {}", WithThousands(progress.copy.opened), Counted(progress.copy.files, "file"),
                        Counted(progress.rows, "row"));
   });
-  return repair::Repair(*MakeObjectStore(), *classifier, request, progress);
+  return repair::Repair(*objects::MakeObjectStore(), *classifier, request, progress);
 }
 
 std::uint64_t CountOf(const Json& number) { return static_cast<std::uint64_t>(number.integer()); }
@@ -143,4 +143,4 @@ Command RepairCommand() {
   return command;
 }
 
-}  // namespace limno
+}  // namespace limno::cli

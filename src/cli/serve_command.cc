@@ -10,7 +10,7 @@
 #include "console/assets.h"
 #include "crawlers/runner.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -30,7 +30,7 @@ struct Arguments {
   std::int64_t log_days = 30;
 };
 
-Result<HttpOptions> Listening(const Arguments& arguments) {
+Result<api::HttpOptions> Listening(const Arguments& arguments) {
   const std::size_t colon = arguments.listen.rfind(':');
   const auto port = ParseNumber<std::uint16_t>(std::string_view(arguments.listen).substr(colon + 1));
   if (colon == std::string::npos || colon == 0 || !port)
@@ -38,7 +38,7 @@ Result<HttpOptions> Listening(const Arguments& arguments) {
   const std::string host = ReplaceAll(ReplaceAll(arguments.listen.substr(0, colon), "[", ""), "]", "");
   if (arguments.certificate.empty() != arguments.private_key.empty())
     return WrongUsage("--tls-cert and --tls-key go together");
-  const bool is_loopback = TRY(IsLoopback(host));
+  const bool is_loopback = TRY(api::IsLoopback(host));
   if (arguments.has_no_auth && (!is_loopback || arguments.is_behind_proxy)) {
     return WrongUsage("--no-auth is only for a loopback address, with no proxy in front")
         .Fix("leave it out, and give the clients a key");
@@ -47,22 +47,22 @@ Result<HttpOptions> Listening(const Arguments& arguments) {
     return WrongUsage("{} is not a loopback address, and needs TLS", host)
         .Fix("give --tls-cert and --tls-key, or --behind-tls-proxy if a proxy provides TLS");
   }
-  return HttpOptions{
+  return api::HttpOptions{
       .host = host, .port = *port, .certificate_file = arguments.certificate, .key_file = arguments.private_key};
 }
 
 // With no key anywhere, one is made. A file whose keys were all revoked stays empty.
-Result<std::unique_ptr<KeyRing>> OpenKeys(const Arguments& arguments) {
+Result<std::unique_ptr<api::KeyRing>> OpenKeys(const Arguments& arguments) {
   if (arguments.has_no_auth) return nullptr;
-  const AccessKey fixed{.name = "environment",
-                        .id = Environment("LIMNO_ACCESS_KEY_ID"),
-                        .secret = Environment("LIMNO_SECRET_ACCESS_KEY")};
+  const api::AccessKey fixed{.name = "environment",
+                             .id = Environment("LIMNO_ACCESS_KEY_ID"),
+                             .secret = Environment("LIMNO_SECRET_ACCESS_KEY")};
   if (fixed.id.empty() != fixed.secret.empty())
     return WrongUsage("LIMNO_ACCESS_KEY_ID and LIMNO_SECRET_ACCESS_KEY go together");
-  KeyFile file = arguments.keys.File(arguments.catalog);
+  api::KeyFile file = arguments.keys.File(arguments.catalog);
   if (fixed.id.empty()) {
     const bool is_new = !file.Exists();
-    if (const auto added = is_new ? file.Add("default", false) : AccessKey();
+    if (const auto added = is_new ? file.Add("default", false) : api::AccessKey();
         !added && added.error().kind != ErrorKind::kAlreadyExists)
       return std::unexpected(added.error());
     PrintRemark(fmt::format("{} in {}, an AWS credentials file that only you can read.",
@@ -70,43 +70,43 @@ Result<std::unique_ptr<KeyRing>> OpenKeys(const Arguments& arguments) {
     if (TRY(file.Read()).empty())
       PrintRemark("It holds none, so every call will be refused until you run `limno keys add NAME`.");
   }
-  return std::make_unique<KeyRing>(std::move(file), fixed.id.empty() ? std::nullopt : std::optional(fixed));
+  return std::make_unique<api::KeyRing>(std::move(file), fixed.id.empty() ? std::nullopt : std::optional(fixed));
 }
 
 Result<Exit> Run(const Arguments& arguments) {
-  HttpOptions http = TRY(Listening(arguments));
+  api::HttpOptions http = TRY(Listening(arguments));
   if (arguments.max_crawls == 0) return WrongUsage("--max-crawls must be at least 1");
   if (arguments.max_crawl_hours == 0 || arguments.max_crawl_hours > 8'760)
     return WrongUsage("--max-crawl-hours takes 1 to 8760 hours");
   if (arguments.log_days == 0 || arguments.log_days > 36'500) return WrongUsage("--keep-logs takes 1 to 36500 days");
-  const AccessPolicy policy = TRY(AccessPolicy::Only(arguments.local_folders, arguments.buckets));
+  const objects::AccessPolicy policy = TRY(objects::AccessPolicy::Only(arguments.local_folders, arguments.buckets));
   const LocalCatalog catalog = TRY(arguments.catalog.OpenLocal(IfMissing::kCreate));
   const auto keys = TRY(OpenKeys(arguments));
-  Services& services = *catalog.services;
+  api::Services& services = *catalog.services;
   services.policy = policy;
   services.settings.kept_table_versions = arguments.kept_versions;
 
   std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe or connection is no reason to stop.
-  Log log;
-  LocalClient crawling(services,
-                       {fmt::format("arn:aws:sts::{}:assumed-role/limno/AWS-Crawler", services.settings.account_id)});
-  std::optional<CrawlerRunner> runner;
+  api::Log log;
+  api::LocalClient crawling(
+      services, {fmt::format("arn:aws:sts::{}:assumed-role/limno/AWS-Crawler", services.settings.account_id)});
+  std::optional<crawlers::CrawlerRunner> runner;
   std::vector<std::string> host_names = {ToLower(http.host)};
   for (const std::string& name : arguments.host_names) host_names.push_back(ToLower(name));
   const bool has_tls = !http.certificate_file.empty();
-  BrowserGate browser(
+  api::BrowserGate browser(
       keys.get(),
-      {.assets = ConsoleAssets(), .host_names = host_names, .is_https = has_tls || arguments.is_behind_proxy});
-  Endpoint endpoint(services, keys.get(), browser, log);
+      {.assets = console::ConsoleAssets(), .host_names = host_names, .is_https = has_tls || arguments.is_behind_proxy});
+  api::Endpoint endpoint(services, keys.get(), browser, log);
 
   // Crawls start only once the port is ours, so that a server that cannot start takes up no run.
   http.on_listening = [&](std::uint16_t port) {
     runner.emplace(*catalog.store, crawling,
-                   CrawlerRunner::Options{.policy = policy,
-                                          .max_running = static_cast<std::size_t>(arguments.max_crawls),
-                                          .time_limit = arguments.max_crawl_hours * kHour,
-                                          .log_retention = arguments.log_days * kDay,
-                                          .log = [&log](std::string_view line) { log.Write(line); }});
+                   crawlers::CrawlerRunner::Options{.policy = policy,
+                                                    .max_running = static_cast<std::size_t>(arguments.max_crawls),
+                                                    .time_limit = arguments.max_crawl_hours * kHour,
+                                                    .log_retention = arguments.log_days * kDay,
+                                                    .log = [&log](std::string_view line) { log.Write(line); }});
     services.crawlers_changed = [&runner] { runner->Wake(); };
     const std::string url = fmt::format("http{}://{}:{}", has_tls ? "s" : "",
                                         arguments.listen.substr(0, arguments.listen.rfind(':')), port);
@@ -120,7 +120,7 @@ Result<Exit> Run(const Arguments& arguments) {
     services.is_stopping = true;
     log.Write("stopping");
   };
-  TRY(ServeHttp(endpoint, http));
+  TRY(api::ServeHttp(endpoint, http));
   return Exit::kDone;
 }
 
@@ -152,4 +152,4 @@ Command ServeCommand() {
       .run = [arguments] { return Run(*arguments); }};
 }
 
-}  // namespace limno
+}  // namespace limno::cli

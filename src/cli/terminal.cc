@@ -11,7 +11,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 bool IsTerminal(FILE* stream) { return isatty(fileno(stream)) == 1 && Environment("TERM") != "dumb"; }
@@ -131,4 +131,4 @@ ProgressLine::ProgressLine(std::function<std::string()> describe) {
   });
 }
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -10,7 +10,7 @@
 #include "base/json.h"
 
 // Output for people. All text passes through Printable, so names and paths cannot steer the terminal.
-namespace limno {
+namespace limno::cli {
 
 enum class Style : std::uint8_t { kPlain, kBold, kDim, kRed, kYellow, kGreen };
 
@@ -50,4 +50,4 @@ class ProgressLine {
   std::jthread thread_;
 };
 
-}  // namespace limno
+}  // namespace limno::cli

@@ -7,7 +7,7 @@
 #include "crawl/shares.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::cli {
 namespace {
 
 struct Arguments {
@@ -20,7 +20,7 @@ struct Arguments {
 
 // They are percent-encoded, so that any program can pass them on as words, whatever the folders' names.
 Result<std::vector<std::string>> ReadPrefixes(const std::string& path) {
-  if (path.empty()) return std::vector{std::string(kWholeTarget)};
+  if (path.empty()) return std::vector{std::string(crawl::kWholeTarget)};
   const std::string text = TRY(ReadFile(path));
   std::vector<std::string> prefixes;
   for (const std::string_view line : Split(text, '\n')) {
@@ -30,15 +30,15 @@ Result<std::vector<std::string>> ReadPrefixes(const std::string& path) {
 }
 
 Result<Exit> Run(const Arguments& arguments) {
-  const CrawlSettings settings = TRY(arguments.crawler.Settings());
+  const crawl::CrawlSettings settings = TRY(arguments.crawler.Settings());
   // Only classifiers that are stored need a catalog.
   Json::Array classifiers = settings.classifiers;
   if (!settings.classifier_names.empty())
-    classifiers = TRY(ClassifierDefinitions(*TRY(arguments.catalog.Open(IfMissing::kFail)), settings));
-  const SharedScan scan = TRY(SharedScan::Of(settings, std::move(classifiers)));
-  Progress progress;
-  const Share share =
-      TRY(scan.ScanPrefixes(*MakeObjectStore(), TRY(ReadPrefixes(arguments.prefixes)), arguments.is_shallow, progress));
+    classifiers = TRY(crawl::ClassifierDefinitions(*TRY(arguments.catalog.Open(IfMissing::kFail)), settings));
+  const crawl::SharedScan scan = TRY(crawl::SharedScan::Of(settings, std::move(classifiers)));
+  crawl::Progress progress;
+  const crawl::Share share = TRY(scan.ScanPrefixes(*objects::MakeObjectStore(), TRY(ReadPrefixes(arguments.prefixes)),
+                                                   arguments.is_shallow, progress));
   TRY(WriteFile(arguments.output, share.bytes, NewFile::IfExists::kReplace));
   for (const std::string& prefix : share.left) PrintRaw(PercentEncode(prefix, "/=") + '\n');
   return Exit::kDone;
@@ -66,4 +66,4 @@ Command WorkerCommand() {
   return command;
 }
 
-}  // namespace limno
+}  // namespace limno::cli

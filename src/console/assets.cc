@@ -1,6 +1,6 @@
 #include "console/assets.h"
 
-namespace limno {
+namespace limno::console {
 namespace {
 
 constexpr unsigned char kPage[] = {
@@ -22,12 +22,12 @@ std::string_view AsText(std::span<const unsigned char> bytes) {
 
 }  // namespace
 
-std::span<const Asset> ConsoleAssets() {
-  static const Asset kAssets[] = {{"/index.html", "text/html; charset=utf-8", AsText(kPage)},
-                                  {"/assets/icon.svg", "image/svg+xml", AsText(kIcon)},
-                                  {"/assets/console.js", "text/javascript; charset=utf-8", AsText(kScript)},
-                                  {"/assets/console.css", "text/css; charset=utf-8", AsText(kStyles)}};
+std::span<const api::Asset> ConsoleAssets() {
+  static const api::Asset kAssets[] = {{"/index.html", "text/html; charset=utf-8", AsText(kPage)},
+                                       {"/assets/icon.svg", "image/svg+xml", AsText(kIcon)},
+                                       {"/assets/console.js", "text/javascript; charset=utf-8", AsText(kScript)},
+                                       {"/assets/console.css", "text/css; charset=utf-8", AsText(kStyles)}};
   return kAssets;
 }
 
-}  // namespace limno
+}  // namespace limno::console

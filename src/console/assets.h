@@ -4,9 +4,9 @@
 
 #include "api/server/browser.h"
 
-namespace limno {
+namespace limno::console {
 
 // The console's files, which are built into the program.
-std::span<const Asset> ConsoleAssets();
+std::span<const api::Asset> ConsoleAssets();
 
-}  // namespace limno
+}  // namespace limno::console

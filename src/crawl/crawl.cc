@@ -4,15 +4,15 @@
 #include <map>
 
 #include "base/text.h"
-#include "catalog/dry_run_client.h"
 #include "crawl/describe/describe.h"
 #include "crawl/describe/notes.h"
 #include "crawl/plan/naming.h"
 #include "crawl/plan/sync.h"
 #include "crawl/scan/absence.h"
 #include "crawl/sources.h"
+#include "glue/client/dry_run_client.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 double SecondsSince(Millis start) { return static_cast<double>(Now() - start) / kSecond; }
@@ -20,7 +20,7 @@ double SecondsSince(Millis start) { return static_cast<double>(Now() - start) / 
 Description DescribeSource(const Source& source, std::span<const ExistingTable> existing) {
   if (source.jdbc) {
     Description description;
-    for (const JdbcTable& table : source.jdbc->tables)
+    for (const databases::JdbcTable& table : source.jdbc->tables)
       description.tables.push_back(RegisteredTable(table.name, table.location, table.definition));
     if (description.tables.empty()) description.findings.Add(notes::EmptyJdbcTarget(), source.jdbc->path, 0);
     return description;
@@ -53,8 +53,8 @@ bool NothingWasReadable(std::span<const Source* const> sources) {
 // Groups, plans and applies for the targets that write to one database.
 class DatabaseCrawl {
  public:
-  DatabaseCrawl(Client& catalog, Transaction& notes, const CrawlSettings& settings, const CrawlOptions& options,
-                CrawlReport& report, std::vector<const Source*> sources)
+  DatabaseCrawl(glue::Client& catalog, catalog::Transaction& notes, const CrawlSettings& settings,
+                const CrawlOptions& options, CrawlReport& report, std::vector<const Source*> sources)
       : catalog_(catalog),
         notes_(notes),
         settings_(settings),
@@ -123,7 +123,7 @@ class DatabaseCrawl {
   }
 
   Result<> SyncAll(std::span<const InferredTable* const> tables) {
-    if (existing_.empty() && !TRY(CallIfExists(catalog_, "GetDatabase", Json::Object{{"Name", database_}}))) {
+    if (existing_.empty() && !TRY(glue::CallIfExists(catalog_, "GetDatabase", Json::Object{{"Name", database_}}))) {
       const Result<Json> created =
           catalog_.Call("CreateDatabase", Json::Object{{"DatabaseInput", Json::Object{{"Name", database_}}}});
       if (!created && created.error().kind != ErrorKind::kAlreadyExists) return std::unexpected(created.error());
@@ -152,7 +152,7 @@ class DatabaseCrawl {
       return !source.jdbc->tables.empty() && source.jdbc->covers(table.location.substr(0, table.location.size() - 1));
 
     const auto& only = source.target.table_format;
-    if (only && table.format != kTableFormatNames[static_cast<int>(*only)]) return false;
+    if (only && table.format != classify::kTableFormatNames[static_cast<int>(*only)]) return false;
     return !source.is_empty && AbsenceAt(source.survey, table.location) != Absence::kUnknown;
   }
 
@@ -201,8 +201,8 @@ class DatabaseCrawl {
     }
   }
 
-  Client& catalog_;
-  Transaction& notes_;
+  glue::Client& catalog_;
+  catalog::Transaction& notes_;
   const CrawlSettings& settings_;
   const CrawlOptions& options_;
   CrawlReport& report_;
@@ -212,7 +212,7 @@ class DatabaseCrawl {
   std::deque<Description> descriptions_;
 };
 
-Result<> RememberAll(Transaction& notes, const std::deque<Source>& sources, const CrawlSettings& settings) {
+Result<> RememberAll(catalog::Transaction& notes, const std::deque<Source>& sources, const CrawlSettings& settings) {
   std::vector<Scope> scopes;
   for (const Source& source : sources) {
     if (source.jdbc) continue;
@@ -227,7 +227,7 @@ Result<> RememberAll(Transaction& notes, const std::deque<Source>& sources, cons
 
 }  // namespace
 
-Result<CrawlReport> Crawl(Client& catalog, ObjectStore& objects, const CrawlSettings& settings,
+Result<CrawlReport> Crawl(glue::Client& catalog, objects::ObjectStore& objects, const CrawlSettings& settings,
                           const CrawlOptions& options) {
   const Millis start = Now();
   CrawlReport report{.is_dry_run = options.dry_run, .remarks = settings.remarks};
@@ -237,8 +237,9 @@ Result<CrawlReport> Crawl(Client& catalog, ObjectStore& objects, const CrawlSett
 
   options.progress.writing = true;
   const Result<> applied = catalog.Transact(
-      options.dry_run ? Access::kRead : Access::kWrite, [&](Client& client, Transaction& notes) -> Result<> {
-        DryRunClient dry_run(client);
+      options.dry_run ? catalog::Access::kRead : catalog::Access::kWrite,
+      [&](glue::Client& client, catalog::Transaction& notes) -> Result<> {
+        glue::DryRunClient dry_run(client);
         for (const auto& [database, its_sources] : by_database) {
           TRY(DatabaseCrawl(options.dry_run ? dry_run : client, notes, settings, options, report, its_sources).Run());
           if (report.failure) return std::unexpected(*report.failure);
@@ -255,4 +256,4 @@ Result<CrawlReport> Crawl(Client& catalog, ObjectStore& objects, const CrawlSett
   return report;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

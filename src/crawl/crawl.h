@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "catalog/client.h"
 #include "crawl/plan/report.h"
 #include "crawl/settings.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct CrawlOptions {
   Progress& progress;
@@ -23,10 +23,10 @@ struct CrawlOptions {
 //   list -> sample and classify -> folder summaries -> group -> plan -> apply
 //
 // Against a local catalog the last steps are one transaction, so a failed crawl changes nothing.
-Result<CrawlReport> Crawl(Client& catalog, ObjectStore& objects, const CrawlSettings& settings,
+Result<CrawlReport> Crawl(glue::Client& catalog, objects::ObjectStore& objects, const CrawlSettings& settings,
                           const CrawlOptions& options);
 
 // The custom classifiers' definitions, in the order in which they are tried.
-Result<Json::Array> ClassifierDefinitions(Client& catalog, const CrawlSettings& settings);
+Result<Json::Array> ClassifierDefinitions(glue::Client& catalog, const CrawlSettings& settings);
 
-}  // namespace limno
+}  // namespace limno::crawl

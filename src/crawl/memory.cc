@@ -8,15 +8,15 @@
 #include "catalog/definitions.h"
 #include "catalog/trash.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // A survey is rows of two kinds. Verdicts sort first, so they are known when the folders are read.
 constexpr char kVerdictRow = 'a';
 constexpr char kFolderRow = 'f';
 
-Definitions Scopes(Transaction& notes) { return {notes, DefinitionKind::kCrawlScope}; }
-Shelf RowsOf(const Json& stored) { return {Space::kCrawlMemory, stored["Id"].integer()}; }
+catalog::Definitions Scopes(catalog::Transaction& notes) { return {notes, catalog::DefinitionKind::kCrawlScope}; }
+catalog::Shelf RowsOf(const Json& stored) { return {catalog::Space::kCrawlMemory, stored["Id"].integer()}; }
 
 std::map<std::string, const Verdict*> VerdictRows(const Survey* survey) {
   std::unordered_set<const Verdict*> used;
@@ -43,7 +43,8 @@ std::string FolderKey(const Survey& survey, const FolderSummary& folder) {
   return kFolderRow + folder.url().substr(survey.root.size() - 1);
 }
 
-Result<> WriteChanges(Transaction& notes, Shelf rows, const Survey& survey, const Survey* before, bool& has_changed) {
+Result<> WriteChanges(catalog::Transaction& notes, catalog::Shelf rows, const Survey& survey, const Survey* before,
+                      bool& has_changed) {
   auto unused = VerdictRows(before);
   for (const auto& [key, verdict] : VerdictRows(&survey)) {
     if (unused.erase(key) == 0) TRY(notes.Put(rows, key, Encode(*verdict)));
@@ -70,7 +71,7 @@ std::string Scope::name() const {
   return fmt::format("{}\n{}\n{}\n{}", crawler, database, target, table_format ? static_cast<int>(*table_format) : -1);
 }
 
-Result<std::vector<Scope>> ListScopes(Transaction& notes) {
+Result<std::vector<Scope>> ListScopes(catalog::Transaction& notes) {
   Json::Object all = TRY(Scopes(notes).All());
   std::ranges::sort(all, {}, [](const Json::Member& entry) { return entry.second["Id"].integer(); });
   std::vector<Scope> scopes;
@@ -78,9 +79,9 @@ Result<std::vector<Scope>> ListScopes(Transaction& notes) {
     scopes.push_back({.crawler = stored["Crawler"].text(),
                       .database = stored["Database"].text(),
                       .target = stored["Target"].text(),
-                      .table_format = stored["Format"]
-                                          ? std::optional(static_cast<TableFormat>(stored["Format"].integer()))
-                                          : std::nullopt,
+                      .table_format = stored["Format"] ? std::optional(static_cast<classify::TableFormat>(
+                                                             stored["Format"].integer()))
+                                                       : std::nullopt,
                       .fingerprint = static_cast<std::uint64_t>(stored["Fingerprint"].integer()),
                       .grouping = {.rules = stored["GlueRules"].boolean() ? Rules::kGlue : Rules::kAuto,
                                    .combine_compatible_schemas = stored["Combine"].boolean(),
@@ -91,25 +92,25 @@ Result<std::vector<Scope>> ListScopes(Transaction& notes) {
   return scopes;
 }
 
-Result<std::optional<Survey>> Recall(Transaction& notes, const Scope& scope) {
+Result<std::optional<Survey>> Recall(catalog::Transaction& notes, const Scope& scope) {
   const Json stored = TRY(Scopes(notes).Find(scope.name()));
   if (stored["Fingerprint"] != scope.fingerprint) return std::nullopt;
   Survey survey{.root = stored["Root"].text(),
                 .is_of_one_file = stored["OneFile"].boolean(),
                 .revision = stored["Revision"].text()};
   bool is_sound = true;
-  TRY(notes.Scan(RowsOf(stored), {}, Order::kAscending, [&](std::string_view key, std::string_view value) {
+  TRY(notes.Scan(RowsOf(stored), {}, catalog::Order::kAscending, [&](std::string_view key, std::string_view value) {
     return Result<bool>(is_sound = AbsorbRow(key, value, survey));
   }));
   return is_sound ? std::optional(std::move(survey)) : std::nullopt;
 }
 
-Result<> Remember(Transaction& notes, const Scope& scope, const Survey& survey, const Survey* recalled) {
+Result<> Remember(catalog::Transaction& notes, const Scope& scope, const Survey& survey, const Survey* recalled) {
   const Json before = TRY(Scopes(notes).Find(scope.name()));
   // Another crawl of the same scope may have finished since this one began.
   const bool continues =
       recalled != nullptr && recalled->root == survey.root && before["Revision"] == recalled->revision;
-  if (before && !continues) TRY(Discard(notes, RowsOf(before)));
+  if (before && !continues) TRY(catalog::Discard(notes, RowsOf(before)));
   const std::int64_t id = continues ? before["Id"].integer() : TRY(notes.NextId());
   Json stored = Json::Object{{"Id", id},
                              {"Crawler", scope.crawler},
@@ -129,10 +130,10 @@ Result<> Remember(Transaction& notes, const Scope& scope, const Survey& survey, 
   return stored == before ? Result<>() : Scopes(notes).Put(scope.name(), stored);
 }
 
-Result<> Forget(Transaction& notes, std::string_view crawler, std::span<const Scope> kept) {
+Result<> Forget(catalog::Transaction& notes, std::string_view crawler, std::span<const Scope> kept) {
   for (const auto& [name, stored] : TRY(Scopes(notes).All())) {
     if (stored["Crawler"] != crawler || std::ranges::contains(kept, name, &Scope::name)) continue;
-    TRY(Discard(notes, RowsOf(stored)));
+    TRY(catalog::Discard(notes, RowsOf(stored)));
     TRY(Scopes(notes).Put(name, {}));
   }
   return {};
@@ -167,4 +168,4 @@ Result<> AbsorbSurvey(std::string_view bytes, Survey& into) {
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

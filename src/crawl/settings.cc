@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/scan/glob.h"
 #include "crawl/targets.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 using enum ErrorKind;
@@ -87,7 +87,7 @@ Result<Target> ReadTarget(const std::string& path, const Json& definition) {
   return target;
 }
 
-Result<> ReadTableFormatTargets(const Json& targets, std::string_view paths_member, TableFormat format,
+Result<> ReadTableFormatTargets(const Json& targets, std::string_view paths_member, classify::TableFormat format,
                                 CrawlSettings& settings) {
   for (const Json& definition : targets.items()) {
     const std::int64_t depth = definition["MaximumTraversalDepth"].integer(10);
@@ -113,9 +113,9 @@ Result<> ReadTargets(const Json& targets, CrawlSettings& settings) {
   }
   for (const Json& definition : targets["S3Targets"].items())
     settings.targets.push_back(TRY(ReadTarget(definition["Path"].text(), definition)));
-  TRY(ReadTableFormatTargets(targets["IcebergTargets"], "Paths", TableFormat::kIceberg, settings));
-  TRY(ReadTableFormatTargets(targets["DeltaTargets"], "DeltaTables", TableFormat::kDelta, settings));
-  TRY(ReadTableFormatTargets(targets["HudiTargets"], "Paths", TableFormat::kHudi, settings));
+  TRY(ReadTableFormatTargets(targets["IcebergTargets"], "Paths", classify::TableFormat::kIceberg, settings));
+  TRY(ReadTableFormatTargets(targets["DeltaTargets"], "DeltaTables", classify::TableFormat::kDelta, settings));
+  TRY(ReadTableFormatTargets(targets["HudiTargets"], "Paths", classify::TableFormat::kHudi, settings));
 
   settings.jdbc_targets = targets["JdbcTargets"].items();
   for (const Json& target : settings.jdbc_targets) {
@@ -171,4 +171,4 @@ Result<CrawlSettings> ReadCrawler(const Json& crawler) {
   return settings;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

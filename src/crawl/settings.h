@@ -8,7 +8,7 @@
 #include "crawl/plan/policy.h"
 #include "crawl/scan/scan.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // The name under which crawls from the command line write.
 constexpr std::string_view kCommandLineCrawler = "limno";
@@ -38,4 +38,4 @@ struct CrawlSettings {
 // Reads and checks Glue's definition of a crawler. The command line builds one too, so both run the same crawl.
 Result<CrawlSettings> ReadCrawler(const Json& crawler);
 
-}  // namespace limno
+}  // namespace limno::crawl

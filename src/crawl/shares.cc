@@ -7,13 +7,13 @@
 #include "base/bytes.h"
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "base/work_queue.h"
 #include "classify/registry/classifiers.h"
 #include "crawl/sources.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // A share is this, a hash of the rest, the fingerprint, the files opened, the prefixes done and left, and the survey.
@@ -85,9 +85,9 @@ Result<SharedScan> SharedScan::Of(const CrawlSettings& settings, Json::Array cla
   return scan;
 }
 
-Result<Share> SharedScan::ScanPrefixes(ObjectStore& objects, std::span<const std::string> prefixes, bool is_shallow,
-                                       Progress& progress) const {
-  const auto classifier = TRY(MakeClassifiers(classifiers_));
+Result<Share> SharedScan::ScanPrefixes(objects::ObjectStore& objects, std::span<const std::string> prefixes,
+                                       bool is_shallow, Progress& progress) const {
+  const auto classifier = TRY(classify::MakeClassifiers(classifiers_));
   const std::string root = AsFolder(target_.url);
   std::mutex mutex;
   Survey whole;
@@ -162,4 +162,4 @@ Result<Survey> SharedScan::Gather(const Target& target, std::span<const std::str
   return survey;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

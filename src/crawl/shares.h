@@ -6,7 +6,7 @@
 
 #include "crawl/settings.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // A prefix is a folder's path from the target, with a slash at each end. This one is the target itself.
 constexpr std::string_view kWholeTarget = "/";
@@ -24,7 +24,7 @@ class SharedScan {
   static Result<SharedScan> Of(const CrawlSettings& settings, Json::Array classifiers);
 
   // Scans all below the prefixes; or, if `is_shallow`, only their own files, and leaves their subfolders.
-  Result<Share> ScanPrefixes(ObjectStore& objects, std::span<const std::string> prefixes, bool is_shallow,
+  Result<Share> ScanPrefixes(objects::ObjectStore& objects, std::span<const std::string> prefixes, bool is_shallow,
                              Progress& progress) const;
 
   // The survey that one machine would have made. A missing prefix would look like a deletion, so this fails unless
@@ -40,4 +40,4 @@ class SharedScan {
   std::uint64_t fingerprint_ = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -3,22 +3,22 @@
 #include <algorithm>
 
 #include "base/digest.h"
+#include "base/location.h"
 #include "base/version.h"
 #include "classify/registry/classifiers.h"
 #include "crawl/plan/existing_tables.h"
 #include "crawl/scan/glob.h"
 #include "crawl/targets.h"
 #include "crawl/widening.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
-Result<Source> SourceOfTable(Client& catalog, const CatalogTarget& target) {
+Result<Source> SourceOfTable(glue::Client& catalog, const CatalogTarget& target) {
   const std::string name = target.database + '.' + target.table;
-  const Json table =
-      TRY(CallIfExists(catalog, "GetTable", Json::Object{{"DatabaseName", target.database}, {"Name", target.table}}))
-          .Take("Table");
+  const Json table = TRY(glue::CallIfExists(catalog, "GetTable",
+                                            Json::Object{{"DatabaseName", target.database}, {"Name", target.table}}))
+                         .Take("Table");
   if (!table)
     return Fail(ErrorKind::kNotFound, "there is no such table").About(name).Fix("create it, or crawl its location");
   const std::string location = ExistingTable::Of(table).location;
@@ -33,7 +33,7 @@ Result<Source> SourceOfTable(Client& catalog, const CatalogTarget& target) {
   return Source{.target = {.url = url}, .scope = {.database = target.database}, .only_table = target.table};
 }
 
-Result<std::deque<Source>> FileSources(Client& catalog, const CrawlSettings& settings, CrawlReport& report) {
+Result<std::deque<Source>> FileSources(glue::Client& catalog, const CrawlSettings& settings, CrawlReport& report) {
   std::deque<Source> sources;
   for (const CatalogTarget& target : settings.catalog_targets) sources.push_back(TRY(SourceOfTable(catalog, target)));
   std::vector<Target> targets = settings.targets;
@@ -73,10 +73,10 @@ std::uint64_t Fingerprint(Json::Array classifiers, bool full_scan) {
       for (const char* name : {"CreationTime", "LastUpdated", "Version"}) members.Take(name);
     }
   }
-  return Hash(Json(Json::Array{kVersion, kClassifierRevision, full_scan, std::move(classifiers)}).Dump());
+  return Hash(Json(Json::Array{kVersion, classify::kClassifierRevision, full_scan, std::move(classifiers)}).Dump());
 }
 
-Result<Json::Array> ClassifierDefinitions(Client& catalog, const CrawlSettings& settings) {
+Result<Json::Array> ClassifierDefinitions(glue::Client& catalog, const CrawlSettings& settings) {
   Json::Array definitions = settings.classifiers;
   for (const std::string& name : settings.classifier_names) {
     definitions.push_back(TRY(catalog.Call("GetClassifier", Json::Object{{"Name", name}})).Take("Classifier"));
@@ -84,10 +84,11 @@ Result<Json::Array> ClassifierDefinitions(Client& catalog, const CrawlSettings& 
   return definitions;
 }
 
-Result<std::deque<Source>> ReadSources(Client& catalog, ObjectStore& objects, const CrawlSettings& settings,
-                                       const CrawlOptions& options, CrawlReport& report) {
+Result<std::deque<Source>> ReadSources(glue::Client& catalog, objects::ObjectStore& objects,
+                                       const CrawlSettings& settings, const CrawlOptions& options,
+                                       CrawlReport& report) {
   const Json::Array definitions = TRY(ClassifierDefinitions(catalog, settings));
-  const auto classifier = TRY(MakeClassifiers(definitions));
+  const auto classifier = TRY(classify::MakeClassifiers(definitions));
   std::deque<Source> sources = TRY(FileSources(catalog, settings, report));
   for (Source& source : sources) {
     const Target& target = source.target;
@@ -98,7 +99,7 @@ Result<std::deque<Source>> ReadSources(Client& catalog, ObjectStore& objects, co
                     .fingerprint = Fingerprint(definitions, settings.full_scan),
                     .grouping = source.only_table.empty() ? settings.grouping : GroupingOptions(),
                     .table_prefix = settings.table_prefix};
-    TRY(catalog.Transact(Access::kRead, [&](Client&, Transaction& notes) -> Result<> {
+    TRY(catalog.Transact(catalog::Access::kRead, [&](glue::Client&, catalog::Transaction& notes) -> Result<> {
       source.recalled = TRY(Recall(notes, source.scope));
       return {};
     }));
@@ -127,11 +128,11 @@ Result<std::deque<Source>> ReadSources(Client& catalog, ObjectStore& objects, co
         TRY(catalog.Call("GetConnection", Json::Object{{"Name", target["ConnectionName"]}})).Take("Connection");
     const Exclusions exclusions = TRY(Exclusions::Compile(target["Exclusions"].texts()));
     const auto is_excluded = [exclusions](std::string_view path) { return exclusions.MatchFile(path) != nullptr; };
-    JdbcSource tables = TRY(ReadJdbcTarget(connection, target, is_excluded));
+    databases::JdbcSource tables = TRY(databases::ReadJdbcTarget(connection, target, is_excluded));
     sources.push_back({.scope = {.database = settings.database}, .jdbc = std::move(tables)});
   }
   report.opened = options.progress.opened;
   return sources;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/scan/glob.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 Result<bool> IsPartitionOf(const Target& inner, const Target& outer) {
@@ -60,4 +60,4 @@ Result<> SeparateTargets(std::vector<Target>& targets, const GroupingOptions& gr
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

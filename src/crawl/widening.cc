@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/location.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/targets.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // Whether a partition of the table lies in the place, or the place is a file of one.
-Result<bool> HasPartitionAt(Client& catalog, const std::string& database, const ExistingTable& table,
+Result<bool> HasPartitionAt(glue::Client& catalog, const std::string& database, const ExistingTable& table,
                             const std::string& place) {
   bool found = false;
   const Json request =
       Json::Object{{"DatabaseName", database}, {"TableName", table.name}, {"ExcludeColumnSchema", true}};
-  TRY(ForEachItem(catalog, "GetPartitions", request, "Partitions", [&](Json& partition) {
+  TRY(glue::ForEachItem(catalog, "GetPartitions", request, "Partitions", [&](Json& partition) {
     const std::string location = ComparableLocation(partition["StorageDescriptor"]["Location"].text());
     found = found || location.starts_with(place) || location == ParentFolder(place);
     return Result<>();
@@ -26,7 +26,7 @@ Result<bool> HasPartitionAt(Client& catalog, const std::string& database, const 
 
 }  // namespace
 
-Result<const ExistingTable*> WidenToTable(Client& catalog, const std::string& database,
+Result<const ExistingTable*> WidenToTable(glue::Client& catalog, const std::string& database,
                                           std::span<const ExistingTable> existing, Target& target) {
   const auto table_at = [&](std::string_view folder) {
     return std::ranges::find_if(
@@ -40,7 +40,7 @@ Result<const ExistingTable*> WidenToTable(Client& catalog, const std::string& da
     const auto table = table_at(folder);
     if (table == existing.end()) continue;
     const bool is_part =
-        std::ranges::contains(kTableFormatNames, table->format) ||
+        std::ranges::contains(classify::kTableFormatNames, table->format) ||
         (!table->keys.empty() && (IsValue(BaseName(below)) || TRY(HasPartitionAt(catalog, database, *table, own))));
     if (!is_part) break;
     target.exclusions = ExclusionsFrom(folder, target);
@@ -50,4 +50,4 @@ Result<const ExistingTable*> WidenToTable(Client& catalog, const std::string& da
   return nullptr;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

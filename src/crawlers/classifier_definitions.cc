@@ -3,14 +3,16 @@
 #include "catalog/definitions.h"
 #include "classify/registry/classifiers.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
-Definitions Classifiers(Session& session) { return {session.store, DefinitionKind::kClassifier}; }
+catalog::Definitions Classifiers(catalog::Session& session) {
+  return {session.store, catalog::DefinitionKind::kClassifier};
+}
 
 // A bad definition is refused when it is given, not when a crawl meets it.
 Result<> Check(const Json& definition) {
-  const auto made = MakeCustomClassifier(definition);
+  const auto made = classify::MakeCustomClassifier(definition);
   if (made) return {};
   Error error = made.error();
   error.kind = ErrorKind::kInvalidInput;
@@ -19,26 +21,26 @@ Result<> Check(const Json& definition) {
 
 }  // namespace
 
-Result<Json> CreateClassifier(Session& session, Json& request) {
+Result<Json> CreateClassifier(catalog::Session& session, Json& request) {
   TRY(Check(request));
   Json& classifier = request.MutableMembers().front().second;
   classifier.Set("CreationTime", session.seconds());
   classifier.Set("LastUpdated", session.seconds());
   classifier.Set("Version", 1);
   TRY(Classifiers(session).Create(classifier["Name"].text(), request));
-  return Done();
+  return catalog::Done();
 }
 
-Result<Json> GetClassifier(Session& session, Json& request) {
-  return Reply("Classifier", TRY(Classifiers(session).Get(request["Name"].text())));
+Result<Json> GetClassifier(catalog::Session& session, Json& request) {
+  return catalog::Reply("Classifier", TRY(Classifiers(session).Get(request["Name"].text())));
 }
 
-Result<Json> GetClassifiers(Session& session, Json& request) {
+Result<Json> GetClassifiers(catalog::Session& session, Json& request) {
   return Classifiers(session).List(request, "Classifiers", [](Json definition) { return definition; });
 }
 
 // Members that the request leaves out keep their values.
-Result<Json> UpdateClassifier(Session& session, Json& request) {
+Result<Json> UpdateClassifier(catalog::Session& session, Json& request) {
   if (request.members().size() != 1) TRY(Check(request));
   const auto& [kind, changes] = request.members().front();
   const std::string& name = changes["Name"].text();
@@ -50,12 +52,12 @@ Result<Json> UpdateClassifier(Session& session, Json& request) {
   classifier->Set("Version", (*classifier)["Version"].integer() + 1);
   TRY(Check(definition));
   TRY(Classifiers(session).Put(name, definition));
-  return Done();
+  return catalog::Done();
 }
 
-Result<Json> DeleteClassifier(Session& session, Json& request) {
+Result<Json> DeleteClassifier(catalog::Session& session, Json& request) {
   TRY(Classifiers(session).Delete(request["Name"].text()));
-  return Done();
+  return catalog::Done();
 }
 
-}  // namespace limno
+}  // namespace limno::crawlers

@@ -2,12 +2,12 @@
 
 #include "catalog/session.h"
 
-namespace limno {
+namespace limno::crawlers {
 
-Result<Json> CreateClassifier(Session& session, Json& request);
-Result<Json> GetClassifier(Session& session, Json& request);
-Result<Json> GetClassifiers(Session& session, Json& request);
-Result<Json> UpdateClassifier(Session& session, Json& request);
-Result<Json> DeleteClassifier(Session& session, Json& request);
+Result<Json> CreateClassifier(catalog::Session& session, Json& request);
+Result<Json> GetClassifier(catalog::Session& session, Json& request);
+Result<Json> GetClassifiers(catalog::Session& session, Json& request);
+Result<Json> UpdateClassifier(catalog::Session& session, Json& request);
+Result<Json> DeleteClassifier(catalog::Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::crawlers

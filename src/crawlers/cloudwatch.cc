@@ -9,7 +9,7 @@
 #include "catalog/paging.h"
 #include "crawlers/records.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
 constexpr std::int64_t kMaxEvents = 10'000;
@@ -26,14 +26,14 @@ Result<> CheckGroup(const Json& request) {
 }
 
 Result<std::optional<std::string>> Position(std::string_view token) {
-  const auto position = PagePosition(Reply("NextToken", token));
+  const auto position = catalog::PagePosition(catalog::Reply("NextToken", token));
   return position ? position : Failure(position.error()).Code("InvalidParameterException");
 }
 
-KeyRange TimeRange(const Json& request, std::uint64_t past_end) {
+catalog::KeyRange TimeRange(const Json& request, std::uint64_t past_end) {
   // Unsigned, since clients give the largest time there is for "no end".
   const auto time = [](const Json& given) { return static_cast<std::uint64_t>(std::max<Millis>(given.integer(), 0)); };
-  KeyRange range{.from = SortableBytes(time(request["startTime"]))};
+  catalog::KeyRange range{.from = SortableBytes(time(request["startTime"]))};
   if (request["endTime"]) range.end = SortableBytes(time(request["endTime"]) + past_end);
   return range;
 }
@@ -78,39 +78,39 @@ class Pattern {
 }  // namespace
 
 // At either end the reply repeats the token that it was given, which is how clients know to stop.
-Result<Json> GetLogEvents(Session& session, Json& request) {
+Result<Json> GetLogEvents(catalog::Session& session, Json& request) {
   TRY(CheckGroup(request));
   const Json stored = TRY(Crawlers(session.store).Find(request["logStreamName"].text()));
   if (!stored) return NoSuch("stream");
   const std::string_view token = request["nextToken"].text();
   const bool forward = token.empty() ? request["startFromHead"].boolean() : token.starts_with("f/");
   const auto position = TRY(Position(token.substr(std::min<std::size_t>(token.size(), 2))));
-  KeyRange range = TimeRange(request, 0);
+  catalog::KeyRange range = TimeRange(request, 0);
   if (position && forward) range.from = std::max(range.from, *position);
   if (position && !forward) range.end = std::min(range.end.value_or(*position), *position);
 
   std::map<std::string, Json> events;
-  TRY(session.store.Scan(LogOf(stored), range, forward ? Order::kAscending : Order::kDescending,
+  TRY(session.store.Scan(LogOf(stored), range, forward ? catalog::Order::kAscending : catalog::Order::kDescending,
                          [&](auto key, auto line) -> Result<bool> {
                            events.emplace(key, Event(key, line));
                            return std::ssize(events) < request["limit"].integer(kMaxEvents);
                          }));
   const std::string first = events.empty() ? position.value_or("") : events.begin()->first;
-  const std::string past_last = events.empty() ? first : KeyRange::After(events.rbegin()->first).from;
+  const std::string past_last = events.empty() ? first : catalog::KeyRange::After(events.rbegin()->first).from;
   Json reply = Json::Object{{"events", Json::Array{}},
-                            {"nextForwardToken", "f/" + PageToken(past_last)},
-                            {"nextBackwardToken", "b/" + PageToken(first)}};
+                            {"nextForwardToken", "f/" + catalog::PageToken(past_last)},
+                            {"nextBackwardToken", "b/" + catalog::PageToken(first)}};
   for (auto& [key, event] : events) reply.At("events").Append(std::move(event));
   return reply;
 }
 
-Result<Json> FilterLogEvents(Session& session, Json& request) {
+Result<Json> FilterLogEvents(catalog::Session& session, Json& request) {
   TRY(CheckGroup(request));
   const Pattern pattern = TRY(Pattern::Parse(request["filterPattern"].text()));
   const std::string after = TRY(Position(request["nextToken"].text())).value_or("");
   const auto limit = static_cast<std::size_t>(request["limit"].integer(kMaxEvents));
   constexpr std::size_t kKeyBytes = 16;
-  KeyRange range = TimeRange(request, 1);
+  catalog::KeyRange range = TimeRange(request, 1);
   range.from = std::max(range.from, after.substr(0, kKeyBytes));
 
   // The streams are merged by time; one event more than the limit shows that there is another page.
@@ -120,7 +120,7 @@ Result<Json> FilterLogEvents(Session& session, Json& request) {
     if (!name.starts_with(request["logStreamNamePrefix"].text()) ||
         (!streams.empty() && !std::ranges::contains(streams, Json(name))))
       continue;
-    TRY(session.store.Scan(LogOf(stored), range, Order::kAscending,
+    TRY(session.store.Scan(LogOf(stored), range, catalog::Order::kAscending,
                            [&](std::string_view key, auto line) -> Result<bool> {
                              const std::string position = std::string(key) + name;
                              if (events.size() > limit && position > events.rbegin()->first) return false;
@@ -135,34 +135,36 @@ Result<Json> FilterLogEvents(Session& session, Json& request) {
   Json reply = Json::Object{{"events", Json::Array{}}, {"searchedLogStreams", Json::Array{}}};
   if (events.size() > limit) {
     events.erase(std::prev(events.end()));
-    reply.Set("nextToken", PageToken(events.rbegin()->first));
+    reply.Set("nextToken", catalog::PageToken(events.rbegin()->first));
   }
   for (auto& [position, event] : events) reply.At("events").Append(std::move(event));
   return reply;
 }
 
-Result<Json> DescribeLogGroups(Session& /*session*/, Json& request) {
+Result<Json> DescribeLogGroups(catalog::Session& /*session*/, Json& request) {
   Json::Array groups;
-  if (kLogGroup.starts_with(request["logGroupNamePrefix"].text())) groups.push_back(Reply("logGroupName", kLogGroup));
-  return Reply("logGroups", std::move(groups));
+  if (kLogGroup.starts_with(request["logGroupNamePrefix"].text()))
+    groups.push_back(catalog::Reply("logGroupName", kLogGroup));
+  return catalog::Reply("logGroups", std::move(groups));
 }
 
-Result<Json> DescribeLogStreams(Session& session, Json& request) {
+Result<Json> DescribeLogStreams(catalog::Session& session, Json& request) {
   TRY(CheckGroup(request));
   Json::Array streams;
   for (const auto& [name, stored] : TRY(Crawlers(session.store).All())) {
     if (!name.starts_with(request["logStreamNamePrefix"].text())) continue;
-    TRY(session.store.Scan(LogOf(stored), {}, Order::kDescending, [&](std::string_view key, auto) -> Result<bool> {
-      streams.emplace_back(Json::Object{{"logStreamName", name},
-                                        {"creationTime", stored["Crawler"]["CreationTime"].integer() * kSecond},
-                                        {"lastEventTimestamp", BigEndian<Millis>(key)}});
-      return false;
-    }));
+    TRY(session.store.Scan(
+        LogOf(stored), {}, catalog::Order::kDescending, [&](std::string_view key, auto) -> Result<bool> {
+          streams.emplace_back(Json::Object{{"logStreamName", name},
+                                            {"creationTime", stored["Crawler"]["CreationTime"].integer() * kSecond},
+                                            {"lastEventTimestamp", BigEndian<Millis>(key)}});
+          return false;
+        }));
   }
   if (request["orderBy"] == "LastEventTime")
     std::ranges::stable_sort(streams, {}, [](const Json& it) { return it["lastEventTimestamp"].integer(); });
   if (request["descending"].boolean()) std::ranges::reverse(streams);
-  return Reply("logStreams", std::move(streams));
+  return catalog::Reply("logStreams", std::move(streams));
 }
 
-}  // namespace limno
+}  // namespace limno::crawlers

@@ -2,12 +2,12 @@
 
 #include "catalog/session.h"
 
-namespace limno {
+namespace limno::crawlers {
 
 // CloudWatch Logs' reads, for the one group /aws-glue/crawlers, which has a stream for each crawler.
-Result<Json> GetLogEvents(Session& session, Json& request);
-Result<Json> FilterLogEvents(Session& session, Json& request);
-Result<Json> DescribeLogGroups(Session& session, Json& request);
-Result<Json> DescribeLogStreams(Session& session, Json& request);
+Result<Json> GetLogEvents(catalog::Session& session, Json& request);
+Result<Json> FilterLogEvents(catalog::Session& session, Json& request);
+Result<Json> DescribeLogGroups(catalog::Session& session, Json& request);
+Result<Json> DescribeLogStreams(catalog::Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::crawlers

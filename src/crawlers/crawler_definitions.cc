@@ -9,7 +9,7 @@
 #include "crawlers/records.h"
 #include "crawlers/runs.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
 Failure Refuse(std::string_view code, std::string_view name, std::string_view why) {
@@ -47,7 +47,7 @@ void Apply(Json& request, Json& crawler) {
                      Json::Object{{"UseLakeFormationCredentials", false}, {"AccountId", ""}});
 }
 
-Result<> Save(Session& session, Json& stored) {
+Result<> Save(catalog::Session& session, Json& stored) {
   Json& crawler = stored.At("Crawler");
   crawler.Set("LastUpdated", session.seconds());
   crawler.Set("Version", crawler["Version"].integer() + 1);
@@ -55,7 +55,7 @@ Result<> Save(Session& session, Json& stored) {
   return Crawlers(session.store).Put(crawler["Name"].text(), stored);
 }
 
-Result<Json> Render(Session& session, Json stored) {
+Result<Json> Render(catalog::Session& session, Json stored) {
   Json crawler = stored.Take("Crawler");
   const Json run = TRY(ActiveRuns(session.store).Find(crawler["Name"].text()));
   crawler.Set("State", run ? run["State"] : "READY");
@@ -64,7 +64,7 @@ Result<Json> Render(Session& session, Json stored) {
   return crawler;
 }
 
-Result<Json> SwitchSchedule(Session& session, const Json& request, bool on) {
+Result<Json> SwitchSchedule(catalog::Session& session, const Json& request, bool on) {
   const std::string& name = request["CrawlerName"].text();
   Json stored = TRY(Crawlers(session.store).Get(name));
   Json& crawler = stored.At("Crawler");
@@ -76,70 +76,71 @@ Result<Json> SwitchSchedule(Session& session, const Json& request, bool on) {
   crawler.At("Schedule").Set("State", on ? "SCHEDULED" : "NOT_SCHEDULED");
   TRY(PlanNextFiring(session.store, crawler, session.now));
   TRY(Crawlers(session.store).Put(name, stored));
-  return Done();
+  return catalog::Done();
 }
 
 }  // namespace
 
-Result<CrawlSettings> CheckCrawler(const Json& crawler, const AccessPolicy& policy) {
-  CrawlSettings settings = TRY(ReadCrawler(crawler));
-  for (const Target& target : settings.targets) {
+Result<crawl::CrawlSettings> CheckCrawler(const Json& crawler, const objects::AccessPolicy& policy) {
+  crawl::CrawlSettings settings = TRY(crawl::ReadCrawler(crawler));
+  for (const crawl::Target& target : settings.targets) {
     if (const Result<> allowed = policy.Check(target.url); !allowed)
       return Failure(allowed.error()).Code("InvalidInputException");
   }
   return settings;
 }
 
-Result<> PlanNextFiring(Transaction& store, const Json& crawler, Millis now) {
+Result<> PlanNextFiring(catalog::Transaction& store, const Json& crawler, Millis now) {
   std::optional<Millis> next;
   if (crawler["Schedule"]) next = TRY(Cron::Parse(crawler["Schedule"]["ScheduleExpression"].text())).NextAfter(now);
-  return Schedules(store).Put(crawler["Name"].text(),
-                              next && crawler["Schedule"]["State"] == "SCHEDULED" ? Reply("Next", *next) : Json());
+  return Schedules(store).Put(crawler["Name"].text(), next && crawler["Schedule"]["State"] == "SCHEDULED"
+                                                          ? catalog::Reply("Next", *next)
+                                                          : Json());
 }
 
-Result<Json> CreateCrawler(Session& session, Json& request, const AccessPolicy& policy) {
+Result<Json> CreateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy) {
   const std::string name = request["Name"].text();
   const std::int64_t id = TRY(session.store.NextId());
-  Json stored = Json::Object{{"Id", id}, {"Crawler", Reply("CreationTime", session.seconds())}};
+  Json stored = Json::Object{{"Id", id}, {"Crawler", catalog::Reply("CreationTime", session.seconds())}};
   TRY(Crawlers(session.store).Create(name, stored));
-  TRY(ReplaceTags(session, "crawler/" + name, request["Tags"]));
+  TRY(catalog::ReplaceTags(session, "crawler/" + name, request["Tags"]));
   Apply(request, stored.At("Crawler"));
   TRY(CheckCrawler(stored["Crawler"], policy));
   TRY(Save(session, stored));
-  return Done();
+  return catalog::Done();
 }
 
-Result<Json> UpdateCrawler(Session& session, Json& request, const AccessPolicy& policy) {
+Result<Json> UpdateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy) {
   Json stored = TRY(IdleCrawler(session.store, request["Name"].text()));
   Apply(request, stored.At("Crawler"));
   TRY(CheckCrawler(stored["Crawler"], policy));
   TRY(Save(session, stored));
-  return Done();
+  return catalog::Done();
 }
 
-Result<Json> DeleteCrawler(Session& session, Json& request) {
+Result<Json> DeleteCrawler(catalog::Session& session, Json& request) {
   const std::string& name = request["Name"].text();
   const Json stored = TRY(IdleCrawler(session.store, name));
   TRY(Crawlers(session.store).Delete(name));
   TRY(Schedules(session.store).Put(name, {}));
-  TRY(Discard(session.store, HistoryOf(stored)));
-  TRY(Discard(session.store, LogOf(stored)));
-  TRY(Forget(session.store, name));
-  TRY(ReplaceTags(session, "crawler/" + name, {}));
-  return Done();
+  TRY(catalog::Discard(session.store, HistoryOf(stored)));
+  TRY(catalog::Discard(session.store, LogOf(stored)));
+  TRY(crawl::Forget(session.store, name));
+  TRY(catalog::ReplaceTags(session, "crawler/" + name, {}));
+  return catalog::Done();
 }
 
-Result<Json> GetCrawler(Session& session, Json& request) {
-  return Reply("Crawler", TRY(Render(session, TRY(Crawlers(session.store).Get(request["Name"].text())))));
+Result<Json> GetCrawler(catalog::Session& session, Json& request) {
+  return catalog::Reply("Crawler", TRY(Render(session, TRY(Crawlers(session.store).Get(request["Name"].text())))));
 }
 
-Result<Json> GetCrawlers(Session& session, Json& request) {
+Result<Json> GetCrawlers(catalog::Session& session, Json& request) {
   return Crawlers(session.store).List(request, "Crawlers", [&](Json stored) {
     return Render(session, std::move(stored));
   });
 }
 
-Result<Json> BatchGetCrawlers(Session& session, Json& request) {
+Result<Json> BatchGetCrawlers(catalog::Session& session, Json& request) {
   Json reply = Json::Object{{"Crawlers", Json::Array{}}, {"CrawlersNotFound", Json::Array{}}};
   for (const Json& name : request["CrawlerNames"].items()) {
     if (Json stored = TRY(Crawlers(session.store).Find(name.text()))) {
@@ -151,23 +152,27 @@ Result<Json> BatchGetCrawlers(Session& session, Json& request) {
   return reply;
 }
 
-Result<Json> ListCrawlers(Session& session, Json& request) {
+Result<Json> ListCrawlers(catalog::Session& session, Json& request) {
   return Crawlers(session.store).List(request, "CrawlerNames", [&](const Json& stored) -> Result<Json> {
     const Json& name = stored["Crawler"]["Name"];
-    const Json tags = request["Tags"] ? TRY(TagsOf(session, "crawler/" + name.text())) : Json();
+    const Json tags = request["Tags"] ? TRY(catalog::TagsOf(session, "crawler/" + name.text())) : Json();
     const auto has_tag = [&](const Json::Member& tag) { return tags[tag.first] == tag.second; };
     return std::ranges::all_of(request["Tags"].members(), has_tag) ? name : Json();
   });
 }
 
-Result<Json> UpdateCrawlerSchedule(Session& session, Json& request) {
+Result<Json> UpdateCrawlerSchedule(catalog::Session& session, Json& request) {
   Json stored = TRY(Crawlers(session.store).Get(request["CrawlerName"].text()));
   SetSchedule(stored.At("Crawler"), request["Schedule"].text());
   TRY(Save(session, stored));
-  return Done();
+  return catalog::Done();
 }
 
-Result<Json> StartCrawlerSchedule(Session& session, Json& request) { return SwitchSchedule(session, request, true); }
-Result<Json> StopCrawlerSchedule(Session& session, Json& request) { return SwitchSchedule(session, request, false); }
+Result<Json> StartCrawlerSchedule(catalog::Session& session, Json& request) {
+  return SwitchSchedule(session, request, true);
+}
+Result<Json> StopCrawlerSchedule(catalog::Session& session, Json& request) {
+  return SwitchSchedule(session, request, false);
+}
 
-}  // namespace limno
+}  // namespace limno::crawlers

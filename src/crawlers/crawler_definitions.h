@@ -4,24 +4,24 @@
 #include "crawl/settings.h"
 #include "objects/access_policy.h"
 
-namespace limno {
+namespace limno::crawlers {
 
 // Reads a definition and checks that the server may touch its targets.
-Result<CrawlSettings> CheckCrawler(const Json& crawler, const AccessPolicy& policy);
+Result<crawl::CrawlSettings> CheckCrawler(const Json& crawler, const objects::AccessPolicy& policy);
 
-Result<Json> CreateCrawler(Session& session, Json& request, const AccessPolicy& policy);
-Result<Json> UpdateCrawler(Session& session, Json& request, const AccessPolicy& policy);
-Result<Json> DeleteCrawler(Session& session, Json& request);
-Result<Json> GetCrawler(Session& session, Json& request);
-Result<Json> GetCrawlers(Session& session, Json& request);
-Result<Json> BatchGetCrawlers(Session& session, Json& request);
-Result<Json> ListCrawlers(Session& session, Json& request);
+Result<Json> CreateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy);
+Result<Json> UpdateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy);
+Result<Json> DeleteCrawler(catalog::Session& session, Json& request);
+Result<Json> GetCrawler(catalog::Session& session, Json& request);
+Result<Json> GetCrawlers(catalog::Session& session, Json& request);
+Result<Json> BatchGetCrawlers(catalog::Session& session, Json& request);
+Result<Json> ListCrawlers(catalog::Session& session, Json& request);
 
-Result<Json> UpdateCrawlerSchedule(Session& session, Json& request);
-Result<Json> StartCrawlerSchedule(Session& session, Json& request);
-Result<Json> StopCrawlerSchedule(Session& session, Json& request);
+Result<Json> UpdateCrawlerSchedule(catalog::Session& session, Json& request);
+Result<Json> StartCrawlerSchedule(catalog::Session& session, Json& request);
+Result<Json> StopCrawlerSchedule(catalog::Session& session, Json& request);
 
 // Notes when a crawler's schedule fires next, or that it does not.
-Result<> PlanNextFiring(Transaction& store, const Json& crawler, Millis now);
+Result<> PlanNextFiring(catalog::Transaction& store, const Json& crawler, Millis now);
 
-}  // namespace limno
+}  // namespace limno::crawlers

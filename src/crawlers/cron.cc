@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
 constexpr std::string_view kMonths[] = {"January", "February", "March",     "April",   "May",      "June",
@@ -199,4 +199,4 @@ std::string Cron::InWords() const {
          after(", in ", ValuesInWords(kYear));
 }
 
-}  // namespace limno
+}  // namespace limno::crawlers

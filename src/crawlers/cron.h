@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/result.h"
 
-namespace limno {
+namespace limno::crawlers {
 
 // Glue's cron(Minutes Hours Day-of-month Month Day-of-week Year), in UTC.
 class Cron {
@@ -45,4 +45,4 @@ class Cron {
   int nth_ = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::crawlers

@@ -9,12 +9,12 @@
 #include "catalog/record.h"
 #include "crawlers/records.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
 constexpr Millis kRunRetention = 365 * kDay;
 
-Result<Json> FactsOf(std::string_view row) { return Record::ParseStored(ByteReader(row).Sized()); }
+Result<Json> FactsOf(std::string_view row) { return catalog::Record::ParseStored(ByteReader(row).Sized()); }
 
 bool IsNumeric(const Json& filter) { return filter["FieldName"] != "STATE" && filter["FieldName"] != "CRAWL_ID"; }
 
@@ -34,20 +34,22 @@ bool PassesFilter(const Json& crawl, const Json& filter) {
          (std::is_lt(order) && test.starts_with('L'));
 }
 
-Result<Json> MetricsOf(Session& session, const Json& stored) {
+Result<Json> MetricsOf(catalog::Session& session, const Json& stored) {
   constexpr std::size_t kRecentRuns = 100;
   const std::string& name = stored["Crawler"]["Name"].text();
   Json metrics = Json::Object{{"CrawlerName", name}, {"TablesCreated", 0}, {"TablesUpdated", 0}, {"TablesDeleted", 0}};
   std::vector<double> durations;
-  TRY(session.store.Scan(HistoryOf(stored), {}, Order::kDescending, [&](auto, std::string_view row) -> Result<bool> {
-    const Json facts = TRY(FactsOf(row));
-    if (!facts["Crawl"]["EndTime"]) return true;
-    for (const auto& [count, value] : durations.empty() ? facts["Metrics"].members() : Json::Object())
-      metrics.Set(count, value);
-    durations.push_back(
-        std::round((facts["Crawl"]["EndTime"].number() - facts["Crawl"]["StartTime"].number()) * kSecond) / kSecond);
-    return durations.size() < kRecentRuns;
-  }));
+  TRY(session.store.Scan(
+      HistoryOf(stored), {}, catalog::Order::kDescending, [&](auto, std::string_view row) -> Result<bool> {
+        const Json facts = TRY(FactsOf(row));
+        if (!facts["Crawl"]["EndTime"]) return true;
+        for (const auto& [count, value] : durations.empty() ? facts["Metrics"].members() : Json::Object())
+          metrics.Set(count, value);
+        durations.push_back(
+            std::round((facts["Crawl"]["EndTime"].number() - facts["Crawl"]["StartTime"].number()) * kSecond) /
+            kSecond);
+        return durations.size() < kRecentRuns;
+      }));
   metrics.Set("LastRuntimeSeconds", durations.empty() ? 0.0 : durations.front());
   std::ranges::sort(durations);
   const double median = durations.empty() ? 0 : durations[durations.size() / 2];
@@ -61,7 +63,7 @@ Result<Json> MetricsOf(Session& session, const Json& stored) {
 
 }  // namespace
 
-Result<Json> ListCrawls(Session& session, Json& request) {
+Result<Json> ListCrawls(catalog::Session& session, Json& request) {
   const Json stored = TRY(Crawlers(session.store).Get(request["CrawlerName"].text()));
   for (const Json& filter : request["Filters"].items()) {
     if (const std::string& value = filter["FieldValue"].text(); IsNumeric(filter) && !ParseNumber<double>(value)) {
@@ -76,10 +78,11 @@ Result<Json> ListCrawls(Session& session, Json& request) {
                ? crawl
                : Json();
   };
-  return ListPage(session.store, HistoryOf(stored), request, "Crawls", 20, render, Order::kDescending);
+  return catalog::ListPage(session.store, HistoryOf(stored), request, "Crawls", 20, render,
+                           catalog::Order::kDescending);
 }
 
-Result<Json> GetCrawlerMetrics(Session& session, Json& request) {
+Result<Json> GetCrawlerMetrics(catalog::Session& session, Json& request) {
   const Json::Array& names = request["CrawlerNameList"].items();
   return Crawlers(session.store).List(request, "CrawlerMetricsList", [&](const Json& stored) {
     return names.empty() || std::ranges::contains(names, stored["Crawler"]["Name"]) ? MetricsOf(session, stored)
@@ -87,15 +90,15 @@ Result<Json> GetCrawlerMetrics(Session& session, Json& request) {
   });
 }
 
-Result<Json> GetCrawlReport(Session& session, Json& request) {
+Result<Json> GetCrawlReport(catalog::Session& session, Json& request) {
   const std::string& name = request["CrawlerName"].text();
   const Json stored = TRY(Crawlers(session.store).Get(name));
-  Json reply = Done();
+  Json reply = catalog::Done();
   reply.Set("Progress", TRY(ActiveRuns(session.store).Find(name)).Take("Progress"));
-  TRY(session.store.Scan(HistoryOf(stored), {}, Order::kDescending,
+  TRY(session.store.Scan(HistoryOf(stored), {}, catalog::Order::kDescending,
                          [&](auto key, std::string_view row) -> Result<bool> {
                            if (!key.ends_with(request["CrawlId"].text())) return true;
-                           Record record = TRY(Record::Decode(row));
+                           catalog::Record record = TRY(catalog::Record::Decode(row));
                            reply.Set("Crawl", record.facts.Take("Crawl"));
                            if (!record.document.empty()) reply.Set("Report", Json::Raw(std::move(record.document)));
                            return false;
@@ -103,9 +106,9 @@ Result<Json> GetCrawlReport(Session& session, Json& request) {
   return reply;
 }
 
-Result<> ExpireHistory(Transaction& store, Millis now, Millis log_retention) {
+Result<> ExpireHistory(catalog::Transaction& store, Millis now, Millis log_retention) {
   const auto older_than = [&](Millis age) {
-    return KeyRange{.end = SortableBytes(static_cast<std::uint64_t>(std::max<Millis>(now - age, 0)))};
+    return catalog::KeyRange{.end = SortableBytes(static_cast<std::uint64_t>(std::max<Millis>(now - age, 0)))};
   };
   for (const auto& [name, stored] : TRY(Crawlers(store).All())) {
     TRY(store.EraseRange(HistoryOf(stored), older_than(kRunRetention)));
@@ -114,4 +117,4 @@ Result<> ExpireHistory(Transaction& store, Millis now, Millis log_retention) {
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::crawlers

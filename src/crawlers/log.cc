@@ -6,24 +6,24 @@
 #include "base/text.h"
 #include "crawlers/records.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
-std::string ValuesText(const PartitionChanges& changes) {
+std::string ValuesText(const crawl::PartitionChanges& changes) {
   std::vector<std::string> lists;
   for (const auto& values : changes.examples) lists.push_back('[' + Join(values, ", ") + ']');
   const std::uint64_t more = changes.count - lists.size();
   return fmt::format("[{}]{}", Join(lists, ", "), more > 0 ? fmt::format(" and {} more", WithThousands(more)) : "");
 }
 
-void AddTableLines(const TableReport& table, std::vector<LogLine>& lines) {
+void AddTableLines(const crawl::TableReport& table, std::vector<LogLine>& lines) {
   const std::string where = fmt::format("{} in database {}", table.name, table.database);
   const auto add = [&](std::string text) { lines.push_back({"INFO", std::move(text)}); };
-  if (table.action == TableAction::kCreated) add("Created table " + where);
-  if (table.action == TableAction::kDeleted) add(fmt::format("Deleted table {}: its data is gone", where));
-  if (table.action == TableAction::kDeprecated)
+  if (table.action == crawl::TableAction::kCreated) add("Created table " + where);
+  if (table.action == crawl::TableAction::kDeleted) add(fmt::format("Deleted table {}: its data is gone", where));
+  if (table.action == crawl::TableAction::kDeprecated)
     add(fmt::format("Table {} is marked deprecated: no matching data was found at {}", table.name, table.location));
-  if (table.action == TableAction::kMissing)
+  if (table.action == crawl::TableAction::kMissing)
     add(fmt::format("Found table {} with no matching data at {}", where, table.location));
   if (!table.changes.empty())
     add(fmt::format("Table {} has been updated with new schema: {}", where, Truncate(Join(table.changes, "; "), 2000)));
@@ -59,15 +59,16 @@ void AddSummary(std::string_view subject, std::array<std::uint64_t, 3> counts, s
 
 }  // namespace
 
-Result<> AppendLog(Transaction& store, const Json& stored_crawler, const Json& run, Millis now,
+Result<> AppendLog(catalog::Transaction& store, const Json& stored_crawler, const Json& run, Millis now,
                    const std::vector<LogLine>& lines) {
   auto time = static_cast<std::uint64_t>(now);
   std::uint64_t number = 0;
-  TRY(store.Scan(LogOf(stored_crawler), {}, Order::kDescending, [&](std::string_view key, auto) -> Result<bool> {
-    time = std::max(time, BigEndian<std::uint64_t>(key));
-    number = BigEndian<std::uint64_t>(key.substr(sizeof time));
-    return false;
-  }));
+  TRY(store.Scan(LogOf(stored_crawler), {}, catalog::Order::kDescending,
+                 [&](std::string_view key, auto) -> Result<bool> {
+                   time = std::max(time, BigEndian<std::uint64_t>(key));
+                   number = BigEndian<std::uint64_t>(key.substr(sizeof time));
+                   return false;
+                 }));
   for (const LogLine& line : lines) {
     TRY(store.Put(LogOf(stored_crawler), SortableBytes(time) + SortableBytes(++number),
                   fmt::format("[{}] {} : {}", run["CrawlId"].text(), line.level, Printable(line.text))));
@@ -79,9 +80,9 @@ std::string CountsText(std::uint64_t listed, std::uint64_t opened) {
   return fmt::format("Listed {} and opened {}", Counted(listed, "object"), WithThousands(opened));
 }
 
-std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<CrawlReport>& outcome) {
+std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<crawl::CrawlReport>& outcome) {
   if (!outcome) return {{outcome.error().kind == ErrorKind::kCancelled ? "INFO" : "ERROR", outcome.error().ToString()}};
-  const CrawlReport& report = *outcome;
+  const crawl::CrawlReport& report = *outcome;
   std::vector<LogLine> lines;
   for (const std::string& remark : report.remarks) lines.push_back({"INFO", remark});
   lines.push_back({"INFO", CountsText(report.files, report.opened)});
@@ -91,22 +92,22 @@ std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<CrawlReport>
   lines.push_back({"INFO", fmt::format("Crawler configured with {}SchemaChangePolicy {}.",
                                        configuration.empty() ? "" : "Configuration " + configuration + " and ",
                                        crawler["SchemaChangePolicy"].Dump())});
-  for (const TableReport& table : report.tables) AddTableLines(table, lines);
+  for (const crawl::TableReport& table : report.tables) AddTableLines(table, lines);
   for (const Finding& finding : report.findings) lines.push_back(FindingLine(finding));
   if (report.failure) {
     lines.push_back({"ERROR", report.failure->ToString()});
     return lines;
   }
   lines.push_back({"BENCHMARK", "Finished writing to Catalog"});
-  using enum TableAction;
-  AddSummary(
-      "PARTITION",
-      {report.Count(&TableReport::added), report.Count(&TableReport::updated), report.Count(&TableReport::deleted)},
-      lines);
+  using enum crawl::TableAction;
+  AddSummary("PARTITION",
+             {report.Count(&crawl::TableReport::added), report.Count(&crawl::TableReport::updated),
+              report.Count(&crawl::TableReport::deleted)},
+             lines);
   AddSummary("TABLE",
              {report.Count(kCreated), report.Count(kUpdated) + report.Count(kDeprecated), report.Count(kDeleted)},
              lines);
   return lines;
 }
 
-}  // namespace limno
+}  // namespace limno::crawlers

@@ -13,16 +13,20 @@
 //   Schedules    {Next: when it fires}, for those that are on
 //   History      {Crawl: Glue's record, Report}, by start time
 //   Log          lines, by time
-namespace limno {
+namespace limno::crawlers {
 
 constexpr std::string_view kLogGroup = "/aws-glue/crawlers";
 
-inline Definitions Crawlers(Transaction& store) { return {store, DefinitionKind::kCrawler}; }
-inline Definitions ActiveRuns(Transaction& store) { return {store, DefinitionKind::kActiveRun}; }
-inline Definitions Schedules(Transaction& store) { return {store, DefinitionKind::kSchedule}; }
-inline Shelf HistoryOf(const Json& stored) { return {Space::kCrawlRuns, stored["Id"].integer()}; }
-inline Shelf LogOf(const Json& stored) { return {Space::kCrawlLogs, stored["Id"].integer()}; }
+inline catalog::Definitions Crawlers(catalog::Transaction& store) { return {store, catalog::DefinitionKind::kCrawler}; }
+inline catalog::Definitions ActiveRuns(catalog::Transaction& store) {
+  return {store, catalog::DefinitionKind::kActiveRun};
+}
+inline catalog::Definitions Schedules(catalog::Transaction& store) {
+  return {store, catalog::DefinitionKind::kSchedule};
+}
+inline catalog::Shelf HistoryOf(const Json& stored) { return {catalog::Space::kCrawlRuns, stored["Id"].integer()}; }
+inline catalog::Shelf LogOf(const Json& stored) { return {catalog::Space::kCrawlLogs, stored["Id"].integer()}; }
 
 inline double InSeconds(Millis time) { return static_cast<double>(time) / kSecond; }
 
-}  // namespace limno
+}  // namespace limno::crawlers

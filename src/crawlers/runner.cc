@@ -18,7 +18,7 @@
 #include "crawlers/runs.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
 constexpr Millis kTick = 500;
@@ -36,14 +36,14 @@ Json Identity() {
   return Json::Object{{"Host", Hex(Md5(host))}, {"Process", getpid()}, {"Runner", RandomUuid()}};
 }
 
-Result<> EndRun(Transaction& store, const std::string& name, const Json& run, Error why, Millis now) {
+Result<> EndRun(catalog::Transaction& store, const std::string& name, const Json& run, Error why, Millis now) {
   if (!run["Finished"]) TRY(RecordOutcome(store, name, std::unexpected(std::move(why)), now));
   return CloseRun(store, name, now);
 }
 
 }  // namespace
 
-CrawlerRunner::CrawlerRunner(Store& store, Client& catalog, Options options)
+CrawlerRunner::CrawlerRunner(catalog::Store& store, glue::Client& catalog, Options options)
     : store_(store),
       catalog_(catalog),
       options_(std::move(options)),
@@ -66,7 +66,7 @@ void CrawlerRunner::Wake() {
 void CrawlerRunner::Loop(const std::stop_token& stop) {
   std::string last_error;
   while (!stop.stop_requested()) {
-    const Result<bool> has_trash = Tick().and_then([this] { return ReclaimTrash(store_); });
+    const Result<bool> has_trash = Tick().and_then([this] { return catalog::ReclaimTrash(store_); });
     const std::string error = has_trash ? "" : has_trash.error().ToString();
     if (!error.empty() && error != last_error) options_.log("crawlers cannot be run: " + error);
     last_error = error;
@@ -90,7 +90,7 @@ Result<> CrawlerRunner::Tick() {
   }
   // An idle server only reads.
   bool has_work = false;
-  TRY(store_.Transact(Access::kRead, [&](Transaction& store) -> Result<> {
+  TRY(store_.Transact(catalog::Access::kRead, [&](catalog::Transaction& store) -> Result<> {
     const Json::Object active = TRY(ActiveRuns(store).All());
     has_work = HasWork(active, TRY(Schedules(store).All()), options_.clock());
     for (Run& run : runs_) {
@@ -104,7 +104,7 @@ Result<> CrawlerRunner::Tick() {
   if (!has_work) return {};
 
   std::vector<Json> claimed;
-  TRY(store_.Transact(Access::kWrite, [&](Transaction& store) -> Result<> {
+  TRY(store_.Transact(catalog::Access::kWrite, [&](catalog::Transaction& store) -> Result<> {
     const Millis now = options_.clock();
     Json::Object active = TRY(ActiveRuns(store).All());
     // First come, first served: in order of name, a busy server would never reach the last.
@@ -124,7 +124,7 @@ Result<> CrawlerRunner::Tick() {
 }
 
 // Firings that were missed while no server ran become one. A firing during a run is skipped.
-Result<> CrawlerRunner::FireSchedules(Transaction& store, Millis now) {
+Result<> CrawlerRunner::FireSchedules(catalog::Transaction& store, Millis now) {
   for (const auto& [name, schedule] : TRY(Schedules(store).All())) {
     if (schedule["Next"].integer() > now) continue;
     TRY(PlanNextFiring(store, TRY(Crawlers(store).Get(name))["Crawler"], now));
@@ -134,7 +134,7 @@ Result<> CrawlerRunner::FireSchedules(Transaction& store, Millis now) {
   return {};
 }
 
-Result<> CrawlerRunner::Tend(Transaction& store, const std::string& name, Json run, Millis now,
+Result<> CrawlerRunner::Tend(catalog::Transaction& store, const std::string& name, Json run, Millis now,
                              std::vector<Json>& claimed) {
   const auto own = std::ranges::find(runs_, name, &Run::crawler);
   if (!run["Owner"]) {
@@ -159,8 +159,8 @@ Result<> CrawlerRunner::Tend(Transaction& store, const std::string& name, Json r
 }
 
 // Shows other servers that the run is alive, and people how far it has got.
-Result<> CrawlerRunner::Beat(Transaction& store, Run& own, Json run, Millis now) {
-  const Progress& progress = own.progress;
+Result<> CrawlerRunner::Beat(catalog::Transaction& store, Run& own, Json run, Millis now) {
+  const crawl::Progress& progress = own.progress;
   run.Set("Beat", run["Beat"].integer() + 1);
   run.Set("Progress", Json::Object{{"folders", progress.folders.load()},
                                    {"files", progress.files.load()},
@@ -186,11 +186,11 @@ bool CrawlerRunner::HasDied(const Json& run, Millis now) {
   return ++silence.looks > kMaxSilentLooks;
 }
 
-Result<CrawlReport> CrawlerRunner::Perform(Run& run, const Json& crawler) {
+Result<crawl::CrawlReport> CrawlerRunner::Perform(Run& run, const Json& crawler) {
   // The targets are checked again, since links and the server's options may have changed.
-  const CrawlSettings settings = TRY(CheckCrawler(crawler, options_.policy));
-  const auto objects = MakeObjectStore(options_.policy, [&run] { return !run.progress.Check(); });
-  Result<CrawlReport> outcome = Crawl(catalog_, *objects, settings, {.progress = run.progress});
+  const crawl::CrawlSettings settings = TRY(CheckCrawler(crawler, options_.policy));
+  const auto objects = objects::MakeObjectStore(options_.policy, [&run] { return !run.progress.Check(); });
+  Result<crawl::CrawlReport> outcome = crawl::Crawl(catalog_, *objects, settings, {.progress = run.progress});
   if (outcome || !run.has_timed_out) return outcome;
   return Fail(ErrorKind::kLimitExceeded, "the run timed out after {}",
               Counted(static_cast<std::uint64_t>(options_.time_limit / kHour), "hour"))
@@ -199,23 +199,25 @@ Result<CrawlReport> CrawlerRunner::Perform(Run& run, const Json& crawler) {
 
 void CrawlerRunner::Execute(Run& run, const Json& crawler, const std::string& crawl_id) {
   options_.log(fmt::format("crawler {}: started", run.crawler));
-  const Result<CrawlReport> outcome = Perform(run, crawler);
+  const Result<crawl::CrawlReport> outcome = Perform(run, crawler);
   const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
   options_.log(fmt::format("crawler {}: {}", run.crawler, error ? error->ToString() : "succeeded"));
 
   // If this fails, the run is still ours but has no thread, and the loop ends it as cut off.
-  const auto while_ours = [&](const std::function<Result<>(Transaction&)>& step) {
-    return store_.Transact(Access::kWrite, [&](Transaction& store) -> Result<> {
+  const auto while_ours = [&](const std::function<Result<>(catalog::Transaction&)>& step) {
+    return store_.Transact(catalog::Access::kWrite, [&](catalog::Transaction& store) -> Result<> {
       const Json stored = TRY(ActiveRuns(store).Find(run.crawler));
       return stored["CrawlId"] == crawl_id ? step(store) : Result<>();
     });
   };
-  if (while_ours([&](Transaction& store) { return RecordOutcome(store, run.crawler, outcome, options_.clock()); })) {
+  if (while_ours(
+          [&](catalog::Transaction& store) { return RecordOutcome(store, run.crawler, outcome, options_.clock()); })) {
     Sleep(kStoppingPause);
-    static_cast<void>(while_ours([&](Transaction& store) { return CloseRun(store, run.crawler, options_.clock()); }));
+    static_cast<void>(
+        while_ours([&](catalog::Transaction& store) { return CloseRun(store, run.crawler, options_.clock()); }));
   }
   run.is_over = true;
   Wake();
 }
 
-}  // namespace limno
+}  // namespace limno::crawlers

@@ -8,19 +8,19 @@
 #include <thread>
 
 #include "base/clock.h"
-#include "catalog/client.h"
 #include "crawl/plan/report.h"
 #include "crawl/scan/scan.h"
+#include "glue/client/client.h"
 #include "objects/access_policy.h"
 
-namespace limno {
+namespace limno::crawlers {
 
 // A server's background work: it fires schedules, takes up queued runs, ends those whose server has died, and
 // reclaims what was dropped or has expired. Several servers may do this on one store; its transactions decide who.
 class CrawlerRunner {
  public:
   struct Options {
-    AccessPolicy policy;
+    objects::AccessPolicy policy;
     std::size_t max_running = 4;
     Millis time_limit = kDay;  // Of a run, from when it is taken up.
     Millis log_retention = 30 * kDay;
@@ -29,7 +29,7 @@ class CrawlerRunner {
   };
 
   // `catalog` is a local client on `store`. Both must outlive this.
-  CrawlerRunner(Store& store, Client& catalog, Options options);
+  CrawlerRunner(catalog::Store& store, glue::Client& catalog, Options options);
   // Cancels this server's runs, and waits until that is recorded.
   ~CrawlerRunner();
 
@@ -41,7 +41,7 @@ class CrawlerRunner {
     std::string crawler;
     Millis start = 0;
     Millis last_logged = start;
-    Progress progress;
+    crawl::Progress progress;
     std::atomic<bool> has_timed_out = false;
     std::atomic<bool> is_over = false;
     std::jthread thread;
@@ -50,15 +50,15 @@ class CrawlerRunner {
   void Loop(const std::stop_token& stop);
   Result<> Tick();
   [[nodiscard]] bool HasWork(const Json::Object& active, const Json::Object& schedules, Millis now) const;
-  Result<> FireSchedules(Transaction& store, Millis now);
-  Result<> Tend(Transaction& store, const std::string& name, Json run, Millis now, std::vector<Json>& claimed);
-  static Result<> Beat(Transaction& store, Run& own, Json run, Millis now);
+  Result<> FireSchedules(catalog::Transaction& store, Millis now);
+  Result<> Tend(catalog::Transaction& store, const std::string& name, Json run, Millis now, std::vector<Json>& claimed);
+  static Result<> Beat(catalog::Transaction& store, Run& own, Json run, Millis now);
   bool HasDied(const Json& run, Millis now);
-  Result<CrawlReport> Perform(Run& run, const Json& crawler);
+  Result<crawl::CrawlReport> Perform(Run& run, const Json& crawler);
   void Execute(Run& run, const Json& crawler, const std::string& crawl_id);
 
-  Store& store_;
-  Client& catalog_;
+  catalog::Store& store_;
+  glue::Client& catalog_;
   Options options_;
   Json identity_;
   std::list<Run> runs_;  // Only the loop's thread changes the list.
@@ -76,4 +76,4 @@ class CrawlerRunner {
   std::jthread loop_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawlers

@@ -6,7 +6,7 @@
 #include "crawlers/log.h"
 #include "crawlers/records.h"
 
-namespace limno {
+namespace limno::crawlers {
 namespace {
 
 // A run's report is kept for the console, which needs no more than this of each list.
@@ -28,16 +28,16 @@ Json HistoryEntry(const std::string& name, const Json& run, std::string_view sta
   crawl.Set("CrawlId", run["CrawlId"]);
   crawl.Set("State", state);
   crawl.Set("DPUHour", 0.0);
-  return Reply("Crawl", std::move(crawl));
+  return catalog::Reply("Crawl", std::move(crawl));
 }
 
 // Glue's Summary: JSON whose leaves are strings of more JSON.
-Json Summary(const CrawlReport& report) {
+Json Summary(const crawl::CrawlReport& report) {
   constexpr std::size_t kMaxNames = 100;
   Json tables;
   Json partitions;
-  for (const TableReport& table : report.tables) {
-    using enum TableAction;
+  for (const crawl::TableReport& table : report.tables) {
+    using enum crawl::TableAction;
     if (table.action != kUnchanged && table.action != kMissing) {
       Json& entry = tables.At(table.action == kCreated ? "ADD" : table.action == kDeleted ? "DELETE" : "UPDATE");
       entry.Set("Count", entry["Count"].integer() + 1);
@@ -57,14 +57,14 @@ Json Summary(const CrawlReport& report) {
   return summary ? summary.Dump() : Json();
 }
 
-Json KeptReport(const CrawlReport& report) {
-  CrawlReport kept = report;
-  std::erase_if(kept.tables, [&](const TableReport& table) {
-    return report.tables.size() > kMaxReported && table.action == TableAction::kUnchanged;
+Json KeptReport(const crawl::CrawlReport& report) {
+  crawl::CrawlReport kept = report;
+  std::erase_if(kept.tables, [&](const crawl::TableReport& table) {
+    return report.tables.size() > kMaxReported && table.action == crawl::TableAction::kUnchanged;
   });
   kept.tables.resize(std::min(kept.tables.size(), kMaxReported));
   kept.findings.resize(std::min(kept.findings.size(), kMaxReported));
-  Json json = ToJson(kept);
+  Json json = crawl::ToJson(kept);
   json.Set("table_count", report.tables.size());
   json.Set("finding_count", report.findings.size());
   return json;
@@ -72,28 +72,29 @@ Json KeptReport(const CrawlReport& report) {
 
 }  // namespace
 
-Result<Json> IdleCrawler(Transaction& store, const std::string& name) {
+Result<Json> IdleCrawler(catalog::Transaction& store, const std::string& name) {
   Json stored = TRY(Crawlers(store).Get(name));
   if (!TRY(ActiveRuns(store).Find(name))) return stored;
   return Fail(ErrorKind::kInvalidInput, "Crawler with name {} has already started", name)
       .Code("CrawlerRunningException");
 }
 
-Result<> BeginRun(Transaction& store, const std::string& name, Millis now) {
+Result<> BeginRun(catalog::Transaction& store, const std::string& name, Millis now) {
   const Json stored = TRY(IdleCrawler(store, name));
   const Json run = Json::Object{{"CrawlId", RandomUuid()}, {"State", "RUNNING"}, {"StartTime", now}};
   TRY(ActiveRuns(store).Put(name, run));
-  TRY(store.Put(HistoryOf(stored), HistoryKey(run), Record{HistoryEntry(name, run, "RUNNING")}.Encode()));
+  TRY(store.Put(HistoryOf(stored), HistoryKey(run), catalog::Record{HistoryEntry(name, run, "RUNNING")}.Encode()));
   return AppendLog(store, stored, run, now, {{"BENCHMARK", "Running Start Crawl for Crawler " + name}});
 }
 
-Result<> RecordOutcome(Transaction& store, const std::string& name, const Result<CrawlReport>& outcome, Millis now) {
+Result<> RecordOutcome(catalog::Transaction& store, const std::string& name, const Result<crawl::CrawlReport>& outcome,
+                       Millis now) {
   Json stored = TRY(Crawlers(store).Get(name));
   Json run = TRY(ActiveRuns(store).Get(name));
   const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
   const bool was_stopped = error && error->kind == ErrorKind::kCancelled;
 
-  Record record{HistoryEntry(name, run, was_stopped ? "STOPPED" : error ? "FAILED" : "COMPLETED")};
+  catalog::Record record{HistoryEntry(name, run, was_stopped ? "STOPPED" : error ? "FAILED" : "COMPLETED")};
   Json& crawl = record.facts.At("Crawl");
   Json last = WhereItLogs(name, run);
   last.Set("Status", was_stopped ? "CANCELLED" : error ? "FAILED" : "SUCCEEDED");
@@ -104,10 +105,10 @@ Result<> RecordOutcome(Transaction& store, const std::string& name, const Result
   }
   if (outcome) {
     crawl.Set("Summary", Summary(*outcome));
-    record.facts.Set("Metrics", Json::Object{{"TablesCreated", outcome->Count(TableAction::kCreated)},
-                                             {"TablesUpdated", outcome->Count(TableAction::kUpdated) +
-                                                                   outcome->Count(TableAction::kDeprecated)},
-                                             {"TablesDeleted", outcome->Count(TableAction::kDeleted)}});
+    record.facts.Set("Metrics", Json::Object{{"TablesCreated", outcome->Count(crawl::TableAction::kCreated)},
+                                             {"TablesUpdated", outcome->Count(crawl::TableAction::kUpdated) +
+                                                                   outcome->Count(crawl::TableAction::kDeprecated)},
+                                             {"TablesDeleted", outcome->Count(crawl::TableAction::kDeleted)}});
     record.document = KeptReport(*outcome).Dump();
   }
   TRY(store.Put(HistoryOf(stored), HistoryKey(run), record.Encode()));
@@ -119,19 +120,19 @@ Result<> RecordOutcome(Transaction& store, const std::string& name, const Result
   return ActiveRuns(store).Put(name, run);
 }
 
-Result<> CloseRun(Transaction& store, const std::string& name, Millis now) {
+Result<> CloseRun(catalog::Transaction& store, const std::string& name, Millis now) {
   const Json stored = TRY(Crawlers(store).Get(name));
   const Json run = TRY(ActiveRuns(store).Get(name));
   TRY(AppendLog(store, stored, run, now, {{"BENCHMARK", "Crawler has finished running and is in state READY"}}));
   return ActiveRuns(store).Delete(name);
 }
 
-Result<Json> StartCrawler(Session& session, Json& request) {
+Result<Json> StartCrawler(catalog::Session& session, Json& request) {
   TRY(BeginRun(session.store, request["Name"].text(), session.now));
-  return Done();
+  return catalog::Done();
 }
 
-Result<Json> StopCrawler(Session& session, Json& request) {
+Result<Json> StopCrawler(catalog::Session& session, Json& request) {
   const std::string& name = request["Name"].text();
   TRY(Crawlers(session.store).Get(name));
   Json run = TRY(ActiveRuns(session.store).Find(name));
@@ -142,7 +143,7 @@ Result<Json> StopCrawler(Session& session, Json& request) {
     return Fail(ErrorKind::kInvalidInput, "Crawler with name {} is stopping", name).Code("CrawlerStoppingException");
   run.Set("State", "STOPPING");
   TRY(ActiveRuns(session.store).Put(name, run));
-  return Done();
+  return catalog::Done();
 }
 
-}  // namespace limno
+}  // namespace limno::crawlers

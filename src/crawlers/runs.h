@@ -3,21 +3,22 @@
 #include "catalog/session.h"
 #include "crawl/plan/report.h"
 
-namespace limno {
+namespace limno::crawlers {
 
 // The stored crawler; CrawlerRunningException if it has a run.
-Result<Json> IdleCrawler(Transaction& store, const std::string& name);
+Result<Json> IdleCrawler(catalog::Transaction& store, const std::string& name);
 
 // Queues a run. The crawler is RUNNING from then on, though a server may have yet to take the run up.
-Result<> BeginRun(Transaction& store, const std::string& name, Millis now);
+Result<> BeginRun(catalog::Transaction& store, const std::string& name, Millis now);
 
 // Records how the crawler's active run ended, and leaves the crawler STOPPING.
-Result<> RecordOutcome(Transaction& store, const std::string& name, const Result<CrawlReport>& outcome, Millis now);
+Result<> RecordOutcome(catalog::Transaction& store, const std::string& name, const Result<crawl::CrawlReport>& outcome,
+                       Millis now);
 
 // Makes the crawler READY.
-Result<> CloseRun(Transaction& store, const std::string& name, Millis now);
+Result<> CloseRun(catalog::Transaction& store, const std::string& name, Millis now);
 
-Result<Json> StartCrawler(Session& session, Json& request);
-Result<Json> StopCrawler(Session& session, Json& request);
+Result<Json> StartCrawler(catalog::Session& session, Json& request);
+Result<Json> StopCrawler(catalog::Session& session, Json& request);
 
-}  // namespace limno
+}  // namespace limno::crawlers

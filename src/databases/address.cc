@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::databases {
 namespace {
 
 using enum ErrorKind;
@@ -176,4 +176,4 @@ Result<DatabaseAddress> ParseDatabaseUrl(std::string_view url, UrlAuthor author)
   return address;
 }
 
-}  // namespace limno
+}  // namespace limno::databases

@@ -7,7 +7,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::databases {
 
 enum class Engine : std::uint8_t { kPostgresql, kMysql };
 
@@ -45,4 +45,4 @@ struct DatabaseAddress {
 // An error never quotes the URL, since a malformed one may have its password anywhere.
 Result<DatabaseAddress> ParseDatabaseUrl(std::string_view url, UrlAuthor author);
 
-}  // namespace limno
+}  // namespace limno::databases

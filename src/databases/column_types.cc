@@ -5,14 +5,14 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::databases {
 namespace {
 
-using enum TypeKind;
+using enum schema::TypeKind;
 
 struct Mapping {
   std::string_view name;
-  TypeKind kind;
+  schema::TypeKind kind;
 };
 
 constexpr Mapping kPostgresqlTypes[] = {{"boolean", kBoolean}, {"smallint", kSmallint},  {"integer", kInt},
@@ -28,33 +28,35 @@ constexpr Mapping kMysqlTypes[] = {
     {"blob", kBinary},     {"mediumblob", kBinary}, {"longblob", kBinary}};
 
 // PostgreSQL allows no precision at all, a negative scale, and a scale above the precision.
-Type DecimalOf(std::string_view native) {
+schema::Type DecimalOf(std::string_view native) {
   constexpr int kScaleWithoutPrecision = 18;  // As Spark reads such a column.
   const std::size_t open = native.find('(');
-  if (open == std::string_view::npos) return Type::Decimal(kMaxDecimalPrecision, kScaleWithoutPrecision);
+  if (open == std::string_view::npos)
+    return schema::Type::Decimal(schema::kMaxDecimalPrecision, kScaleWithoutPrecision);
   const auto numbers = Split(native.substr(open + 1, native.find(')') - open - 1), ',');
-  const int precision = ParseNumber<std::int16_t>(numbers.front()).value_or(kMaxDecimalPrecision);
+  const int precision = ParseNumber<std::int16_t>(numbers.front()).value_or(schema::kMaxDecimalPrecision);
   const int scale = numbers.size() > 1 ? ParseNumber<std::int16_t>(numbers[1]).value_or(0) : 0;
-  return scale < 0 ? Type::Decimal(precision - scale, 0) : Type::Decimal(std::max(precision, scale), scale);
+  return scale < 0 ? schema::Type::Decimal(precision - scale, 0)
+                   : schema::Type::Decimal(std::max(precision, scale), scale);
 }
 
-Type WiderInteger(TypeKind kind) {
+schema::Type WiderInteger(schema::TypeKind kind) {
   constexpr int kDigitsOfUnsignedBigint = 20;
-  if (kind == kBigint) return Type::Decimal(kDigitsOfUnsignedBigint, 0);
-  return static_cast<TypeKind>(std::to_underlying(kind) + 1);
+  if (kind == kBigint) return schema::Type::Decimal(kDigitsOfUnsignedBigint, 0);
+  return static_cast<schema::TypeKind>(std::to_underlying(kind) + 1);
 }
 
 }  // namespace
 
-Type HiveTypeOf(Engine engine, std::string_view native) {
+schema::Type HiveTypeOf(Engine engine, std::string_view native) {
   if (native == "bit(1)" || native == "tinyint(1)") return kBoolean;
   const std::string_view name = native.substr(0, native.find_first_of("( "));
   const auto known = engine == Engine::kMysql ? std::span<const Mapping>(kMysqlTypes) : kPostgresqlTypes;
   const auto mapping = std::ranges::find(known, name, &Mapping::name);
   if (mapping == known.end() || native.ends_with("[]")) return kString;
   if (mapping->kind == kDecimal) return DecimalOf(native);
-  const Type type = mapping->kind;
+  const schema::Type type = mapping->kind;
   return type.is_integer() && native.contains("unsigned") && name != "mediumint" ? WiderInteger(type.kind()) : type;
 }
 
-}  // namespace limno
+}  // namespace limno::databases

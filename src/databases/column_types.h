@@ -5,9 +5,9 @@
 #include "databases/address.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::databases {
 
 // The Hive type that holds the values of a column, from the engine's own spelling, such as "int(10) unsigned".
-Type HiveTypeOf(Engine engine, std::string_view native);
+schema::Type HiveTypeOf(Engine engine, std::string_view native);
 
-}  // namespace limno
+}  // namespace limno::databases

@@ -10,7 +10,7 @@
 #include "databases/sql_reader.h"
 #include "schema/hive_names.h"
 
-namespace limno {
+namespace limno::databases {
 namespace {
 
 using enum ErrorKind;
@@ -119,8 +119,8 @@ class TableCollector {
     if (!selection_.Includes(row.text("schema_name"), row.text("table_name"))) return;
     const auto [place, is_new] = tables_.try_emplace(KeyOf(row));
     if (is_new) DescribeTable(row);
-    Field& column = place->second.columns.emplace_back(std::string(row.text("column_name")),
-                                                       HiveTypeOf(engine_, row.text("base_type")));
+    schema::Field& column = place->second.columns.emplace_back(std::string(row.text("column_name")),
+                                                               HiveTypeOf(engine_, row.text("base_type")));
     Parameters& parameters = place->second.column_parameters.emplace_back();
     if (keeps_types_) parameters.emplace("aws:RawType", row.text("declared_type"));
     if (keeps_comments_) column.comment = row.text("column_comment");
@@ -154,8 +154,8 @@ class TableCollector {
   static Key KeyOf(const SqlRow& row) { return Key(row.text("schema_name"), row.text("table_name")); }
 
   // The catalog lower-cases names, and a query of the database needs them as they are.
-  static void KeepChangedNames(Classification& definition) {
-    const Schema renamed = ToHiveNames(definition.columns, false).columns;
+  static void KeepChangedNames(classify::Classification& definition) {
+    const schema::Schema renamed = schema::ToHiveNames(definition.columns, false).columns;
     for (std::size_t i = 0; i < renamed.size(); ++i) {
       const std::string& name = definition.columns[i].name;
       if (renamed[i].name != name) definition.column_parameters[i].emplace("limno.source_name", name);
@@ -167,7 +167,7 @@ class TableCollector {
   std::string connection_name_;
   bool keeps_comments_;
   bool keeps_types_;
-  std::map<Key, Classification> tables_;
+  std::map<Key, classify::Classification> tables_;
 };
 
 Result<DatabaseAddress> AddressOf(const Json& properties) {
@@ -211,4 +211,4 @@ Result<JdbcSource> ReadJdbcTarget(const Json& connection, const Json& target, co
   return source;
 }
 
-}  // namespace limno
+}  // namespace limno::databases

@@ -8,12 +8,12 @@
 #include "base/json.h"
 #include "classify/classification.h"
 
-namespace limno {
+namespace limno::databases {
 
 struct JdbcTable {
   std::string name;      // database_schema_table
   std::string location;  // database.schema.table
-  Classification definition;
+  classify::Classification definition;
 };
 
 struct JdbcSource {
@@ -28,4 +28,4 @@ struct JdbcSource {
 Result<JdbcSource> ReadJdbcTarget(const Json& connection, const Json& target,
                                   const std::function<bool(std::string_view path)>& is_excluded);
 
-}  // namespace limno
+}  // namespace limno::databases

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "databases/engines.h"
 
-namespace limno {
+namespace limno::databases {
 namespace {
 
 // The server chooses how to log in. These ways neither prompt on our terminal nor use this machine's Kerberos tickets.
@@ -118,4 +118,4 @@ Result<std::unique_ptr<SqlReader>> OpenMysqlReader(const DatabaseAddress& addres
   return reader;
 }
 
-}  // namespace limno
+}  // namespace limno::databases

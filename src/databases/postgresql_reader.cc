@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "databases/engines.h"
 
-namespace limno {
+namespace limno::databases {
 namespace {
 
 using Reply = Handle<PGresult, PQclear>;
@@ -123,4 +123,4 @@ Result<std::unique_ptr<SqlReader>> OpenPostgresqlReader(const DatabaseAddress& a
   return reader;
 }
 
-}  // namespace limno
+}  // namespace limno::databases

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "databases/engines.h"
 
-namespace limno {
+namespace limno::databases {
 
 std::string_view SqlRow::text(std::string_view column) const {
   const auto name = std::ranges::find(names, column);
@@ -32,4 +32,4 @@ Result<std::unique_ptr<SqlReader>> OpenSqlReader(const DatabaseAddress& address)
   return address.engine == Engine::kPostgresql ? OpenPostgresqlReader(address) : OpenMysqlReader(address);
 }
 
-}  // namespace limno
+}  // namespace limno::databases

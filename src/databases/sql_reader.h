@@ -11,7 +11,7 @@
 #include "base/result.h"
 #include "databases/address.h"
 
-namespace limno {
+namespace limno::databases {
 
 // One row of a reply, as text. It is valid only while it is being visited.
 struct SqlRow {
@@ -42,4 +42,4 @@ class SqlReader {
 
 Result<std::unique_ptr<SqlReader>> OpenSqlReader(const DatabaseAddress& address);
 
-}  // namespace limno
+}  // namespace limno::databases

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "ddl/dialects.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 // Hive sets these itself, and Spark refuses its own.
@@ -42,7 +42,7 @@ Result<FileLayout> OnlyLayout(const HiveTable& table) {
       .Fix(fmt::format("let the engine read this catalog, or {}", kRemedy));
 }
 
-std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& name, const Schema& columns,
+std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& name, const schema::Schema& columns,
                             const FileLayout& layout) {
   Parameters of_serde;
   Parameters of_table;
@@ -105,4 +105,4 @@ Result<Script> AthenaScript(const HiveTable& table) {
   return script;
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 // A Joda pattern as one of strptime.
@@ -72,8 +72,8 @@ Result<std::string> Conversion::Timestamp(const std::string& text) const {
   return attempts.size() == 1 ? attempts.front() : fmt::format("coalesce({})", Join(attempts, ", "));
 }
 
-Result<std::string> Conversion::FromText(const std::string& text, const Type& type) const {
-  using enum TypeKind;
+Result<std::string> Conversion::FromText(const std::string& text, const schema::Type& type) const {
+  using enum schema::TypeKind;
   if (type.is_nested() || type.kind() == kBinary) {
     return Fail(ErrorKind::kUnsupported, "this engine does not read Hive's text form of {}", type.ToString());
   }
@@ -103,26 +103,26 @@ std::string Conversion::Members(const std::string& json) const {
   return ignores_case() ? Remap(AsMap(json), "member", "lower(member.key)", "member.value") : AsMap(json);
 }
 
-Result<std::string> Conversion::Member(const std::string& members, const Field& field, int depth) const {
+Result<std::string> Conversion::Member(const std::string& members, const schema::Field& field, int depth) const {
   const std::string key = sql_.Text(layout_.Setting("mapping." + ToLower(field.name), field.name));
   return FromJson(fmt::format("{}[{}]", members, ignores_case() ? "lower(" + key + ')' : key), field.type, depth);
 }
 
-Result<std::string> Conversion::FromJson(const std::string& json, const Type& type, int depth) const {
+Result<std::string> Conversion::FromJson(const std::string& json, const schema::Type& type, int depth) const {
   // Spark has taken the quotes off a string already.
   if (!type.is_nested()) return FromText(is_spark() ? json : fmt::format("({} ->> '$')", json), type);
   const std::string item = fmt::format("item{}", depth);
-  if (type.kind() == TypeKind::kArray) {
+  if (type.kind() == schema::TypeKind::kArray) {
     return Each(
         is_spark() ? fmt::format("from_json({}, 'array<string>')", json) : fmt::format("try_cast({} AS json[])", json),
         item, TRY(FromJson(item, type.child(0), depth + 1)));
   }
-  if (type.kind() == TypeKind::kMap) {
+  if (type.kind() == schema::TypeKind::kMap) {
     return Remap(AsMap(json), item, TRY(FromText(item + ".key", type.child(0))),
                  TRY(FromJson(item + ".value", type.child(1), depth + 1)));
   }
   std::vector<std::string> fields;
-  for (const Field& field : type.children()) {
+  for (const schema::Field& field : type.children()) {
     const std::string name = is_spark() ? sql_.Text(field.name) + ", " : sql_.Name(field.name) + " := ";
     fields.push_back(name + TRY(Member(item, field, depth + 1)));
   }
@@ -133,4 +133,4 @@ Result<std::string> Conversion::FromJson(const std::string& json, const Type& ty
                     : Each('[' + Members(json) + ']', item, body) + "[1]";
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

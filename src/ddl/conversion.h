@@ -6,7 +6,7 @@
 #include "ddl/hive_table.h"
 #include "ddl/sql.h"
 
-namespace limno {
+namespace limno::ddl {
 
 // Expressions that do a SerDe's work in Spark or DuckDB, whose own readers match JSON keys by case and do not know
 // timestamp.formats. As in a SerDe, a value that does not fit its type is null.
@@ -15,14 +15,14 @@ class Conversion {
   // `layout` must outlive this.
   Conversion(Sql sql, const FileLayout& layout) : sql_(sql), layout_(layout) {}
 
-  [[nodiscard]] Result<std::string> FromText(const std::string& text, const Type& type) const;
+  [[nodiscard]] Result<std::string> FromText(const std::string& text, const schema::Type& type) const;
 
   // The members of a JSON object, as a map for Member.
   [[nodiscard]] std::string Members(const std::string& json) const;
-  [[nodiscard]] Result<std::string> Member(const std::string& members, const Field& field, int depth = 0) const;
+  [[nodiscard]] Result<std::string> Member(const std::string& members, const schema::Field& field, int depth = 0) const;
 
  private:
-  [[nodiscard]] Result<std::string> FromJson(const std::string& json, const Type& type, int depth) const;
+  [[nodiscard]] Result<std::string> FromJson(const std::string& json, const schema::Type& type, int depth) const;
   [[nodiscard]] Result<std::string> Timestamp(const std::string& text) const;
   [[nodiscard]] Result<std::string> ByPattern(const std::string& text, std::string_view pattern) const;
   [[nodiscard]] std::string AsMap(const std::string& json) const;
@@ -36,4 +36,4 @@ class Conversion {
   const FileLayout& layout_;
 };
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -5,13 +5,13 @@
 #include "base/digest.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 using enum SqlDialect;
 
-bool HoldsUnion(const Field& field) {
-  return field.type.kind() == TypeKind::kUnion || std::ranges::any_of(field.type.children(), HoldsUnion);
+bool HoldsUnion(const schema::Field& field) {
+  return field.type.kind() == schema::TypeKind::kUnion || std::ranges::any_of(field.type.children(), HoldsUnion);
 }
 
 // The view's query, if it is written in this dialect. Athena and Trino share theirs, as do Hive and Spark.
@@ -86,7 +86,7 @@ std::string DatabaseDdl(SqlDialect dialect, std::string_view database) {
   return fmt::format("CREATE {} IF NOT EXISTS {};", sql.is_hive() ? "DATABASE" : "SCHEMA", sql.Name(database));
 }
 
-Result<Script> TableDdl(Client& catalog, SqlDialect dialect, const Json& table, std::size_t max_partitions) {
+Result<Script> TableDdl(glue::Client& catalog, SqlDialect dialect, const Json& table, std::size_t max_partitions) {
   Result<Script> script = ReadHiveTable(catalog, table, max_partitions).and_then([&](const HiveTable& read) {
     return ScriptOf(dialect, read);
   });
@@ -94,4 +94,4 @@ Result<Script> TableDdl(Client& catalog, SqlDialect dialect, const Json& table, 
   return Failure(script.error()).About(fmt::format("{}.{}", table["DatabaseName"].text(), table["Name"].text()));
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "catalog/client.h"
 #include "ddl/dialects.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::ddl {
 
 // In the order of SqlDialect.
 std::vector<std::string> SqlDialectNames();
@@ -17,7 +17,7 @@ std::string DatabaseDdl(SqlDialect dialect, std::string_view database);
 
 // Statements that recreate a table, as GetTable gives it, with its partitions.
 // Fails with kUnsupported where the dialect has none that would give the table's rows.
-Result<Script> TableDdl(Client& catalog, SqlDialect dialect, const Json& table,
+Result<Script> TableDdl(glue::Client& catalog, SqlDialect dialect, const Json& table,
                         std::size_t max_partitions = std::numeric_limits<std::size_t>::max());
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -6,7 +6,7 @@
 #include "ddl/hive_table.h"
 #include "ddl/sql.h"
 
-namespace limno {
+namespace limno::ddl {
 
 // Statements, each with its semicolon, and comment lines.
 using Script = std::vector<std::string>;
@@ -21,8 +21,8 @@ Result<Script> DuckDbScript(const HiveTable& table);
 Result<FileLayout> OnlyLayout(const HiveTable& table);
 
 // Hive's statements, which Athena and Spark share. `name` is quoted already.
-std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& name, const Schema& columns,
+std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& name, const schema::Schema& columns,
                             const FileLayout& layout);
 Script HiveAddPartitions(Sql sql, const HiveTable& table, const std::string& name, const PlaceGroup& group);
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -4,12 +4,12 @@
 #include <ranges>
 #include <set>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "ddl/conversion.h"
 #include "ddl/dialects.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 using enum FileFormat;
@@ -55,11 +55,11 @@ Result<std::string> ReadCsv(const std::string& files, std::size_t width, const F
       is_quoted ? ", parallel = false" : "");
 }
 
-Result<Source> TextSource(const std::string& files, const Schema& wanted, const FileLayout& layout) {
+Result<Source> TextSource(const std::string& files, const schema::Schema& wanted, const FileLayout& layout) {
   const Conversion conversion(kSql, layout);
   Source source;
   std::vector<std::string> cells;
-  for (const Field& column : wanted) {
+  for (const schema::Field& column : wanted) {
     cells.push_back(fmt::format("c{}", cells.size()));
     source.selected.push_back(layout.format == kJson ? TRY(conversion.Member("f.members", column))
                                                      : TRY(conversion.FromText("f." + cells.back(), column.type)));
@@ -82,9 +82,9 @@ Result<Source> TextSource(const std::string& files, const Schema& wanted, const 
   return source;
 }
 
-std::string NoRows(const Schema& columns, bool are_typed) {
+std::string NoRows(const schema::Schema& columns, bool are_typed) {
   std::vector<std::string> items;
-  for (const Field& column : columns) {
+  for (const schema::Field& column : columns) {
     items.push_back(
         fmt::format("NULL{} AS {}", are_typed ? "::" + kSql.TypeName(column.type) : "", kSql.Name(column.name)));
   }
@@ -103,7 +103,7 @@ Result<Source> SourceOf(const HiveTable& table, const std::string& files, const 
   Source source{.from =
                     fmt::format("(FROM read_{}({}, union_by_name = true)\n  UNION ALL BY NAME {})",
                                 layout.format == kParquet ? "parquet" : "avro", files, NoRows(table.columns, false))};
-  for (const Field& column : table.columns) {
+  for (const schema::Field& column : table.columns) {
     source.selected.push_back(fmt::format("CAST(f.{} AS {})", kSql.Name(column.name), kSql.TypeName(column.type)));
   }
   return source;
@@ -160,4 +160,4 @@ Result<Script> DuckDbScript(const HiveTable& table) {
   return Script{fmt::format("CREATE VIEW {} AS\n{};", kSql.Name(table.database, table.name), query)};
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -8,7 +8,7 @@
 #include "schema/merge.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 bool SteersReading(std::string_view parameter) {
@@ -22,13 +22,13 @@ bool SteersReading(std::string_view parameter) {
 
 FileFormat FormatOf(std::string_view serde, std::string_view input_format) {
   using enum FileFormat;
-  if (serde == kParquetSerde) return input_format.ends_with("ParquetInputFormat") ? kParquet : kOther;
-  if (serde == kOrcSerde) return input_format.ends_with(".OrcInputFormat") ? kOrc : kOther;
-  if (serde == kAvroSerde) return input_format.ends_with(".AvroContainerInputFormat") ? kAvro : kOther;
+  if (serde == classify::kParquetSerde) return input_format.ends_with("ParquetInputFormat") ? kParquet : kOther;
+  if (serde == classify::kOrcSerde) return input_format.ends_with(".OrcInputFormat") ? kOrc : kOther;
+  if (serde == classify::kAvroSerde) return input_format.ends_with(".AvroContainerInputFormat") ? kAvro : kOther;
   if (!input_format.ends_with(".TextInputFormat")) return kOther;
-  if (serde == kLazySerde) return kDelimited;
-  if (serde == kOpenCsvSerde) return kQuotedCsv;
-  if (serde == kRegexSerde) return kRegex;
+  if (serde == classify::kLazySerde) return kDelimited;
+  if (serde == classify::kOpenCsvSerde) return kQuotedCsv;
+  if (serde == classify::kRegexSerde) return kRegex;
   return serde.ends_with(".JsonSerDe") ? kJson : kOther;
 }
 
@@ -38,10 +38,10 @@ bool HoldsAvroType(const Json& schema, std::string_view logical, std::string_vie
          std::ranges::any_of(schema.members(), holds, &Json::Member::second);
 }
 
-Result<Schema> ColumnsOf(const Json& columns) {
-  Schema schema;
+Result<schema::Schema> ColumnsOf(const Json& columns) {
+  schema::Schema schema;
   for (const Json& column : columns.items()) {
-    const Result<Type> type = ParseType(column["Type"] ? column["Type"].text() : "string");
+    const Result<schema::Type> type = schema::ParseType(column["Type"] ? column["Type"].text() : "string");
     if (!type) return Fail(ErrorKind::kUnsupported, "the column {}: {}", column["Name"].text(), type.error().cause);
     schema.push_back({.name = column["Name"].text(), .type = *type, .comment = column["Comment"].text()});
   }
@@ -49,16 +49,16 @@ Result<Schema> ColumnsOf(const Json& columns) {
 }
 
 // The table's columns with the files' own types, or nothing if the table's types will do.
-Result<Schema> StoredColumns(const HiveTable& table, const Json& columns) {
-  if (columns == table.storage()["Columns"]) return Schema();
-  SchemaUnion own;
+Result<schema::Schema> StoredColumns(const HiveTable& table, const Json& columns) {
+  if (columns == table.storage()["Columns"]) return schema::Schema();
+  schema::SchemaUnion own;
   own.Add(TRY(ColumnsOf(columns)));
-  Schema stored = table.columns;
-  for (Field& column : stored) {
-    const Field* found = own.Find(column.name);
-    if (found != nullptr && !IsReadableAs(found->type, column.type)) column.type = found->type;
+  schema::Schema stored = table.columns;
+  for (schema::Field& column : stored) {
+    const schema::Field* found = own.Find(column.name);
+    if (found != nullptr && !schema::IsReadableAs(found->type, column.type)) column.type = found->type;
   }
-  return stored == table.columns ? Schema() : stored;
+  return stored == table.columns ? schema::Schema() : stored;
 }
 
 Result<FileLayout> LayoutOf(const HiveTable& table, const Json& storage) {
@@ -100,14 +100,14 @@ Result<> AddPlace(HiveTable& table, const Json& storage, std::vector<std::string
   return {};
 }
 
-Result<> AddPartitions(Client& catalog, HiveTable& table, std::size_t max_partitions) {
-  const Result<> listed =
-      ForEachItem(catalog, "GetPartitions", Json::Object{{"DatabaseName", table.database}, {"TableName", table.name}},
-                  "Partitions", [&](Json& partition) -> Result<> {
-                    table.has_more_partitions = max_partitions-- == 0;
-                    if (table.has_more_partitions) return Fail(ErrorKind::kCancelled, "enough were read");
-                    return AddPlace(table, partition["StorageDescriptor"], partition["Values"].texts());
-                  });
+Result<> AddPartitions(glue::Client& catalog, HiveTable& table, std::size_t max_partitions) {
+  const Result<> listed = glue::ForEachItem(
+      catalog, "GetPartitions", Json::Object{{"DatabaseName", table.database}, {"TableName", table.name}}, "Partitions",
+      [&](Json& partition) -> Result<> {
+        table.has_more_partitions = max_partitions-- == 0;
+        if (table.has_more_partitions) return Fail(ErrorKind::kCancelled, "enough were read");
+        return AddPlace(table, partition["StorageDescriptor"], partition["Values"].texts());
+      });
   return table.has_more_partitions ? Result<>() : listed;
 }
 
@@ -126,16 +126,16 @@ std::string FileLayout::delimiter() const {
   return code ? std::string(1, static_cast<char>(*code)) : given;
 }
 
-std::int64_t FileLayout::header_lines() const { return ParseNumber(Setting(kSkipHeaderLines)).value_or(0); }
-std::int64_t FileLayout::footer_lines() const { return ParseNumber(Setting(kSkipFooterLines)).value_or(0); }
+std::int64_t FileLayout::header_lines() const { return ParseNumber(Setting(classify::kSkipHeaderLines)).value_or(0); }
+std::int64_t FileLayout::footer_lines() const { return ParseNumber(Setting(classify::kSkipFooterLines)).value_or(0); }
 
 bool FileLayout::HasAvroType(std::string_view logical, std::string_view stored) const {
   return format == FileFormat::kAvro &&
          HoldsAvroType(Json::Parse(Setting("avro.schema.literal")).value_or(Json()), logical, stored);
 }
 
-Schema HiveTable::ColumnsAndKeys() const {
-  Schema all = columns;
+schema::Schema HiveTable::ColumnsAndKeys() const {
+  schema::Schema all = columns;
   all.append_range(keys);
   return all;
 }
@@ -153,7 +153,7 @@ TableKind KindOfTable(const Json& definition) {
   return is_hudi ? TableKind::kHudi : TableKind::kFiles;
 }
 
-Result<HiveTable> ReadHiveTable(Client& catalog, const Json& definition, std::size_t max_partitions) {
+Result<HiveTable> ReadHiveTable(glue::Client& catalog, const Json& definition, std::size_t max_partitions) {
   HiveTable table{.definition = definition,
                   .database = definition["DatabaseName"].text(),
                   .name = definition["Name"].text(),
@@ -172,4 +172,4 @@ Result<HiveTable> ReadHiveTable(Client& catalog, const Json& definition, std::si
   return table;
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

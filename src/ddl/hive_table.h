@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "catalog/client.h"
+#include "glue/client/client.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::ddl {
 
 enum class FileFormat : std::uint8_t { kDelimited, kQuotedCsv, kJson, kRegex, kParquet, kOrc, kAvro, kOther };
 enum class TableKind : std::uint8_t { kFiles, kView, kIceberg, kDelta, kHudi };
@@ -20,8 +20,8 @@ struct FileLayout {
   std::string serde;
   std::string input_format;
   std::string output_format;
-  Parameters settings;    // The SerDe's, under those of the table, which win.
-  Schema stored_columns;  // Set if the files have types that engines do not read as the table's.
+  Parameters settings;            // The SerDe's, under those of the table, which win.
+  schema::Schema stored_columns;  // Set if the files have types that engines do not read as the table's.
 
   [[nodiscard]] std::string Setting(std::string_view name, std::string_view otherwise = "") const;
   [[nodiscard]] std::string delimiter() const;
@@ -51,8 +51,8 @@ struct HiveTable {
   std::string name;
   std::string location;
   TableKind kind = TableKind::kFiles;
-  Schema columns;
-  Schema keys;
+  schema::Schema columns;
+  schema::Schema keys;
   std::vector<PlaceGroup> groups;  // At least one, if the table is of files.
   std::string rare_compression;    // One in use that is neither gzip nor zstd.
   bool is_at_files = false;        // Its locations are files, not folders.
@@ -66,11 +66,11 @@ struct HiveTable {
   [[nodiscard]] const std::string& comment() const {
     return definition["Description"] ? definition["Description"].text() : Parameter("comment");
   }
-  [[nodiscard]] Schema ColumnsAndKeys() const;
+  [[nodiscard]] schema::Schema ColumnsAndKeys() const;
 };
 
 TableKind KindOfTable(const Json& definition);
 
-Result<HiveTable> ReadHiveTable(Client& catalog, const Json& definition, std::size_t max_partitions);
+Result<HiveTable> ReadHiveTable(glue::Client& catalog, const Json& definition, std::size_t max_partitions);
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -4,7 +4,7 @@
 #include "ddl/conversion.h"
 #include "ddl/dialects.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 using enum FileFormat;
@@ -18,7 +18,7 @@ constexpr std::string_view kAvroProvider = "org.apache.spark.sql.avro.AvroFileFo
 struct Source {
   std::string provider;  // Empty for a Hive table.
   Parameters options;
-  Schema columns;
+  schema::Schema columns;
   std::vector<std::string> selected;  // One for each wanted column.
   std::string bindings;               // Follows the table's name in a query.
 };
@@ -37,16 +37,16 @@ Parameters CsvOptions(const FileLayout& layout) {
   return options;
 }
 
-Result<Source> LineSource(const Schema& wanted, const FileLayout& layout) {
+Result<Source> LineSource(const schema::Schema& wanted, const FileLayout& layout) {
   const Conversion conversion(kSql, layout);
-  Source source{.provider = "text", .columns = {{.name = std::string(kLine), .type = TypeKind::kString}}};
+  Source source{.provider = "text", .columns = {{.name = std::string(kLine), .type = schema::TypeKind::kString}}};
   source.bindings = fmt::format("\nLATERAL VIEW explode(array({})) AS limno_members",
                                 conversion.Members(fmt::format("regexp_replace({}, ', *$', '')", kLine)));
   // The lines to skip are the brackets around the records.
   if (layout.header_lines() + layout.footer_lines() > 0) {
     source.bindings += fmt::format("\nWHERE {} RLIKE '^\\\\s*[{{]'", kLine);
   }
-  for (const Field& column : wanted) source.selected.push_back(TRY(conversion.Member("limno_members", column)));
+  for (const schema::Field& column : wanted) source.selected.push_back(TRY(conversion.Member("limno_members", column)));
   return source;
 }
 
@@ -56,9 +56,9 @@ std::string_view BinaryProvider(const FileLayout& layout) {
   return layout.format == kParquet ? "parquet" : "";
 }
 
-Result<Source> SourceOf(const Schema& wanted, const FileLayout& layout) {
+Result<Source> SourceOf(const schema::Schema& wanted, const FileLayout& layout) {
   if (layout.format == kJson) return LineSource(wanted, layout);
-  const bool has_nested = std::ranges::any_of(wanted, &Type::is_nested, &Field::type);
+  const bool has_nested = std::ranges::any_of(wanted, &schema::Type::is_nested, &schema::Field::type);
   const bool is_csv = layout.format == kQuotedCsv ||
                       (layout.format == kDelimited && !has_nested && !layout.settings.contains("escape.delim"));
   // Spark ignores skip.header.line.count in Hive tables, and its CSV reader skips one line at most.
@@ -72,10 +72,10 @@ Result<Source> SourceOf(const Schema& wanted, const FileLayout& layout) {
                 .options = is_csv ? CsvOptions(layout) : Parameters(),
                 .columns = layout.stored_columns.empty() ? wanted : layout.stored_columns};
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    Field& column = source.columns[i];
+    schema::Field& column = source.columns[i];
     std::string& selected = source.selected.emplace_back(kSql.Name(column.name));
-    if (is_csv && column.type.kind() == TypeKind::kTimestamp && layout.settings.contains("timestamp.formats")) {
-      column.type = TypeKind::kString;
+    if (is_csv && column.type.kind() == schema::TypeKind::kTimestamp && layout.settings.contains("timestamp.formats")) {
+      column.type = schema::TypeKind::kString;
       selected = TRY(Conversion(kSql, layout).FromText(selected, wanted[i].type));
     } else if (column.type != wanted[i].type) {
       selected = fmt::format("CAST({} AS {})", selected, kSql.TypeName(wanted[i].type));
@@ -86,12 +86,12 @@ Result<Source> SourceOf(const Schema& wanted, const FileLayout& layout) {
 
 std::string Create(const HiveTable& table, const std::string& name, const Source& source, const FileLayout& layout) {
   if (source.provider.empty()) return HiveCreateTable(kSql, table, name, source.columns, layout);
-  Schema columns = source.columns;
+  schema::Schema columns = source.columns;
   columns.append_range(table.keys);
   std::string text = fmt::format("CREATE TABLE {} {}\nUSING {}", name, kSql.Columns(columns), source.provider);
   if (!source.options.empty()) text += "\nOPTIONS " + kSql.Properties(source.options);
   std::vector<std::string> keys;
-  for (const Field& key : table.keys) keys.push_back(kSql.Name(key.name));
+  for (const schema::Field& key : table.keys) keys.push_back(kSql.Name(key.name));
   if (!keys.empty()) text += fmt::format("\nPARTITIONED BY ({})", Join(keys, ", "));
   if (!table.comment().empty()) text += "\nCOMMENT " + kSql.Text(table.comment());
   return fmt::format("{}\nLOCATION {};", text, kSql.Text(table.location));
@@ -99,10 +99,10 @@ std::string Create(const HiveTable& table, const std::string& name, const Source
 
 std::string Select(const HiveTable& table, const std::string& name, const Source& source) {
   std::vector<std::string> items;
-  for (const Field& column : table.columns) {
+  for (const schema::Field& column : table.columns) {
     items.push_back(fmt::format("{} AS {}", source.selected[items.size()], kSql.Name(column.name)));
   }
-  for (const Field& key : table.keys) items.push_back(kSql.Name(key.name));
+  for (const schema::Field& key : table.keys) items.push_back(kSql.Name(key.name));
   return fmt::format("SELECT\n  {}\nFROM {}{}", Join(items, ",\n  "), name, source.bindings);
 }
 
@@ -149,4 +149,4 @@ Result<Script> SparkScript(const HiveTable& table) {
   return script;
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 using enum SqlDialect;
@@ -43,9 +43,9 @@ std::string JoinedText(std::string_view text) {
   return text.size() == 1 ? fmt::format("chr({})", static_cast<int>(text.front())) : '(' + pieces + ')';
 }
 
-std::string ScalarName(const Sql& sql, const Type& type) {
-  using enum TypeKind;
-  const TypeKind kind = type.kind();
+std::string ScalarName(const Sql& sql, const schema::Type& type) {
+  using enum schema::TypeKind;
+  const schema::TypeKind kind = type.kind();
   const bool has_length = (kind == kChar || kind == kVarchar) && type.precision() > 0 && sql.dialect != kDuckDb;
   if (kind == kNull || kind == kString || ((kind == kChar || kind == kVarchar) && !has_length)) {
     return sql.is_hive() ? "string" : "varchar";
@@ -71,16 +71,17 @@ std::string Sql::Text(std::string_view text) const {
   return dialect == kTrino ? UnicodeText(text) : JoinedText(text);
 }
 
-std::string Sql::TypeName(const Type& type) const {
+std::string Sql::TypeName(const schema::Type& type) const {
   if (!type.is_nested()) return ScalarName(*this, type);
-  const bool is_struct = type.kind() == TypeKind::kStruct;
+  const bool is_struct = type.kind() == schema::TypeKind::kStruct;
   std::vector<std::string> parts;
-  for (const Field& child : type.children()) {
+  for (const schema::Field& child : type.children()) {
     parts.push_back((is_struct ? Name(child.name) + (is_hive() ? ':' : ' ') : "") + TypeName(child.type));
   }
-  if (is_hive()) return fmt::format("{}<{}>", KindName(type.kind()), Join(parts, ","));
-  if (dialect == kDuckDb && type.kind() == TypeKind::kArray) return parts.front() + "[]";
-  return fmt::format("{}({})", is_struct && dialect == kTrino ? "row" : KindName(type.kind()), Join(parts, ", "));
+  if (is_hive()) return fmt::format("{}<{}>", schema::KindName(type.kind()), Join(parts, ","));
+  if (dialect == kDuckDb && type.kind() == schema::TypeKind::kArray) return parts.front() + "[]";
+  return fmt::format("{}({})", is_struct && dialect == kTrino ? "row" : schema::KindName(type.kind()),
+                     Join(parts, ", "));
 }
 
 std::string Sql::Texts(const std::vector<std::string>& texts) const {
@@ -89,9 +90,9 @@ std::string Sql::Texts(const std::vector<std::string>& texts) const {
   return Join(literals, ", ");
 }
 
-std::string Sql::Columns(const Schema& columns) const {
+std::string Sql::Columns(const schema::Schema& columns) const {
   std::vector<std::string> lines;
-  for (const Field& column : columns) {
+  for (const schema::Field& column : columns) {
     lines.push_back(fmt::format("{} {}", Name(column.name), TypeName(column.type)));
     if (!column.comment.empty()) lines.back() += " COMMENT " + Text(column.comment);
   }
@@ -111,4 +112,4 @@ std::string SqlComment(std::string_view text) {
   return "-- " + ReplaceAll(ReplaceAll(Printable(text), ";", ","), "${", "$ {");
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

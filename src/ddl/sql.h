@@ -7,7 +7,7 @@
 
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::ddl {
 
 enum class SqlDialect : std::uint8_t { kAthena, kTrino, kSpark, kDuckDb };
 
@@ -18,12 +18,12 @@ struct Sql {
   [[nodiscard]] std::string Name(std::string_view name) const;
   [[nodiscard]] std::string Name(std::string_view database, std::string_view table) const;
   [[nodiscard]] std::string Text(std::string_view text) const;
-  [[nodiscard]] std::string TypeName(const Type& type) const;
+  [[nodiscard]] std::string TypeName(const schema::Type& type) const;
 
   // 'a', 'b'
   [[nodiscard]] std::string Texts(const std::vector<std::string>& texts) const;
   // Each on a line of its own, in parentheses, with its type and comment.
-  [[nodiscard]] std::string Columns(const Schema& columns) const;
+  [[nodiscard]] std::string Columns(const schema::Schema& columns) const;
   // ('a' = 'b', ...), each on a line of its own.
   [[nodiscard]] std::string Properties(const Parameters& properties) const;
 
@@ -36,4 +36,4 @@ std::string Block(const std::vector<std::string>& items);
 // One line, whatever the text holds.
 std::string SqlComment(std::string_view text);
 
-}  // namespace limno
+}  // namespace limno::ddl

@@ -4,7 +4,7 @@
 #include "classify/hive_classes.h"
 #include "ddl/dialects.h"
 
-namespace limno {
+namespace limno::ddl {
 namespace {
 
 constexpr Sql kSql{SqlDialect::kTrino};
@@ -17,7 +17,7 @@ Result<std::string_view> FormatName(const FileLayout& layout) {
     case kQuotedCsv:
       return "CSV";
     case kJson:
-      return layout.serde == kJsonSerde ? "OPENX_JSON" : "JSON";
+      return layout.serde == classify::kJsonSerde ? "OPENX_JSON" : "JSON";
     case kRegex:
       return "REGEX";
     case kParquet:
@@ -94,18 +94,18 @@ Result<Script> TrinoScript(const HiveTable& table) {
     return Fail(ErrorKind::kUnsupported, "Trino does not read Avro decimals that are stored as fixed");
   }
   Script script;
-  Schema columns = table.columns;
-  for (Field& column : columns) {
+  schema::Schema columns = table.columns;
+  for (schema::Field& column : columns) {
     if (column.name.contains(',')) {
       return Fail(ErrorKind::kUnsupported, "Trino creates no column with a comma in its name: {}", column.name);
     }
-    if (layout.format == FileFormat::kQuotedCsv) column.type = TypeKind::kString;
+    if (layout.format == FileFormat::kQuotedCsv) column.type = schema::TypeKind::kString;
   }
   if (columns != table.columns) script.push_back(SqlComment("Trino reads every column of quoted CSV as varchar."));
   columns.append_range(table.keys);
 
   std::vector<std::string> keys;
-  for (const Field& key : table.keys) keys.push_back(key.name);
+  for (const schema::Field& key : table.keys) keys.push_back(key.name);
   const std::string format = kSql.Text(TRY(FormatName(layout)));
   std::vector<std::string> properties = {"external_location = " + kSql.Text(table.location), "format = " + format};
   if (!keys.empty()) properties.push_back(fmt::format("partitioned_by = ARRAY[{}]", kSql.Texts(keys)));
@@ -124,4 +124,4 @@ Result<Script> TrinoScript(const HiveTable& table) {
   return script;
 }
 
-}  // namespace limno
+}  // namespace limno::ddl

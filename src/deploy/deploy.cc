@@ -5,21 +5,21 @@
 #include <ranges>
 #include <set>
 
-#include "api/model/model.h"
 #include "base/digest.h"
 #include "base/text.h"
 #include "catalog/definitions.h"
-#include "catalog/session_client.h"
 #include "deploy/stack_record.h"
 #include "deploy/template.h"
+#include "glue/client/session_client.h"
+#include "glue/model/model.h"
 
-namespace limno {
+namespace limno::deploy {
 namespace {
 
 using enum DeployAction;
-using enum EntityKind;
+using enum glue::EntityKind;
 
-Json CreationTime(EntityKind kind, const Json& shown) {
+Json CreationTime(glue::EntityKind kind, const Json& shown) {
   const Json& entity = kind == kClassifier && !shown.members().empty() ? shown.members().front().second : shown;
   return entity[entity["CreateTime"] ? "CreateTime" : "CreationTime"];
 }
@@ -38,14 +38,14 @@ std::string Digest(const Json& value) {
 }
 
 // Of a connection nothing is noted: even a digest would let a password be guessed. The catalog's own copy tells.
-bool HasChanged(const Entity& wanted, const StackMember& member, const Json& current) {
+bool HasChanged(const glue::Entity& wanted, const StackMember& member, const Json& current) {
   if (wanted.kind != kConnection) return Digest(wanted.request) != member.digest;
-  Entity existing = Entity::FromShown(kConnection, current);
-  return !Conform(existing.create_operation(), existing.request) || existing.request != wanted.request;
+  glue::Entity existing = glue::Entity::FromShown(kConnection, current);
+  return !glue::Conform(existing.create_operation(), existing.request) || existing.request != wanted.request;
 }
 
 // An Iceberg table's commits and schema belong to the engines that write it.
-Entity WithIcebergState(Entity table, const Json& current) {
+glue::Entity WithIcebergState(glue::Entity table, const Json& current) {
   if (!table.request["OpenTableFormatInput"] || !current["Parameters"]["metadata_location"]) return table;
   Json& input = table.request.At("TableInput");
   for (const char* name : {"table_type", "metadata_location", "previous_metadata_location"}) {
@@ -58,8 +58,11 @@ Entity WithIcebergState(Entity table, const Json& current) {
 
 class Deployment {
  public:
-  Deployment(Client& catalog, Transaction& notes, const DeployOptions& options, bool is_rehearsal)
-      : catalog_(catalog), stacks_(notes, DefinitionKind::kStack), options_(options), is_rehearsal_(is_rehearsal) {}
+  Deployment(glue::Client& catalog, catalog::Transaction& notes, const DeployOptions& options, bool is_rehearsal)
+      : catalog_(catalog),
+        stacks_(notes, catalog::DefinitionKind::kStack),
+        options_(options),
+        is_rehearsal_(is_rehearsal) {}
 
   Result<DeployReport> Run() && {
     const Blueprint blueprint = TRY(Prepare());
@@ -75,7 +78,7 @@ class Deployment {
 
  private:
   Result<Blueprint> Prepare() {
-    account_ = TRY(Account::Of(catalog_, options_.region));
+    account_ = TRY(glue::Account::Of(catalog_, options_.region));
     TemplateContext context{.stack = options_.stack, .account = account_, .parameters = options_.parameters};
     for (const auto& [name, json] : TRY(stacks_.All())) {
       StackRecord record = StackRecord::FromJson(json);
@@ -123,26 +126,26 @@ class Deployment {
     return {};
   }
 
-  void Report(DeployAction action, const std::string& id, const Entity& entity, std::string note = "") {
+  void Report(DeployAction action, const std::string& id, const glue::Entity& entity, std::string note = "") {
     report_.steps.push_back(
-        {action, id, fmt::format("AWS::Glue::{}", NounOf(entity.kind)), entity.name(), std::move(note)});
+        {action, id, fmt::format("AWS::Glue::{}", glue::NounOf(entity.kind)), entity.name(), std::move(note)});
     if (!is_rehearsal_) ++options_.changes_done;
   }
 
   // A remote catalog's rehearsal cannot find this out by trying.
-  Result<> CheckParent(const Entity& entity) {
+  Result<> CheckParent(const glue::Entity& entity) {
     if (entity.kind != kTable && entity.kind != kPartition) return {};
     const Json& database = entity.request["DatabaseName"];
-    const Entity parent =
+    const glue::Entity parent =
         entity.kind == kTable
-            ? Entity{kDatabase, Reply("Name", database)}
-            : Entity{kTable, Json::Object{{"DatabaseName", database}, {"Name", entity.request["TableName"]}}};
+            ? glue::Entity{kDatabase, catalog::Reply("Name", database)}
+            : glue::Entity{kTable, Json::Object{{"DatabaseName", database}, {"Name", entity.request["TableName"]}}};
     if (wanted_.contains(KeyOf(parent)) || TRY(parent.Find(catalog_))) return {};
-    return Fail(ErrorKind::kNotFound, "there is no {} {}", ToLower(NounOf(parent.kind)), parent.name())
+    return Fail(ErrorKind::kNotFound, "there is no {} {}", ToLower(glue::NounOf(parent.kind)), parent.name())
         .Fix("add it to the template, or create it first");
   }
 
-  [[nodiscard]] Result<> CheckAdoption(const Entity& entity, const Json& current) const {
+  [[nodiscard]] Result<> CheckAdoption(const glue::Entity& entity, const Json& current) const {
     const auto [first, last] = of_other_stacks_.equal_range(KeyOf(entity));
     for (const auto& [stack, member] : std::ranges::subrange(first, last) | std::views::values) {
       if (IsTheOneMade(member, current)) {
@@ -155,7 +158,7 @@ class Deployment {
   }
 
   Result<> Put(const GlueResource& resource) {
-    Entity entity = resource.entity;
+    glue::Entity entity = resource.entity;
     const Json current = TRY(entity.Find(catalog_));
     const auto known = record_.members.find(KeyOf(entity));
     const bool is_ours = known != record_.members.end() && IsTheOneMade(known->second, current);
@@ -191,8 +194,8 @@ class Deployment {
   }
 
   // Tags that others added stay.
-  Result<> Retag(const Entity& entity, const Json& before, const Json& now) {
-    Json request = Reply("ResourceArn", account_.Arn(entity.resource()));
+  Result<> Retag(const glue::Entity& entity, const Json& before, const Json& now) {
+    Json request = catalog::Reply("ResourceArn", account_.Arn(entity.resource()));
     for (const auto& [key, value] : before.members()) {
       if (!now[key]) request.At("TagsToRemove").Append(key);
     }
@@ -203,7 +206,7 @@ class Deployment {
   }
 
   // Whether deleting it would take along something that is to stay.
-  Result<bool> HoldsOthers(const Entity& entity) {
+  Result<bool> HoldsOthers(const glue::Entity& entity) {
     if (entity.kind == kTable) {
       const EntityKey prefix(kPartition, entity.name() + " [");
       return std::ranges::any_of(std::array{&kept_, &wanted_}, [&](const std::set<EntityKey>* keys) {
@@ -216,7 +219,7 @@ class Deployment {
       return key.first == kTable && key.second.starts_with(entity.name() + '.');
     });
     const Json request = Json::Object{{"DatabaseName", entity.name()}, {"Pattern", ".*"}};
-    TRY(ForEachItem(catalog_, "GetTables", request, "TableList", [&](Json& table) {
+    TRY(glue::ForEachItem(catalog_, "GetTables", request, "TableList", [&](Json& table) {
       holds = holds || !deleted_.contains(KeyOf({kTable, std::move(table)}));
       return Result<>();
     }));
@@ -243,11 +246,11 @@ class Deployment {
     return {};
   }
 
-  Client& catalog_;
-  Definitions stacks_;
+  glue::Client& catalog_;
+  catalog::Definitions stacks_;
   const DeployOptions& options_;
   bool is_rehearsal_;
-  Account account_;
+  glue::Account account_;
   StackRecord record_;
   std::multimap<EntityKey, std::pair<std::string, StackMember>> of_other_stacks_;
   std::set<EntityKey> wanted_;
@@ -258,10 +261,10 @@ class Deployment {
 
 }  // namespace
 
-Result<DeployReport> Deploy(Client& catalog, const DeployOptions& options) {
+Result<DeployReport> Deploy(glue::Client& catalog, const DeployOptions& options) {
   DeployReport report;
   for (const bool is_rehearsal : {true, false}) {
-    TRY(ChangeCatalog(catalog, is_rehearsal, [&](Client& client, Transaction& notes) -> Result<> {
+    TRY(glue::ChangeCatalog(catalog, is_rehearsal, [&](glue::Client& client, catalog::Transaction& notes) -> Result<> {
       report = TRY(Deployment(client, notes, options, is_rehearsal).Run());
       return {};
     }));
@@ -270,4 +273,4 @@ Result<DeployReport> Deploy(Client& catalog, const DeployOptions& options) {
   return report;
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

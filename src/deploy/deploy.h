@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "catalog/entity.h"
 #include "deploy/parameters.h"
+#include "glue/client/entity.h"
 
-namespace limno {
+namespace limno::deploy {
 
 struct DeployOptions {
   std::string stack;
@@ -40,6 +40,6 @@ struct DeployReport {
 
 // Brings a stack's entities to what its template says, or deletes them. The work is rehearsed first, so a fault in
 // the template writes nothing. A local catalog gets all or nothing; a remote one can be deployed to again.
-Result<DeployReport> Deploy(Client& catalog, const DeployOptions& options);
+Result<DeployReport> Deploy(glue::Client& catalog, const DeployOptions& options);
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -10,7 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::deploy {
 namespace {
 
 using enum TemplateNode::Kind;
@@ -188,4 +188,4 @@ Result<> CheckKeys(const TemplateNode& map) {
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -8,7 +8,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::deploy {
 
 // A part of a template. A scalar keeps its text, so that 01 and 2020-01-01 stay what they are.
 struct TemplateNode {
@@ -41,4 +41,4 @@ Failure FailAt(int line, fmt::format_string<Args...> cause, Args&&... args) {
 // Fails if a map has a key twice.
 Result<> CheckKeys(const TemplateNode& map);
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "deploy/glue_resource.h"
 
-namespace limno {
+namespace limno::deploy {
 namespace {
 
 constexpr std::size_t kMaxDepth = 1500;
@@ -150,4 +150,4 @@ Result<std::string> Evaluator::WithDynamicReferences(std::string_view text, int 
   }
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

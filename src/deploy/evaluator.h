@@ -7,7 +7,7 @@
 
 #include "deploy/parameters.h"
 
-namespace limno {
+namespace limno::deploy {
 
 // Whether a map's member is an Fn::ForEach.
 bool IsLoop(const TemplateNode& member);
@@ -87,4 +87,4 @@ class Evaluator {
   bool keeps_types_ = false;
 };
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "deploy/evaluator.h"
 
-namespace limno {
+namespace limno::deploy {
 
 Result<Json> Evaluator::Call(const TemplateNode& call) {
   struct Function {
@@ -179,4 +179,4 @@ Result<Json> Evaluator::GetAzs(const TemplateNode& call) {
   return std::vector{region + 'a', region + 'b', region + 'c'};
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

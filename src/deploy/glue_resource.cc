@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <ranges>
 
-#include "api/model/model.h"
 #include "base/text.h"
+#include "glue/model/model.h"
 
-namespace limno {
+namespace limno::deploy {
 namespace {
 
-using enum EntityKind;
+using enum glue::EntityKind;
 
 // The line of the deepest node on a path such as Glue's errors give: tableInput.partitionKeys.2.member.name
 int LineOf(const TemplateNode& properties, std::string_view path) {
@@ -44,7 +44,7 @@ std::string DroppedMember(const Json& given, const Json& kept) {
 Result<> Check(std::string_view operation, Json& request, const TemplateNode& resource) {
   const TemplateNode& properties = resource["Properties"] ? resource["Properties"] : resource;
   const Json given = request;
-  if (const Result<> conformed = Conform(operation, request, Conformance::kCoerce); !conformed) {
+  if (const Result<> conformed = glue::Conform(operation, request, glue::Conformance::kCoerce); !conformed) {
     const std::vector<std::string_view> pieces = Split(conformed.error().cause, '\'');
     return FailAt(LineOf(properties, pieces.size() > 1 ? pieces[1] : ""), "{}", conformed.error().cause);
   }
@@ -67,7 +67,7 @@ void NameInput(Json& request, std::string_view input, const Json& name) {
 }
 
 // Where a resource's properties differ from the members of its Create operation.
-Result<> Adapt(EntityKind kind, Json& request, const TemplateNode& resource, const std::string& made_up_name) {
+Result<> Adapt(glue::EntityKind kind, Json& request, const TemplateNode& resource, const std::string& made_up_name) {
   if (kind == kDatabase) {
     const Json name = request.Take("DatabaseName");
     NameInput(request, "DatabaseInput", name ? name : made_up_name);
@@ -102,13 +102,13 @@ Result<> Adapt(EntityKind kind, Json& request, const TemplateNode& resource, con
 
 }  // namespace
 
-std::optional<EntityKind> KindOfResourceType(std::string_view type) {
+std::optional<glue::EntityKind> KindOfResourceType(std::string_view type) {
   constexpr std::string_view kPrefix = "AWS::Glue::";
-  const auto kind = type.starts_with(kPrefix) ? EntityKindOf(type.substr(kPrefix.size())) : std::nullopt;
+  const auto kind = type.starts_with(kPrefix) ? glue::EntityKindOf(type.substr(kPrefix.size())) : std::nullopt;
   return kind == kFunction ? std::nullopt : kind;
 }
 
-Result<GlueResource> ToGlueResource(EntityKind kind, const TemplateNode& resource, Json properties,
+Result<GlueResource> ToGlueResource(glue::EntityKind kind, const TemplateNode& resource, Json properties,
                                     const std::string& made_up_name) {
   if (properties && !properties.is_object()) return FailAt(resource["Properties"].line, "Properties must be a map");
   GlueResource made{.id = resource.key, .line = resource.line, .entity = {kind, std::move(properties)}};
@@ -126,9 +126,9 @@ Result<GlueResource> ToGlueResource(EntityKind kind, const TemplateNode& resourc
   return made;
 }
 
-std::string RefOf(const Entity& entity) {
+std::string RefOf(const glue::Entity& entity) {
   const Json& name = entity.request[entity.kind == kTable ? "TableInput" : "DatabaseInput"]["Name"];
   return name ? name.text() : entity.name();
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

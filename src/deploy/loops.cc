@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "deploy/evaluator.h"
 
-namespace limno {
+namespace limno::deploy {
 namespace {
 
 using enum TemplateNode::Kind;
@@ -76,4 +76,4 @@ Result<TemplateNode> Evaluator::Substituted(const TemplateNode& node, const Loop
   return copy;
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::deploy {
 namespace {
 
 // The constraint that the value breaks; empty if none.
@@ -122,4 +122,4 @@ Result<Values> ParseParameterFile(std::string_view text) {
   return values;
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "deploy/document.h"
 
-namespace limno {
+namespace limno::deploy {
 
 using Values = std::map<std::string, std::string, std::less<>>;
 
@@ -42,4 +42,4 @@ class TemplateParameters {
 Result<Values> ParseParameterFile(std::string_view text);
 Result<> AddAssignment(std::string_view assignment, Values& values);
 
-}  // namespace limno
+}  // namespace limno::deploy

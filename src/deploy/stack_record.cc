@@ -1,13 +1,13 @@
 #include "deploy/stack_record.h"
 
-namespace limno {
+namespace limno::deploy {
 
 StackRecord StackRecord::FromJson(const Json& json) {
   StackRecord record{json["Template"].text(), json["Parameters"], json["Exports"]};
   for (const Json& member : json["Resources"].items()) {
-    const std::optional<EntityKind> kind = EntityKindOf(member["Type"].text());
+    const std::optional<glue::EntityKind> kind = glue::EntityKindOf(member["Type"].text());
     if (!kind) continue;
-    const Entity entity{*kind, member["Names"]};
+    const glue::Entity entity{*kind, member["Names"]};
     record.members.emplace(
         KeyOf(entity),
         StackMember{member["Id"].text(), entity, member["Digest"].text(), member["Created"], member["Tags"],
@@ -20,7 +20,7 @@ Json StackRecord::ToJson() const {
   Json::Array resources;
   for (const auto& [key, member] : members) {
     Json& json = resources.emplace_back(Json::Object{{"Id", member.id},
-                                                     {"Type", NounOf(member.entity.kind)},
+                                                     {"Type", glue::NounOf(member.entity.kind)},
                                                      {"Names", member.entity.request},
                                                      {"Digest", member.digest},
                                                      {"Adopted", member.is_adopted},
@@ -35,4 +35,4 @@ Json StackRecord::ToJson() const {
                       {"Resources", std::move(resources)}};
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -4,23 +4,23 @@
 #include <string>
 #include <utility>
 
-#include "catalog/entity.h"
+#include "glue/client/entity.h"
 
-namespace limno {
+namespace limno::deploy {
 
 // An entity that a stack manages. It holds names and a digest, never the definition, which may have passwords.
 struct StackMember {
   std::string id;
-  Entity entity;       // Its names only.
-  std::string digest;  // Of the request that was last applied.
-  Json created;        // Its creation time, which tells it from a namesake that someone made later.
+  glue::Entity entity;  // Its names only.
+  std::string digest;   // Of the request that was last applied.
+  Json created;         // Its creation time, which tells it from a namesake that someone made later.
   Json tags;
   bool is_adopted = false;
   bool is_retained = false;
   bool is_retained_if_replaced = false;
 };
 
-using EntityKey = std::pair<EntityKind, std::string>;
+using EntityKey = std::pair<glue::EntityKind, std::string>;
 
 // What is noted of a stack between runs.
 struct StackRecord {
@@ -33,6 +33,6 @@ struct StackRecord {
   [[nodiscard]] Json ToJson() const;
 };
 
-inline EntityKey KeyOf(const Entity& entity) { return {entity.kind, entity.name()}; }
+inline EntityKey KeyOf(const glue::Entity& entity) { return {entity.kind, entity.name()}; }
 
-}  // namespace limno
+}  // namespace limno::deploy

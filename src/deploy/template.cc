@@ -7,7 +7,7 @@
 #include "deploy/evaluator.h"
 #include "deploy/glue_resource.h"
 
-namespace limno {
+namespace limno::deploy {
 namespace {
 
 constexpr std::size_t kMaxResources = 5000;  // CloudFormation takes 500.
@@ -70,7 +70,7 @@ class TemplateReader {
     }
     const std::string& type = resource["Type"].text;
     if (type.empty()) return FailAt(resource.line, "it has no Type");
-    const std::optional<EntityKind> kind = KindOfResourceType(type);
+    const std::optional<glue::EntityKind> kind = KindOfResourceType(type);
     if (!kind) {
       blueprint_.skipped.emplace(resource.key, type);
       return true;
@@ -195,7 +195,7 @@ class TemplateReader {
   TemplateParameters parameters_;
   Evaluator evaluator_;
   std::map<std::string, Json> visited_;  // Null while it is being evaluated.
-  std::map<std::pair<EntityKind, std::string>, std::string> ids_;
+  std::map<std::pair<glue::EntityKind, std::string>, std::string> ids_;
   std::set<std::string> remarks_;
   Blueprint blueprint_;
 };
@@ -222,4 +222,4 @@ Result<Blueprint> EvaluateTemplate(std::string_view text, const TemplateContext&
   return TemplateReader(std::move(document), context).Run();
 }
 
-}  // namespace limno
+}  // namespace limno::deploy

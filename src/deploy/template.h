@@ -4,15 +4,15 @@
 #include <string_view>
 #include <vector>
 
-#include "catalog/entity.h"
 #include "deploy/parameters.h"
+#include "glue/client/entity.h"
 
-namespace limno {
+namespace limno::deploy {
 
 struct GlueResource {
   std::string id;
   int line = 0;
-  Entity entity;  // Its request has Glue's shape.
+  glue::Entity entity;  // Its request has Glue's shape.
   Json tags;
   bool is_retained = false;  // By DeletionPolicy.
   bool is_retained_if_replaced = false;
@@ -29,7 +29,7 @@ struct Blueprint {
 
 struct TemplateContext {
   std::string stack;
-  Account account;
+  glue::Account account;
   Values parameters;
   Json earlier_parameters;
   Values exports;  // Of other stacks.
@@ -40,4 +40,4 @@ Result<Blueprint> EvaluateTemplate(std::string_view text, const TemplateContext&
 
 Failure AboutResource(const Error& error, std::string_view id, int line);
 
-}  // namespace limno
+}  // namespace limno::deploy

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::dump {
 namespace {
 
 constexpr std::string_view kHeaderType = "LimnoDump";
@@ -126,4 +126,4 @@ Result<> ReadDump(const ByteSource& source, const std::function<Result<>(Json& r
   }
 }
 
-}  // namespace limno
+}  // namespace limno::dump

@@ -9,7 +9,7 @@
 
 // A dump is JSON Lines: a header, records of the form {"Type", "Entity", ...}, and an end marker that counts them.
 // docs/backup.md describes the types.
-namespace limno {
+namespace limno::dump {
 
 using ByteSink = std::function<Result<>(std::string_view bytes)>;
 // Gives the next bytes, which stay valid until it is called again, or none at the end.
@@ -32,4 +32,4 @@ class DumpWriter {
 // Visits the records between header and end marker, and fails if the dump is not whole. Errors name their line.
 Result<> ReadDump(const ByteSource& source, const std::function<Result<>(Json& record)>& visit);
 
-}  // namespace limno
+}  // namespace limno::dump

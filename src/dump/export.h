@@ -5,10 +5,10 @@
 #include <map>
 #include <string>
 
-#include "catalog/client.h"
 #include "dump/dump_file.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::dump {
 
 struct ExportOptions {
   std::string region;
@@ -18,7 +18,7 @@ struct ExportOptions {
 };
 
 // Writes a whole dump, and returns how many records of each type it has. A local catalog is read at one moment.
-Result<std::map<std::string, std::uint64_t>> ExportCatalog(Client& catalog, const ExportOptions& options,
+Result<std::map<std::string, std::uint64_t>> ExportCatalog(glue::Client& catalog, const ExportOptions& options,
                                                            ByteSink sink);
 
-}  // namespace limno
+}  // namespace limno::dump

@@ -5,7 +5,7 @@
 #include "catalog/partition_rows.h"
 #include "catalog/table_versions.h"
 
-namespace limno {
+namespace limno::dump {
 namespace {
 
 // Clients fail on a reply with a time that is no number, or is past the year 9999.
@@ -22,35 +22,36 @@ void CopyHistory(const Json& shown, Json& stored) {
   }
 }
 
-Result<> RestoreTable(Session& session, const Json& shown) {
+Result<> RestoreTable(catalog::Session& session, const Json& shown) {
   constexpr std::int64_t kMaxVersion = std::int64_t{1} << 62;
-  Table table =
-      TRY(ResolveTable(session, Json::Object{{"DatabaseName", shown["DatabaseName"]}, {"TableName", shown["Name"]}}));
+  catalog::Table table = TRY(catalog::ResolveTable(
+      session, Json::Object{{"DatabaseName", shown["DatabaseName"]}, {"TableName", shown["Name"]}}));
   if (shown["VersionId"]) {
-    const std::int64_t version = TRY(ParseVersionId(shown["VersionId"].text()));
+    const std::int64_t version = TRY(catalog::ParseVersionId(shown["VersionId"].text()));
     if (version < table.version || version > kMaxVersion) {
       return Fail(ErrorKind::kCorruptObject, "the version {} is out of order", version);
     }
     table.version = version;
   }
-  Json document = TRY(Record::ParseStored(table.document));
+  Json document = TRY(catalog::Record::ParseStored(table.document));
   CopyHistory(shown, document);
   table.document = document.Dump();
-  return SaveTable(session, table);
+  return catalog::SaveTable(session, table);
 }
 
-Result<> Amend(Session& session, DefinitionKind kind, const Json& shown, const std::function<Result<>(Json&)>& amend) {
-  Definitions definitions(session.store, kind);
+Result<> Amend(catalog::Session& session, catalog::DefinitionKind kind, const Json& shown,
+               const std::function<Result<>(Json&)>& amend) {
+  catalog::Definitions definitions(session.store, kind);
   Json stored = TRY(definitions.Get(shown["Name"].text()));
   TRY(amend(stored));
   return definitions.Put(shown["Name"].text(), stored);
 }
 
-Result<> RestoreConnection(Session& session, const Json& shown) {
-  return Amend(session, DefinitionKind::kConnection, shown, [&](Json& stored) -> Result<> {
+Result<> RestoreConnection(catalog::Session& session, const Json& shown) {
+  return Amend(session, catalog::DefinitionKind::kConnection, shown, [&](Json& stored) -> Result<> {
     CopyHistory(shown, stored.At("Public"));
     if (!stored["Sealed"]) return {};
-    Json whole = TRY(Record::ParseStored(TRY(session.settings.vault->Open(stored["Sealed"].text()))));
+    Json whole = TRY(catalog::Record::ParseStored(TRY(session.settings.vault->Open(stored["Sealed"].text()))));
     CopyHistory(shown, whole);
     stored.Set("Sealed", TRY(session.settings.vault->Seal(whole.Dump())));
     return {};
@@ -59,22 +60,22 @@ Result<> RestoreConnection(Session& session, const Json& shown) {
 
 }  // namespace
 
-Result<> RestoreHistory(Session& session, EntityKind kind, const Json& shown) {
+Result<> RestoreHistory(catalog::Session& session, glue::EntityKind kind, const Json& shown) {
   switch (kind) {
-    case EntityKind::kTable:
+    case glue::EntityKind::kTable:
       return shown["TargetTable"] ? Result<>() : RestoreTable(session, shown);
-    case EntityKind::kConnection:
+    case glue::EntityKind::kConnection:
       return RestoreConnection(session, shown);
-    case EntityKind::kClassifier:
+    case glue::EntityKind::kClassifier:
       for (const auto& [type, classifier] : shown.members()) {
-        TRY(Amend(session, DefinitionKind::kClassifier, classifier, [&](Json& stored) {
+        TRY(Amend(session, catalog::DefinitionKind::kClassifier, classifier, [&](Json& stored) {
           if (Json* own = stored.Find(type)) CopyHistory(classifier, *own);
           return Result<>();
         }));
       }
       return {};
-    case EntityKind::kCrawler:
-      return Amend(session, DefinitionKind::kCrawler, shown, [&](Json& stored) {
+    case glue::EntityKind::kCrawler:
+      return Amend(session, catalog::DefinitionKind::kCrawler, shown, [&](Json& stored) {
         CopyHistory(shown, stored.At("Crawler"));
         if (IsTime(shown["LastCrawl"]["StartTime"])) stored.Set("LastCrawl", shown["LastCrawl"]);
         return Result<>();
@@ -84,21 +85,22 @@ Result<> RestoreHistory(Session& session, EntityKind kind, const Json& shown) {
   }
 }
 
-Result<bool> RestoreStrandedPartition(Session& session, const Entity& partition, const Json& creation_time) {
-  const Table table = TRY(ResolveTable(session, partition.request));
+Result<bool> RestoreStrandedPartition(catalog::Session& session, const glue::Entity& partition,
+                                      const Json& creation_time) {
+  const catalog::Table table = TRY(catalog::ResolveTable(session, partition.request));
   Json input = partition.request["PartitionInput"];
-  NormalizeStorageDescriptor(input);
+  catalog::NormalizeStorageDescriptor(input);
   input.Set("CreationTime", IsTime(creation_time) ? creation_time : session.seconds());
   const std::vector<std::string> values = input["Values"].texts();
-  TRY(CheckIndexedValues(table, values));
-  const std::string key = EncodePartitionKey(table.keys, values);
-  if (!TRY(session.store.Insert(table.partitions(), key, TRY(PartitionRows(session, table).Encode(input)))))
+  TRY(catalog::CheckIndexedValues(table, values));
+  const std::string key = catalog::EncodePartitionKey(table.keys, values);
+  if (!TRY(session.store.Insert(table.partitions(), key, TRY(catalog::PartitionRows(session, table).Encode(input)))))
     return false;
-  TRY(AddIndexEntries(session, table, key));
+  TRY(catalog::AddIndexEntries(session, table, key));
   return true;
 }
 
-Backdating::Backdating(Session* session, const Json& shown) : session_(session) {
+Backdating::Backdating(catalog::Session* session, const Json& shown) : session_(session) {
   if (session_ == nullptr) return;
   present_ = session_->now;
   const Json& time = shown[shown["CreateTime"] ? "CreateTime" : "CreationTime"];
@@ -109,4 +111,4 @@ Backdating::~Backdating() {
   if (session_ != nullptr) session_->now = present_;
 }
 
-}  // namespace limno
+}  // namespace limno::dump

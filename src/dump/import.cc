@@ -3,15 +3,16 @@
 #include <optional>
 
 #include "catalog/definitions.h"
-#include "catalog/session_client.h"
 #include "dump/importer.h"
+#include "glue/client/session_client.h"
 
-namespace limno {
+namespace limno::dump {
 namespace {
 
 // The kind of entity that a record defines; nothing for the types that are no entity of their own.
-Result<std::optional<EntityKind>> KindOfRecord(const std::string& type) {
-  const std::optional<EntityKind> kind = type == "TableVersion" ? EntityKind::kTable : EntityKindOf(type);
+Result<std::optional<glue::EntityKind>> KindOfRecord(const std::string& type) {
+  const std::optional<glue::EntityKind> kind =
+      type == "TableVersion" ? glue::EntityKind::kTable : glue::EntityKindOf(type);
   if (kind || TableImport::Takes(type) || type == "Stack" || type == "Catalog") return kind;
   return Fail(ErrorKind::kCorruptObject, "there is no type of record {:.100}", type);
 }
@@ -26,9 +27,9 @@ Result<> ImportConnection(Importer& importer, const Json& record) {
   const Json whole = record["Sealed"] ? Unsealed(importer, record["Sealed"]) : Json();
   const bool lacks_passwords = !whole && (record["Sealed"] || record["LacksPasswords"].boolean());
   const Json& shown = whole ? whole : record["Entity"];
-  const Entity connection = TRY(CheckedEntity(EntityKind::kConnection, shown));
+  const glue::Entity connection = TRY(CheckedEntity(glue::EntityKind::kConnection, shown));
   const Json lookup = Json::Object{{"Name", connection.name()}, {"HidePassword", lacks_passwords}};
-  const Json current = TRY(CallIfExists(importer.catalog, "GetConnection", lookup)).Take("Connection");
+  const Json current = TRY(glue::CallIfExists(importer.catalog, "GetConnection", lookup)).Take("Connection");
   Outcome outcome = importer.Judge(connection, current);
   // A stored password is never traded for none.
   if (lacks_passwords && outcome == Outcome::kOverwritten && TRY(connection.Find(importer.catalog)) != current) {
@@ -44,22 +45,22 @@ Result<> ImportConnection(Importer& importer, const Json& record) {
   return outcome == Outcome::kLeftOut ? Result<>() : importer.AddTags(connection.resource(), record["Tags"]);
 }
 
-Result<> RestoreScheduleState(Importer& importer, const Entity& crawler, const Json& wanted) {
+Result<> RestoreScheduleState(Importer& importer, const glue::Entity& crawler, const Json& wanted) {
   const Json state = TRY(crawler.Find(importer.catalog))["Schedule"]["State"];
   if (!state || (state == "SCHEDULED") == (wanted == "SCHEDULED")) return {};
   TRY(importer.catalog.Call(wanted == "SCHEDULED" ? "StartCrawlerSchedule" : "StopCrawlerSchedule",
-                            Reply("CrawlerName", crawler.name())));
+                            catalog::Reply("CrawlerName", crawler.name())));
   return {};
 }
 
-Result<> ImportEntity(Importer& importer, EntityKind kind, const Json& record) {
+Result<> ImportEntity(Importer& importer, glue::EntityKind kind, const Json& record) {
   const Json& shown = record["Entity"];
-  const Entity entity = TRY(CheckedEntity(kind, shown));
+  const glue::Entity entity = TRY(CheckedEntity(kind, shown));
   const Json current = TRY(entity.Find(importer.catalog));
   const Outcome outcome = importer.Judge(entity, current);
   TRY(importer.Write(entity, shown, outcome, current));
   if (outcome == Outcome::kLeftOut) return {};
-  if (kind == EntityKind::kCrawler && (outcome == Outcome::kCreated || importer.options.overwrites)) {
+  if (kind == glue::EntityKind::kCrawler && (outcome == Outcome::kCreated || importer.options.overwrites)) {
     TRY(RestoreScheduleState(importer, entity, shown["Schedule"]["State"]));
   }
   return importer.AddTags(entity.resource(), record["Tags"]);
@@ -71,7 +72,7 @@ Result<> ImportStack(Importer& importer, Json& record) {
   if (importer.local == nullptr) {
     for (Json& resource : stack.At("Resources").MutableItems()) resource.Take("Created");
   }
-  Definitions stacks(importer.notes, DefinitionKind::kStack);
+  catalog::Definitions stacks(importer.notes, catalog::DefinitionKind::kStack);
   const Outcome outcome = importer.Judge(stack, TRY(stacks.Find(record["Name"].text())));
   importer.Count("Stack", outcome);
   if (outcome == Outcome::kLeftOut || importer.options.is_dry_run) return {};
@@ -83,15 +84,15 @@ Result<> ImportRecords(Importer& importer, const ByteSource& source) {
   TRY(ReadDump(source, [&](Json& record) -> Result<> {
     ++importer.options.records_done;
     const std::string type = record["Type"].text();
-    const std::optional<EntityKind> kind = TRY(KindOfRecord(type));
+    const std::optional<glue::EntityKind> kind = TRY(KindOfRecord(type));
     if (TableImport::Takes(type)) {
       return table ? table->Add(record) : Fail(ErrorKind::kCorruptObject, "a {} must follow its table", type);
     }
     if (table) TRY(table->Finish());
     table.reset();
     if (!kind) return type == "Stack" ? ImportStack(importer, record) : importer.AddTags("catalog", record["Tags"]);
-    if (kind == EntityKind::kConnection) return ImportConnection(importer, record);
-    if (kind != EntityKind::kTable) return ImportEntity(importer, *kind, record);
+    if (kind == glue::EntityKind::kConnection) return ImportConnection(importer, record);
+    if (kind != glue::EntityKind::kTable) return ImportEntity(importer, *kind, record);
     table.emplace(TRY(TableImport::Begin(importer, std::move(record))));
     return {};
   }));
@@ -107,15 +108,17 @@ Result<> CheckDump(const ByteSource& source) {
   });
 }
 
-Result<ImportReport> ImportDump(Client& catalog, const ImportOptions& options, const ByteSource& source) {
+Result<ImportReport> ImportDump(glue::Client& catalog, const ImportOptions& options, const ByteSource& source) {
   ImportReport report;
-  TRY(ChangeCatalog(catalog, options.is_dry_run, [&](Client& client, Transaction& notes) -> Result<> {
-    Importer importer{client, notes, LocalSession(client), options, TRY(Account::Of(client, options.region))};
-    TRY(ImportRecords(importer, source));
-    report = std::move(importer.report);
-    return {};
-  }));
+  TRY(glue::ChangeCatalog(catalog, options.is_dry_run,
+                          [&](glue::Client& client, catalog::Transaction& notes) -> Result<> {
+                            Importer importer{client, notes, glue::LocalSession(client), options,
+                                              TRY(glue::Account::Of(client, options.region))};
+                            TRY(ImportRecords(importer, source));
+                            report = std::move(importer.report);
+                            return {};
+                          }));
   return report;
 }
 
-}  // namespace limno
+}  // namespace limno::dump

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "catalog/client.h"
 #include "dump/dump_file.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::dump {
 
 struct ImportOptions {
   std::string region;
@@ -34,6 +34,6 @@ struct ImportReport {
 Result<> CheckDump(const ByteSource& source);
 
 // Adds what the catalog lacks, and deletes nothing. A local catalog gets all of it or none.
-Result<ImportReport> ImportDump(Client& catalog, const ImportOptions& options, const ByteSource& source);
+Result<ImportReport> ImportDump(glue::Client& catalog, const ImportOptions& options, const ByteSource& source);
 
-}  // namespace limno
+}  // namespace limno::dump

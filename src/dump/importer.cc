@@ -1,15 +1,15 @@
 #include "dump/importer.h"
 
-#include "api/model/model.h"
 #include "dump/history.h"
+#include "glue/model/model.h"
 
-namespace limno {
+namespace limno::dump {
 
-Result<Entity> CheckedEntity(EntityKind kind, const Json& shown) {
-  Entity entity = Entity::FromShown(kind, shown);
+Result<glue::Entity> CheckedEntity(glue::EntityKind kind, const Json& shown) {
+  glue::Entity entity = glue::Entity::FromShown(kind, shown);
   // An update leaves a crawler's removed settings behind as empty texts.
   std::erase_if(entity.request.MutableMembers(), [](const Json::Member& member) { return member.second == ""; });
-  TRY(Conform(entity.create_operation(), entity.request));
+  TRY(glue::Conform(entity.create_operation(), entity.request));
   return entity;
 }
 
@@ -19,7 +19,7 @@ Outcome Importer::Judge(const Json& wanted, const Json& current) const {
   return options.overwrites ? Outcome::kOverwritten : Outcome::kLeftOut;
 }
 
-Outcome Importer::Judge(const Entity& wanted, const Json& current) const {
+Outcome Importer::Judge(const glue::Entity& wanted, const Json& current) const {
   if (!current) return Outcome::kCreated;
   // A link shows its target's definition, which is judged in its own place.
   for (const auto& [input, target] : {std::pair("DatabaseInput", "TargetDatabase"), {"TableInput", "TargetTable"}}) {
@@ -27,7 +27,7 @@ Outcome Importer::Judge(const Entity& wanted, const Json& current) const {
       return link == current[target] ? Outcome::kSame : Outcome::kLeftOut;
     }
   }
-  const Result<Entity> existing = CheckedEntity(wanted.kind, current);
+  const Result<glue::Entity> existing = CheckedEntity(wanted.kind, current);
   return Judge(wanted.request, existing ? existing->request : current);
 }
 
@@ -42,22 +42,22 @@ void Importer::Remark(std::string text) {
   if (report.remarks.size() < kMaxRemarks) report.remarks.push_back(std::move(text));
 }
 
-Result<> Importer::Write(const Entity& entity, const Json& shown, Outcome outcome, const Json& current) {
-  Count(NounOf(entity.kind), outcome);
+Result<> Importer::Write(const glue::Entity& entity, const Json& shown, Outcome outcome, const Json& current) {
+  Count(glue::NounOf(entity.kind), outcome);
   if (outcome == Outcome::kLeftOut)
-    Remark(fmt::format("{} {} differs in the catalog.", NounOf(entity.kind), entity.name()));
+    Remark(fmt::format("{} {} differs in the catalog.", glue::NounOf(entity.kind), entity.name()));
   if (outcome == Outcome::kOverwritten) return entity.Update(catalog, current);
   if (outcome != Outcome::kCreated) return {};
   // A crawler's schedule counts from the session's time.
-  const Backdating backdating(entity.kind == EntityKind::kCrawler ? nullptr : local, shown);
+  const Backdating backdating(entity.kind == glue::EntityKind::kCrawler ? nullptr : local, shown);
   TRY(entity.Create(catalog));
   return local == nullptr ? Result<>() : RestoreHistory(*local, entity.kind, shown);
 }
 
 Result<> Importer::AddTags(const std::string& resource, const Json& tags) {
   if (tags.members().empty()) return {};
-  Json request = Reply("ResourceArn", account.Arn(resource));
-  const Json current = TRY(CallIfExists(catalog, "GetTags", request)).Take("Tags");
+  Json request = catalog::Reply("ResourceArn", account.Arn(resource));
+  const Json current = TRY(glue::CallIfExists(catalog, "GetTags", request)).Take("Tags");
   for (const auto& [key, value] : tags.members()) {
     if (key.starts_with("aws:")) continue;  // AWS sets these itself, and lets no one else.
     const Outcome outcome = Judge(value, current[key]);
@@ -68,4 +68,4 @@ Result<> Importer::AddTags(const std::string& resource, const Json& tags) {
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::dump

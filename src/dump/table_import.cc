@@ -5,12 +5,12 @@
 #include "dump/history.h"
 #include "dump/importer.h"
 
-namespace limno {
+namespace limno::dump {
 namespace {
 
 bool Writes(Outcome outcome) { return outcome == Outcome::kCreated || outcome == Outcome::kOverwritten; }
 
-const Json& ValuesOf(const Entity& partition) { return partition.request["PartitionInput"]["Values"]; }
+const Json& ValuesOf(const glue::Entity& partition) { return partition.request["PartitionInput"]["Values"]; }
 
 Json KeyNames(const Json& index) {
   Json::Array names;
@@ -21,7 +21,7 @@ Json KeyNames(const Json& index) {
 }  // namespace
 
 Result<TableImport> TableImport::Begin(Importer& importer, Json record) {
-  Entity table = TRY(CheckedEntity(EntityKind::kTable, record["Entity"]));
+  glue::Entity table = TRY(CheckedEntity(glue::EntityKind::kTable, record["Entity"]));
   TableImport begun(importer, std::move(record), std::move(table));
   begun.current_ = TRY(begun.table_.Find(importer.catalog));
   begun.outcome_ = importer.Judge(begun.table_, begun.current_);
@@ -70,9 +70,9 @@ Result<> TableImport::Finish() {
 }
 
 Result<> TableImport::WriteVersion(const Json& shown) {
-  const Entity version = TRY(CheckedEntity(EntityKind::kTable, shown));
+  const glue::Entity version = TRY(CheckedEntity(glue::EntityKind::kTable, shown));
   TRY(std::exchange(has_version_, true) ? version.Update(importer_.catalog, {}) : version.Create(importer_.catalog));
-  return importer_.local == nullptr ? Result<>() : RestoreHistory(*importer_.local, EntityKind::kTable, shown);
+  return importer_.local == nullptr ? Result<>() : RestoreHistory(*importer_.local, glue::EntityKind::kTable, shown);
 }
 
 Result<> TableImport::WriteTable() {
@@ -83,7 +83,7 @@ Result<> TableImport::WriteTable() {
 }
 
 Result<> TableImport::AddPartition(const Json& shown) {
-  Entity partition = TRY(CheckedEntity(EntityKind::kPartition, shown));
+  glue::Entity partition = TRY(CheckedEntity(glue::EntityKind::kPartition, shown));
   const std::size_t keys = record_["Entity"]["PartitionKeys"].items().size();
   if (keys == 0 || ValuesOf(partition).items().size() != keys) {
     Outcome outcome = Outcome::kLeftOut;
@@ -98,7 +98,7 @@ Result<> TableImport::AddPartition(const Json& shown) {
   }
   // One call gives all its partitions one creation time.
   const bool is_of_another_time = importer_.local != nullptr && shown["CreationTime"] != creation_["CreationTime"];
-  if (is_of_another_time || partitions_.size() == Batcher::kCreatePartitions.size) TRY(FlushPartitions());
+  if (is_of_another_time || partitions_.size() == glue::Batcher::kCreatePartitions.size) TRY(FlushPartitions());
   creation_.Set("CreationTime", shown["CreationTime"]);
   partitions_.push_back(std::move(partition));
   return {};
@@ -109,12 +109,12 @@ Result<> TableImport::FlushPartitions() {
   Json found;
   if (outcome_ != Outcome::kCreated) {
     Json::Array wanted;
-    for (const Entity& partition : partitions_) wanted.push_back(Reply("Values", ValuesOf(partition)));
+    for (const glue::Entity& partition : partitions_) wanted.push_back(catalog::Reply("Values", ValuesOf(partition)));
     found = TRY(importer_.catalog.Call("BatchGetPartition", Request("PartitionsToGet", std::move(wanted))));
   }
   const Backdating backdating(importer_.local, creation_);
-  Batcher creations(importer_.catalog, Batcher::kCreatePartitions, Request("", {}));
-  for (Entity& partition : std::exchange(partitions_, {})) {
+  glue::Batcher creations(importer_.catalog, glue::Batcher::kCreatePartitions, Request("", {}));
+  for (glue::Entity& partition : std::exchange(partitions_, {})) {
     const Json::Array& existing = found["Partitions"].items();
     const auto current =
         std::ranges::find_if(existing, [&](const Json& one) { return one["Values"] == ValuesOf(partition); });
@@ -136,13 +136,13 @@ Result<> TableImport::AddStatistics(const Json& record) {
   request.At("ColumnStatisticsList").Append(statistics);
   Json found;
   if (outcome_ != Outcome::kCreated) {
-    found = TRY(CallIfExists(importer_.catalog, fmt::format("GetColumnStatisticsFor{}", subject), request));
+    found = TRY(glue::CallIfExists(importer_.catalog, fmt::format("GetColumnStatisticsFor{}", subject), request));
   }
   const Json::Array& current = found["ColumnStatisticsList"].items();
   Outcome outcome = importer_.Judge(statistics, current.empty() ? Json() : current.front());
   if (Writes(outcome)) {
     const Json reply =
-        TRY(CallIfExists(importer_.catalog, fmt::format("UpdateColumnStatisticsFor{}", subject), request));
+        TRY(glue::CallIfExists(importer_.catalog, fmt::format("UpdateColumnStatisticsFor{}", subject), request));
     if (!reply || !reply["Errors"].items().empty()) outcome = Outcome::kLeftOut;
   }
   importer_.Count("ColumnStatistics", outcome);
@@ -150,7 +150,7 @@ Result<> TableImport::AddStatistics(const Json& record) {
 }
 
 Result<> TableImport::AddIndex(const Json& index) {
-  const Json found = TRY(CallIfExists(importer_.catalog, "GetPartitionIndexes", Request("", {})));
+  const Json found = TRY(glue::CallIfExists(importer_.catalog, "GetPartitionIndexes", Request("", {})));
   Outcome outcome = index["IndexStatus"] == "FAILED" ? Outcome::kLeftOut : Outcome::kCreated;
   for (const Json& other : found["PartitionIndexDescriptorList"].items()) {
     if (other["IndexStatus"] == "FAILED") continue;
@@ -168,12 +168,14 @@ Result<> TableImport::AddCrawlNote(const Json& note) {
   const std::optional<std::string> bytes = FromBase64(note["Bytes"].text());
   if (!bytes) return Fail(ErrorKind::kCorruptObject, "the Bytes of a CrawlNote must be base64");
   const Json& table = record_["Entity"];
-  const std::string key = InferredTableKey(table["DatabaseName"].text(), table["Name"].text()) + note["Name"].text();
-  const auto current = outcome_ == Outcome::kCreated ? std::nullopt : TRY(importer_.notes.Get(kInferredTables, key));
+  const std::string key =
+      catalog::InferredTableKey(table["DatabaseName"].text(), table["Name"].text()) + note["Name"].text();
+  const auto current =
+      outcome_ == Outcome::kCreated ? std::nullopt : TRY(importer_.notes.Get(catalog::kInferredTables, key));
   const Outcome outcome = importer_.Judge(Json(*bytes), current ? Json(*current) : Json());
   importer_.Count("CrawlNote", outcome);
   if (!Writes(outcome) || importer_.options.is_dry_run) return {};
-  return importer_.notes.Put(kInferredTables, key, *bytes);
+  return importer_.notes.Put(catalog::kInferredTables, key, *bytes);
 }
 
-}  // namespace limno
+}  // namespace limno::dump

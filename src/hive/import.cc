@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "base/text.h"
-#include "catalog/dry_run_client.h"
+#include "glue/client/dry_run_client.h"
 #include "hive/writer.h"
 
 namespace limno::hive {
@@ -38,7 +38,7 @@ Json* FindPath(Json& object, std::initializer_list<std::string_view> path) {
 
 class Importer {
  public:
-  Importer(Metastore& metastore, Client& catalog, const ImportOptions& options, ImportProgress& progress)
+  Importer(Metastore& metastore, glue::Client& catalog, const ImportOptions& options, ImportProgress& progress)
       : metastore_(metastore), catalog_(catalog), options_(options), progress_(progress) {}
 
   Result<Report> Run() && {
@@ -75,7 +75,7 @@ class Importer {
 
   template <class Work>
   Result<> Write(const Work& work) {
-    return catalog_.Transact(Access::kWrite, [&](Client& client, Transaction&) {
+    return catalog_.Transact(catalog::Access::kWrite, [&](glue::Client& client, catalog::Transaction&) {
       Writer writer(client, report_, options_.overwrites);
       return work(writer);
     });
@@ -184,7 +184,7 @@ class Importer {
   }
 
   Metastore& metastore_;
-  Client& catalog_;
+  glue::Client& catalog_;
   const ImportOptions& options_;
   ImportProgress& progress_;
   Report report_{.schema_version = metastore_.schema_version(), .is_dry_run = options_.is_dry_run};
@@ -192,8 +192,9 @@ class Importer {
 
 }  // namespace
 
-Result<Report> Import(Metastore& metastore, Client& catalog, const ImportOptions& options, ImportProgress& progress) {
-  DryRunClient reads_only(catalog);
+Result<Report> Import(Metastore& metastore, glue::Client& catalog, const ImportOptions& options,
+                      ImportProgress& progress) {
+  glue::DryRunClient reads_only(catalog);
   return Importer(metastore, options.is_dry_run ? reads_only : catalog, options, progress).Run();
 }
 

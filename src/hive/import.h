@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "catalog/client.h"
+#include "glue/client/client.h"
 #include "hive/metastore.h"
 #include "hive/report.h"
 
@@ -24,6 +24,7 @@ struct ImportProgress {
 };
 
 // Copies a metastore into a catalog, a page to a transaction. After a failure, running it again does the rest.
-Result<Report> Import(Metastore& metastore, Client& catalog, const ImportOptions& options, ImportProgress& progress);
+Result<Report> Import(Metastore& metastore, glue::Client& catalog, const ImportOptions& options,
+                      ImportProgress& progress);
 
 }  // namespace limno::hive

@@ -38,19 +38,19 @@ constexpr std::pair<std::string_view, std::string_view> kUnmatched[] = {{"GLOBAL
 Result<std::vector<Id>> ReadIds(Rows& rows, const Family& family, std::string_view owner_column, Id owner) {
   std::vector<Id> ids;
   TRY(rows.Query(fmt::format(R"(SELECT "{}" FROM "{}" WHERE "{}" = {})", family.id, family.table, owner_column, owner),
-                 [&](const SqlRow& row) { ids.push_back(row.integer(family.id).value_or(0)); }));
+                 [&](const databases::SqlRow& row) { ids.push_back(row.integer(family.id).value_or(0)); }));
   std::ranges::sort(ids);
   return ids;
 }
 
 // `describe` gives the members that are the family's own.
 Result<std::vector<Entity>> ReadEntities(Rows& rows, const Family& family, std::span<const Id> ids,
-                                         const std::function<Json(Id, const SqlRow&)>& describe) {
+                                         const std::function<Json(Id, const databases::SqlRow&)>& describe) {
   JsonById parameters = TRY(rows.Parameters(family.parameters, family.id, ids));
   JsonById statistics = TRY(ReadStatistics(rows, family.statistics, family.id, ids));
   std::vector<Entity> entities;
   std::vector<Id> storage_ids;
-  TRY(rows.Find({family.table, family.id, family.id}, ids, [&](Id id, const SqlRow& row) {
+  TRY(rows.Find({family.table, family.id, family.id}, ids, [&](Id id, const databases::SqlRow& row) {
     Json& input = entities.emplace_back(id, describe(id, row), TakeValue(statistics, id)).input;
     input.Set("Parameters", TakeValue(parameters, id, Json::Object{}));
     if (const auto time = row.integer("LAST_ACCESS_TIME").value_or(0); time > 0) input.Set("LastAccessTime", time);
@@ -63,7 +63,7 @@ Result<std::vector<Entity>> ReadEntities(Rows& rows, const Family& family, std::
   return entities;
 }
 
-Json ResourceOf(const SqlRow& row) {
+Json ResourceOf(const databases::SqlRow& row) {
   const std::string_view code = row.text("RESOURCE_TYPE");
   return ObjectOf({{"ResourceType", code == "2"   ? "FILE"
                                     : code == "3" ? "ARCHIVE"
@@ -73,12 +73,12 @@ Json ResourceOf(const SqlRow& row) {
 
 }  // namespace
 
-Result<Metastore> Metastore::Open(const DatabaseAddress& address) {
+Result<Metastore> Metastore::Open(const databases::DatabaseAddress& address) {
   Metastore metastore(TRY(Rows::Open(address)));
   std::string& version = metastore.schema_version_;
   if (metastore.rows_.Has("VERSION")) {
     TRY(metastore.rows_.Query(R"(SELECT * FROM "VERSION")",
-                              [&](const SqlRow& row) { version = row.text("SCHEMA_VERSION"); }));
+                              [&](const databases::SqlRow& row) { version = row.text("SCHEMA_VERSION"); }));
   }
   constexpr int kNewestMajor = 4;
   if (ParseNumber(std::string_view(version).substr(0, version.find('.'))) > kNewestMajor) {
@@ -92,7 +92,7 @@ Result<Metastore> Metastore::Open(const DatabaseAddress& address) {
 Result<std::vector<Database>> Metastore::Databases() {
   std::vector<Database> databases;
   std::vector<Id> ids;
-  TRY(rows_.Query(R"(SELECT * FROM "DBS" ORDER BY "NAME")", [&](const SqlRow& row) {
+  TRY(rows_.Query(R"(SELECT * FROM "DBS" ORDER BY "NAME")", [&](const databases::SqlRow& row) {
     databases.push_back({.id = ids.emplace_back(row.integer("DB_ID").value_or(0)),
                          .input = ObjectOf({{"Name", ToLower(row.text("NAME"))},
                                             {"Description", Optional(row.text("DESC"))},
@@ -110,7 +110,7 @@ Result<std::vector<Entity>> Metastore::Functions(Id database) {
   std::vector<Entity> functions;
   if (!rows_.Has("FUNCS")) return functions;
   std::vector<Id> ids;
-  TRY(rows_.Find({"FUNCS", "DB_ID", "FUNC_NAME"}, std::array{database}, [&](Id, const SqlRow& row) {
+  TRY(rows_.Find({"FUNCS", "DB_ID", "FUNC_NAME"}, std::array{database}, [&](Id, const databases::SqlRow& row) {
     functions.emplace_back(ids.emplace_back(row.integer("FUNC_ID").value_or(0)),
                            ObjectOf({{"FunctionName", ToLower(row.text("FUNC_NAME"))},
                                      {"ClassName", Optional(row.text("CLASS_NAME"))},
@@ -125,10 +125,10 @@ Result<std::vector<Entity>> Metastore::Functions(Id database) {
 Result<std::vector<Id>> Metastore::TableIds(Id database) { return ReadIds(rows_, kTables, "DB_ID", database); }
 
 Result<std::vector<Entity>> Metastore::Tables(std::span<const Id> ids) {
-  JsonById keys = TRY(rows_.Lists("PARTITION_KEYS", "TBL_ID", ids, [](const SqlRow& row) {
+  JsonById keys = TRY(rows_.Lists("PARTITION_KEYS", "TBL_ID", ids, [](const databases::SqlRow& row) {
     return ColumnOf(row.text("PKEY_NAME"), row.text("PKEY_TYPE"), row.text("PKEY_COMMENT"));
   }));
-  std::vector<Entity> tables = TRY(ReadEntities(rows_, kTables, ids, [&](Id id, const SqlRow& row) {
+  std::vector<Entity> tables = TRY(ReadEntities(rows_, kTables, ids, [&](Id id, const databases::SqlRow& row) {
     return ObjectOf({{"Name", ToLower(row.text("TBL_NAME"))},
                      {"TableType", Optional(row.text("TBL_TYPE"))},
                      {"Owner", Optional(row.text("OWNER"))},
@@ -148,9 +148,9 @@ Result<std::vector<Entity>> Metastore::Tables(std::span<const Id> ids) {
 Result<std::vector<Id>> Metastore::PartitionIds(Id table) { return ReadIds(rows_, kPartitions, "TBL_ID", table); }
 
 Result<std::vector<Entity>> Metastore::Partitions(std::span<const Id> ids) {
-  JsonById values = TRY(
-      rows_.Lists("PARTITION_KEY_VALS", "PART_ID", ids, [](const SqlRow& row) { return row.text("PART_KEY_VAL"); }));
-  return ReadEntities(rows_, kPartitions, ids, [&](Id id, const SqlRow&) {
+  JsonById values = TRY(rows_.Lists("PARTITION_KEY_VALS", "PART_ID", ids,
+                                    [](const databases::SqlRow& row) { return row.text("PART_KEY_VAL"); }));
+  return ReadEntities(rows_, kPartitions, ids, [&](Id id, const databases::SqlRow&) {
     return Json::Object{{"Values", TakeValue(values, id, Json::Array{})}};
   });
 }
@@ -159,8 +159,9 @@ Result<std::vector<std::pair<std::string_view, std::uint64_t>>> Metastore::Count
   std::vector<std::pair<std::string_view, std::uint64_t>> counts;
   for (const auto& [table, what] : kUnmatched) {
     if (!rows_.Has(table)) continue;
-    TRY(rows_.Query(fmt::format(R"(SELECT count(*) AS total FROM "{}")", table),
-                    [&](const SqlRow& row) { counts.emplace_back(what, row.integer("total").value_or(0)); }));
+    TRY(rows_.Query(fmt::format(R"(SELECT count(*) AS total FROM "{}")", table), [&](const databases::SqlRow& row) {
+      counts.emplace_back(what, row.integer("total").value_or(0));
+    }));
   }
   return counts;
 }

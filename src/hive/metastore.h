@@ -22,7 +22,7 @@ struct Database {
 // One snapshot of a Hive metastore, version 2.3 to 4, read straight from its database.
 class Metastore {
  public:
-  static Result<Metastore> Open(const DatabaseAddress& address);
+  static Result<Metastore> Open(const databases::DatabaseAddress& address);
 
   [[nodiscard]] const std::string& schema_version() const { return schema_version_; }
 

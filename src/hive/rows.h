@@ -23,20 +23,22 @@ struct Lookup {
 // The tables of a metastore's database. Everything is looked up for many owners at once, through an index.
 class Rows {
  public:
-  using Visitor = std::function<void(Id owner, const SqlRow&)>;
+  using Visitor = std::function<void(Id owner, const databases::SqlRow&)>;
 
   // Fails if the database holds no metastore.
-  static Result<Rows> Open(const DatabaseAddress& address);
+  static Result<Rows> Open(const databases::DatabaseAddress& address);
 
   // Versions differ in their tables, and a schema that Hive made by itself lacks those it never needed.
   [[nodiscard]] bool Has(std::string_view table) const { return tables_.contains(table); }
 
-  Result<> Query(const std::string& sql, const SqlReader::Visitor& visit) { return reader_->Query(sql, visit); }
+  Result<> Query(const std::string& sql, const databases::SqlReader::Visitor& visit) {
+    return reader_->Query(sql, visit);
+  }
   Result<> Find(const Lookup& lookup, std::span<const Id> owners, const Visitor& visit);
 
   // An array for each owner, in the order of INTEGER_IDX.
   Result<JsonById> Lists(std::string_view table, std::string_view owner, std::span<const Id> owners,
-                         const std::function<Json(const SqlRow&)>& item);
+                         const std::function<Json(const databases::SqlRow&)>& item);
   // An object for each owner, from one of the *_PARAMS tables.
   Result<JsonById> Parameters(std::string_view table, std::string_view owner, std::span<const Id> owners);
 
@@ -45,7 +47,7 @@ class Rows {
   Result<> ResolveLargeObjects(std::span<Json* const> texts);
 
  private:
-  std::unique_ptr<SqlReader> reader_;
+  std::unique_ptr<databases::SqlReader> reader_;
   std::set<std::string, std::less<>> tables_;
   bool has_large_objects_ = false;
 };

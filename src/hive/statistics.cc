@@ -42,7 +42,7 @@ Json Decimal(std::string_view text) {
       ParseNumber<std::int16_t>(mantissa == text ? "0" : ReplaceAll(text.substr(mantissa.size() + 1), "+", ""));
   if (!AllDigits(digits) || !exponent) return {};
   digits.erase(0, digits.find_first_not_of('0'));
-  if (std::ssize(digits) > kMaxDecimalPrecision) return {};
+  if (std::ssize(digits) > schema::kMaxDecimalPrecision) return {};
   __int128 unscaled = 0;
   for (const char digit : digits) unscaled = unscaled * 10 + (digit - '0');
   if (mantissa.starts_with('-')) unscaled = -unscaled;
@@ -64,8 +64,8 @@ Json Data(std::string_view shape, Json::Object required, const Json& lowest = {}
   return Json::Object{{"Type", ToUpper(shape)}, {fmt::format("{}ColumnStatisticsData", shape), figures}};
 }
 
-Json DataOf(const SqlRow& row) {
-  using enum TypeKind;
+Json DataOf(const databases::SqlRow& row) {
+  using enum schema::TypeKind;
   const Json::Member nulls = {"NumberOfNulls", Long(row.text("NUM_NULLS"))};
   const Json::Member distinct = {"NumberOfDistinctValues", Long(row.text("NUM_DISTINCTS"))};
   const Json::Member longest = {"MaximumLength", Long(row.text("MAX_COL_LEN"))};
@@ -74,7 +74,7 @@ Json DataOf(const SqlRow& row) {
     return Data(shape, {nulls, distinct}, read(row.text(prefix + "_LOW_VALUE")),
                 read(row.text(prefix + "_HIGH_VALUE")));
   };
-  const Type type = ParseType(row.text("COLUMN_TYPE")).value_or(Type());
+  const schema::Type type = schema::ParseType(row.text("COLUMN_TYPE")).value_or(schema::Type());
   if (type.is_integer() || type.kind() == kTimestamp) return ranged("Long", "LONG", Long);
   switch (type.kind()) {
     case kFloat:
@@ -107,7 +107,7 @@ Result<JsonById> ReadStatistics(Rows& rows, std::string_view table, std::string_
   if (!rows.Has(table)) return statistics;
   const std::string columns = fmt::format(R"("{}", {})", owner, kColumns);
   // Hive 4 has a row for each engine that analysed a column. The newest usable one wins.
-  TRY(rows.Find({table, owner, "LAST_ANALYZED", columns}, owners, [&](Id id, const SqlRow& row) {
+  TRY(rows.Find({table, owner, "LAST_ANALYZED", columns}, owners, [&](Id id, const databases::SqlRow& row) {
     const std::string name = ToLower(row.text("COLUMN_NAME"));
     Json& entry = statistics[id].At(name);
     if (const Json data = DataOf(row)) {

@@ -21,7 +21,7 @@ std::vector<Id> Distinct(std::span<const Links> links, Id Links::* member) {
 }
 
 Result<JsonById> ReadColumns(Rows& rows, std::span<const Id> ids) {
-  JsonById lists = TRY(rows.Lists("COLUMNS_V2", "CD_ID", ids, [](const SqlRow& row) {
+  JsonById lists = TRY(rows.Lists("COLUMNS_V2", "CD_ID", ids, [](const databases::SqlRow& row) {
     return ColumnOf(row.text("COLUMN_NAME"), row.text("TYPE_NAME"), row.text("COMMENT"));
   }));
   for (auto& [id, columns] : lists) {
@@ -33,7 +33,7 @@ Result<JsonById> ReadColumns(Rows& rows, std::span<const Id> ids) {
 Result<JsonById> ReadSerdes(Rows& rows, std::span<const Id> ids) {
   JsonById parameters = TRY(rows.Parameters("SERDE_PARAMS", "SERDE_ID", ids));
   JsonById serdes;
-  TRY(rows.Find({"SERDES", "SERDE_ID"}, ids, [&](Id id, const SqlRow& row) {
+  TRY(rows.Find({"SERDES", "SERDE_ID"}, ids, [&](Id id, const databases::SqlRow& row) {
     serdes[id] = ObjectOf({{"Name", Optional(row.text("NAME"))}, {"SerializationLibrary", Optional(row.text("SLIB"))}});
     serdes[id].Set("Parameters", TakeValue(parameters, id, Json::Object{}));
   }));
@@ -51,21 +51,21 @@ std::string JoinSkewedValues(const Json& values) {
 }
 
 Result<JsonById> ReadSkew(Rows& rows, std::span<const Id> ids) {
-  JsonById names =
-      TRY(rows.Lists("SKEWED_COL_NAMES", "SD_ID", ids, [](const SqlRow& row) { return row.text("SKEWED_COL_NAME"); }));
+  JsonById names = TRY(rows.Lists("SKEWED_COL_NAMES", "SD_ID", ids,
+                                  [](const databases::SqlRow& row) { return row.text("SKEWED_COL_NAME"); }));
   std::vector<Id> skewed;
   for (const auto& [id, columns] : names) skewed.push_back(id);
   std::vector<Id> list_ids;
-  JsonById values = TRY(rows.Lists("SKEWED_VALUES", "SD_ID_OID", skewed, [&](const SqlRow& row) {
+  JsonById values = TRY(rows.Lists("SKEWED_VALUES", "SD_ID_OID", skewed, [&](const databases::SqlRow& row) {
     return list_ids.emplace_back(row.integer("STRING_LIST_ID_EID").value_or(0));
   }));
   std::unordered_map<Id, std::vector<std::pair<Id, std::string>>> locations;
-  TRY(rows.Find({"SKEWED_COL_VALUE_LOC_MAP", "SD_ID"}, skewed, [&](Id id, const SqlRow& row) {
+  TRY(rows.Find({"SKEWED_COL_VALUE_LOC_MAP", "SD_ID"}, skewed, [&](Id id, const databases::SqlRow& row) {
     list_ids.push_back(row.integer("STRING_LIST_ID_KID").value_or(0));
     locations[id].emplace_back(list_ids.back(), row.text("LOCATION"));
   }));
   JsonById lists = TRY(rows.Lists("SKEWED_STRING_LIST_VALUES", "STRING_LIST_ID", list_ids,
-                                  [](const SqlRow& row) { return row.text("STRING_LIST_VALUE"); }));
+                                  [](const databases::SqlRow& row) { return row.text("STRING_LIST_VALUE"); }));
   JsonById skew;
   for (const Id id : skewed) {
     Json::Array joined;
@@ -83,7 +83,7 @@ Result<JsonById> ReadSkew(Rows& rows, std::span<const Id> ids) {
 Result<JsonById> ReadStorageDescriptors(Rows& rows, std::span<const Id> ids) {
   JsonById descriptors;
   std::vector<Links> links;
-  TRY(rows.Find({"SDS", "SD_ID"}, ids, [&](Id id, const SqlRow& row) {
+  TRY(rows.Find({"SDS", "SD_ID"}, ids, [&](Id id, const databases::SqlRow& row) {
     links.emplace_back(id, row.integer("CD_ID").value_or(-1), row.integer("SERDE_ID").value_or(-1));
     descriptors[id] = ObjectOf({{"Location", Optional(row.text("LOCATION"))},
                                 {"InputFormat", Optional(row.text("INPUT_FORMAT"))},
@@ -96,9 +96,9 @@ Result<JsonById> ReadStorageDescriptors(Rows& rows, std::span<const Id> ids) {
   JsonById serdes = TRY(ReadSerdes(rows, Distinct(links, &Links::serde)));
   JsonById parameters = TRY(rows.Parameters("SD_PARAMS", "SD_ID", ids));
   JsonById skew = TRY(ReadSkew(rows, ids));
-  JsonById buckets =
-      TRY(rows.Lists("BUCKETING_COLS", "SD_ID", ids, [](const SqlRow& row) { return row.text("BUCKET_COL_NAME"); }));
-  JsonById orders = TRY(rows.Lists("SORT_COLS", "SD_ID", ids, [](const SqlRow& row) {
+  JsonById buckets = TRY(rows.Lists("BUCKETING_COLS", "SD_ID", ids,
+                                    [](const databases::SqlRow& row) { return row.text("BUCKET_COL_NAME"); }));
+  JsonById orders = TRY(rows.Lists("SORT_COLS", "SD_ID", ids, [](const databases::SqlRow& row) {
     return Json::Object{{"Column", row.text("COLUMN_NAME")}, {"SortOrder", row.integer("ORDER").value_or(1)}};
   }));
   for (const Links& link : links) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "api/model/model.h"
 #include "base/text.h"
+#include "glue/model/model.h"
 
 namespace limno::hive {
 namespace {
@@ -48,12 +48,12 @@ Result<> CheckPartition(const Json& scope, const Json& table, Json& input) {
     return Fail(ErrorKind::kInvalidInput, "the values do not match the table's partition keys");
   }
   Json request = With(scope, "PartitionInput", std::move(input));
-  const Result<> conformed = Conform("CreatePartition", request);
+  const Result<> conformed = glue::Conform("CreatePartition", request);
   input = request.Take("PartitionInput");
   return conformed;
 }
 
-Result<std::map<std::vector<std::string>, Json>> GetPartitions(Client& catalog, const Json& scope,
+Result<std::map<std::vector<std::string>, Json>> GetPartitions(glue::Client& catalog, const Json& scope,
                                                                std::span<Entity* const> partitions) {
   std::map<std::vector<std::string>, Json> stored;
   Json wanted;
@@ -111,8 +111,9 @@ Result<Writer::Put> Writer::PutOne(const Resource& resource, const Json& scope, 
   const std::string& name = input[resource.name_member].text();
   const Result<Put> put = [&] -> Result<Put> {
     Json request = With(scope, resource.input_member, input);
-    TRY(Conform(operation("Create"), request));
-    Json stored = TRY(CallIfExists(catalog_, operation("Get"), With(scope, resource.name_member, name)))[resource.noun];
+    TRY(glue::Conform(operation("Create"), request));
+    Json stored =
+        TRY(glue::CallIfExists(catalog_, operation("Get"), With(scope, resource.name_member, name)))[resource.noun];
     const Outcome outcome = Decide(stored, input);
     if (outcome == kUpdated) {
       // A table is updated by its version, and the others by their name.
@@ -165,8 +166,8 @@ Result<> Writer::PutPartitions(const std::string& database, const Json& table, T
     }
   }
   auto stored = TRY(GetPartitions(catalog_, scope, state == TableState::kNew ? std::span<Entity*>() : accepted));
-  Batcher creations(catalog_, Batcher::kCreatePartitions, scope);
-  Batcher updates(catalog_, Batcher::kUpdatePartitions, scope);
+  glue::Batcher creations(catalog_, glue::Batcher::kCreatePartitions, scope);
+  glue::Batcher updates(catalog_, glue::Batcher::kUpdatePartitions, scope);
   std::vector<std::tuple<Json, const Json*, Outcome>> analysed;
   for (Entity* partition : accepted) {
     const Json values = partition->input["Values"];

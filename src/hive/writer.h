@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/client.h"
+#include "glue/client/client.h"
 #include "hive/metastore.h"
 #include "hive/report.h"
 
@@ -13,7 +13,7 @@ class Writer {
   // What became of a table, and so what its partitions can expect.
   enum class TableState : std::uint8_t { kNew, kExisting, kNotOurs };
 
-  Writer(Client& catalog, Report& report, bool overwrites)
+  Writer(glue::Client& catalog, Report& report, bool overwrites)
       : catalog_(catalog), report_(report), overwrites_(overwrites) {}
 
   Result<Outcome> PutDatabase(const Json& input);
@@ -31,7 +31,7 @@ class Writer {
   Result<Put> PutOne(const Resource& resource, const Json& scope, const Json& input);
   Result<> PutStatistics(const Json& scope, const Json& by_column, Outcome of_owner);
 
-  Client& catalog_;
+  glue::Client& catalog_;
   Report& report_;
   bool overwrites_;
 };

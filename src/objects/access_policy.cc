@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "objects/location.h"
+#include "base/location.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 // Empty if the links cannot be resolved.
@@ -58,4 +58,4 @@ Result<> AccessPolicy::CheckResolved(const std::string& url) const {
                     : "start it with --allow-bucket for this bucket");
 }
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -6,7 +6,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::objects {
 
 // Where a store may read and write. The default allows everything, as for a user's own command.
 struct AccessPolicy {
@@ -23,4 +23,4 @@ struct AccessPolicy {
   [[nodiscard]] Result<> CheckResolved(const std::string& url) const;
 };
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -8,7 +8,7 @@
 #include "base/handle.h"
 #include "objects/decompressors.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 // Excel's and LibreOffice's files are ZIP archives, which start with one of these.
@@ -104,4 +104,4 @@ std::unique_ptr<Decompressor> MakeArchiveDecompressor(Compression compression, P
   return std::make_unique<ArchiveDecompressor>(compression, input);
 }
 
-}  // namespace limno
+}  // namespace limno::objects

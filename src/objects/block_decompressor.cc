@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "objects/decompressors.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 class BlockDecompressor final : public Decompressor {
@@ -102,4 +102,4 @@ std::unique_ptr<Decompressor> MakeBlockDecompressor(Compression compression, Pac
   return std::make_unique<BlockDecompressor>(compression, input);
 }
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "objects/decompressors.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 using enum Compression;
@@ -87,4 +87,4 @@ Failure DamagedStream(Compression compression, std::string_view detail) {
       .Fix("write the file again, or exclude it");
 }
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -7,7 +7,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::objects {
 
 // Compression of a whole file. The codecs inside Parquet, ORC and Avro do not count. These numbers are stored.
 enum class Compression : std::uint8_t {
@@ -57,4 +57,4 @@ class Decompressor {
 // `input` must outlive the result.
 std::unique_ptr<Decompressor> MakeDecompressor(Compression compression, PackedInput& input);
 
-}  // namespace limno
+}  // namespace limno::objects

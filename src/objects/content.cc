@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace limno {
+namespace limno::objects {
 
 std::span<char> Content::Buffer::Room(std::size_t count) {
   if (size_ + count > capacity_ || !bytes_) {
@@ -125,4 +125,4 @@ Result<std::string_view> Content::Next() {
   return packed_.view();
 }
 
-}  // namespace limno
+}  // namespace limno::objects

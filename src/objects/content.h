@@ -9,7 +9,7 @@
 #include "objects/compression.h"
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::objects {
 
 // One object's bytes as classifiers see them: unpacked on demand, and fetched once however many classifiers look.
 // Every view that it returns is followed by kPadding readable bytes, for parsers that read whole vectors.
@@ -81,4 +81,4 @@ class Content : private PackedInput {
   Buffer tail_;
 };
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -2,7 +2,7 @@
 
 #include "objects/compression.h"
 
-namespace limno {
+namespace limno::objects {
 
 // Hadoop writes blocks of 256 kB unless told otherwise.
 constexpr std::uint32_t kMaxBlockBytes = 64 << 20;
@@ -13,4 +13,4 @@ std::unique_ptr<Decompressor> MakeArchiveDecompressor(Compression compression, P
 
 Failure DamagedStream(Compression compression, std::string_view detail);
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -6,7 +6,7 @@
 
 #include "objects/decompressors.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 class GzipDecompressor final : public Decompressor {
@@ -59,4 +59,4 @@ std::unique_ptr<Decompressor> MakeGzipDecompressor(Compression compression, Pack
   return std::make_unique<GzipDecompressor>(compression, input);
 }
 
-}  // namespace limno
+}  // namespace limno::objects

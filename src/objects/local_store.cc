@@ -8,10 +8,10 @@
 #include <filesystem>
 
 #include "base/file.h"
-#include "objects/location.h"
+#include "base/location.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 const char* PathOf(const std::string& url) { return url.c_str() + kFileScheme.size(); }
@@ -161,4 +161,4 @@ std::unique_ptr<ObjectStore> MakeLocalStore(AccessPolicy policy) {
   return std::make_unique<LocalStore>(std::move(policy));
 }
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -4,7 +4,7 @@
 
 #include "base/digest.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 class MemoryReader final : public ObjectReader {
@@ -92,4 +92,4 @@ Result<std::unique_ptr<ObjectWriter>> MemoryStore::Create(const std::string& url
   });
 }
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -7,7 +7,7 @@
 
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::objects {
 
 // Objects held in memory, under any URL. For tests and fuzz targets.
 class MemoryStore final : public ObjectStore {
@@ -32,4 +32,4 @@ class MemoryStore final : public ObjectStore {
 
 std::unique_ptr<ObjectReader> ReaderOf(std::string bytes);
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::objects {
 
 Result<std::string> ReadObject(ObjectStore& store, const std::string& folder, const ObjectInfo& object,
                                std::uint64_t max_bytes) {
@@ -20,4 +20,4 @@ Result<> WriteObject(ObjectStore& store, const std::string& url, std::string_vie
   return writer->Commit();
 }
 
-}  // namespace limno
+}  // namespace limno::objects

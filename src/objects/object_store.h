@@ -9,7 +9,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::objects {
 
 struct ObjectInfo {
   std::string name;  // Within its folder.
@@ -71,4 +71,4 @@ Result<std::string> ReadObject(ObjectStore& store, const std::string& folder, co
                                std::uint64_t max_bytes);
 Result<> WriteObject(ObjectStore& store, const std::string& url, std::string_view bytes);
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -6,10 +6,10 @@
 
 #include "base/digest.h"
 #include "base/handle.h"
+#include "base/location.h"
 #include "base/text.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 // Calls `visit` at the end of each element, with the text since the last tag. Returns whether the document is whole.
@@ -70,7 +70,7 @@ std::optional<S3Page> ParsePage(std::string_view xml, std::string_view prefix) {
 }
 
 // S3 reports a connection that idled as the client's fault.
-bool HasTimedOut(const AwsReply& reply) {
+bool HasTimedOut(const aws::AwsReply& reply) {
   return reply.status == 400 && XmlElement(reply.body, "Code") == "RequestTimeout";
 }
 
@@ -88,12 +88,12 @@ std::string XmlElement(std::string_view xml, std::string_view name) {
 
 S3Client::S3Client(std::function<bool()> is_cancelled)
     : http_({.is_throttled = HasTimedOut, .is_cancelled = std::move(is_cancelled)}),
-      endpoint_(ConfiguredEndpoint("s3")),
-      default_region_(ConfiguredRegion()) {
+      endpoint_(aws::ConfiguredEndpoint("s3")),
+      default_region_(aws::ConfiguredRegion()) {
   if (default_region_.empty()) default_region_ = "us-east-1";
 }
 
-Result<AwsReply> S3Client::Send(const std::string& url, AwsRequest request) {
+Result<aws::AwsReply> S3Client::Send(const std::string& url, aws::AwsRequest request) {
   const auto [bucket, key] = BucketAndKey(url);
   request.service = "s3";
   {
@@ -106,24 +106,24 @@ Result<AwsReply> S3Client::Send(const std::string& url, AwsRequest request) {
     const bool in_host = endpoint_.empty() && !bucket.contains('.') && !bucket.contains('_');
     request.endpoint = !endpoint_.empty() ? endpoint_
                                           : fmt::format("https://{}{}{}", in_host ? bucket : "", in_host ? "." : "",
-                                                        AwsHost("s3", request.region));
+                                                        aws::AwsHost("s3", request.region));
     const std::string_view object = request.query.contains("list-type") ? "" : key;
     request.path =
         in_host ? fmt::format("/{}", object) : fmt::format("/{}{}{}", bucket, object.empty() ? "" : "/", object);
-    Result<AwsReply> reply = http_.Send(request);
+    Result<aws::AwsReply> reply = http_.Send(request);
     if (!reply)
       return Failure(reply.error()).About(url).Fix("check AWS_ENDPOINT_URL_S3, the network and that S3 is up");
     if (reply->ok()) return reply;
 
     std::string region(reply->header("x-amz-bucket-region"));
     if (region.empty()) region = XmlElement(reply->body, "Region");
-    if (redirected || !IsRegionName(region) || region == request.region) return Explain(url, *reply);
+    if (redirected || !aws::IsRegionName(region) || region == request.region) return Explain(url, *reply);
     const std::scoped_lock lock(mutex_);
     request.region = bucket_regions_[std::string(bucket)] = region;
   }
 }
 
-Failure S3Client::Explain(const std::string& url, const AwsReply& reply) {
+Failure S3Client::Explain(const std::string& url, const aws::AwsReply& reply) {
   using enum ErrorKind;
   const std::string code = XmlElement(reply.body, "Code");
   const auto fail = [&](ErrorKind kind, std::string_view remedy) {
@@ -154,7 +154,7 @@ Failure S3Client::Explain(const std::string& url, const AwsReply& reply) {
 
 Result<S3Page> S3Client::List(const std::string& folder, const ListQuery& query) {
   const std::string prefix(BucketAndKey(folder).second);
-  AwsRequest request{.query = {{"list-type", "2"}, {"encoding-type", "url"}, {"prefix", prefix}}};
+  aws::AwsRequest request{.query = {{"list-type", "2"}, {"encoding-type", "url"}, {"prefix", prefix}}};
   if (!query.recursive) request.query["delimiter"] = "/";
   if (!query.token.empty()) {
     request.query["continuation-token"] = query.token;
@@ -168,4 +168,4 @@ Result<S3Page> S3Client::List(const std::string& folder, const ListQuery& query)
       .Fix("check AWS_ENDPOINT_URL_S3");
 }
 
-}  // namespace limno
+}  // namespace limno::objects

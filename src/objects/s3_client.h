@@ -8,7 +8,7 @@
 #include "aws/http_client.h"
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::objects {
 
 // One page of ListObjectsV2. Names are relative to the listed folder.
 struct S3Page {
@@ -23,7 +23,7 @@ class S3Client {
   explicit S3Client(std::function<bool()> is_cancelled);
 
   // Fills in the endpoint, the path and the bucket's region. Any reply but a success is an error.
-  Result<AwsReply> Send(const std::string& url, AwsRequest request);
+  Result<aws::AwsReply> Send(const std::string& url, aws::AwsRequest request);
 
   struct ListQuery {
     bool recursive = false;
@@ -33,9 +33,9 @@ class S3Client {
   Result<S3Page> List(const std::string& folder, const ListQuery& query);
 
  private:
-  Failure Explain(const std::string& url, const AwsReply& reply);
+  Failure Explain(const std::string& url, const aws::AwsReply& reply);
 
-  AwsHttpClient http_;
+  aws::AwsHttpClient http_;
   std::string endpoint_;
   std::string default_region_;
   std::mutex mutex_;
@@ -47,4 +47,4 @@ std::uint64_t StampOfEtag(std::string_view etag);
 // The text of the first element of this name; empty if there is none.
 std::string XmlElement(std::string_view xml, std::string_view name);
 
-}  // namespace limno
+}  // namespace limno::objects

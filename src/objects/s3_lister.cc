@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 constexpr std::size_t kRunsInFlight = 16;
@@ -147,4 +147,4 @@ std::optional<Listing> S3Lister::TakeFetched(const std::string& folder) {
   return entry.empty() ? std::nullopt : std::optional(std::move(entry.mapped()));
 }
 
-}  // namespace limno
+}  // namespace limno::objects

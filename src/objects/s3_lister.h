@@ -9,7 +9,7 @@
 
 #include "objects/s3_client.h"
 
-namespace limno {
+namespace limno::objects {
 
 // Lists S3 folders with few requests.
 //
@@ -49,4 +49,4 @@ class S3Lister {
   std::vector<std::unique_ptr<Run>> runs_;
 };
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -2,7 +2,7 @@
 #include "objects/s3_lister.h"
 #include "objects/stores.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 class S3Reader final : public ObjectReader {
@@ -12,7 +12,7 @@ class S3Reader final : public ObjectReader {
 
   Result<> ReadAt(std::uint64_t offset, std::span<char> out) override {
     if (out.empty()) return {};
-    const AwsReply reply =
+    const aws::AwsReply reply =
         TRY(client_.Send(url_, {.headers = {{"range", fmt::format("bytes={}-{}", offset, offset + out.size() - 1)}},
                                 .max_reply_bytes = out.size() + (1 << 20)}));
     const std::string_view etag = reply.header("etag");
@@ -48,14 +48,14 @@ class S3Writer final : public ObjectWriter {
   }
 
   Result<> Commit() override {
-    const Headers only_if_new = {{"if-none-match", "*"}, {"content-type", "application/octet-stream"}};
+    const aws::Headers only_if_new = {{"if-none-match", "*"}, {"content-type", "application/octet-stream"}};
     if (upload_.empty()) {
       TRY(client_.Send(url_, {.method = "PUT", .headers = only_if_new, .body = pending_}));
       return {};
     }
     if (!pending_.empty()) TRY(SendPart());
     const std::string manifest = fmt::format("<CompleteMultipartUpload>{}</CompleteMultipartUpload>", parts_);
-    const AwsReply reply = TRY(client_.Send(
+    const aws::AwsReply reply = TRY(client_.Send(
         url_, {.method = "POST", .query = {{"uploadId", upload_}}, .headers = only_if_new, .body = manifest}));
     // This call can fail after it has answered 200.
     if (const std::string code = XmlElement(reply.body, "Code"); !code.empty()) {
@@ -71,7 +71,7 @@ class S3Writer final : public ObjectWriter {
       upload_ = XmlElement(TRY(client_.Send(url_, {.method = "POST", .query = {{"uploads", ""}}})).body, "UploadId");
     }
     const std::string number = std::to_string(++part_count_);
-    const AwsReply reply = TRY(client_.Send(
+    const aws::AwsReply reply = TRY(client_.Send(
         url_, {.method = "PUT", .query = {{"partNumber", number}, {"uploadId", upload_}}, .body = pending_}));
     parts_ += fmt::format("<Part><PartNumber>{}</PartNumber><ETag>{}</ETag></Part>", number, reply.header("etag"));
     pending_.clear();
@@ -123,4 +123,4 @@ std::unique_ptr<ObjectStore> MakeS3Store(AccessPolicy policy, std::function<bool
   return std::make_unique<S3Store>(std::move(policy), std::move(is_cancelled));
 }
 
-}  // namespace limno
+}  // namespace limno::objects

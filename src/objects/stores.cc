@@ -2,9 +2,9 @@
 
 #include <mutex>
 
-#include "objects/location.h"
+#include "base/location.h"
 
-namespace limno {
+namespace limno::objects {
 namespace {
 
 class RoutingStore final : public ObjectStore {
@@ -42,4 +42,4 @@ std::unique_ptr<ObjectStore> MakeObjectStore(AccessPolicy policy, std::function<
   return std::make_unique<RoutingStore>(std::move(policy), std::move(is_cancelled));
 }
 
-}  // namespace limno
+}  // namespace limno::objects

@@ -6,7 +6,7 @@
 #include "objects/access_policy.h"
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::objects {
 
 // Local files and S3 behind one store, which keeps to `policy`. S3 is set up when it is first used.
 // Once `is_cancelled` says so, calls that wait for the network fail with kCancelled.
@@ -15,4 +15,4 @@ std::unique_ptr<ObjectStore> MakeObjectStore(AccessPolicy policy = {}, std::func
 std::unique_ptr<ObjectStore> MakeLocalStore(AccessPolicy policy);
 std::unique_ptr<ObjectStore> MakeS3Store(AccessPolicy policy, std::function<bool()> is_cancelled);
 
-}  // namespace limno
+}  // namespace limno::objects

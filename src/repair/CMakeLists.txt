@@ -2,4 +2,4 @@ limno_module(repair USES crawl_describe PRIVATE classify_arrow classify_csv clas
 
 file(GLOB arrow_sources CONFIGURE_DEPENDS module/*.cc)
 target_sources(limno_arrow PRIVATE ${arrow_sources})
-target_include_directories(limno_arrow PRIVATE ${PROJECT_BINARY_DIR}/include/repair)
+limno_headers(limno_arrow PRIVATE repair)

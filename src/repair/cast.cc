@@ -28,8 +28,8 @@ std::optional<bool> TruthOf(const Value& value) {
   return EqualsIgnoringCase(Trim(value.text), "false") ? std::optional(false) : std::nullopt;
 }
 
-bool SetInteger(std::optional<std::int64_t> number, TypeKind kind, Value& out) {
-  const int bits = 8 << (static_cast<int>(kind) - static_cast<int>(TypeKind::kTinyint));
+bool SetInteger(std::optional<std::int64_t> number, schema::TypeKind kind, Value& out) {
+  const int bits = 8 << (static_cast<int>(kind) - static_cast<int>(schema::TypeKind::kTinyint));
   const std::int64_t most = std::numeric_limits<std::int64_t>::max() >> (64 - bits);
   if (!number || *number > most || *number < -most - 1) return false;
   out.SetInteger(Value::kInteger, *number);
@@ -37,9 +37,9 @@ bool SetInteger(std::optional<std::int64_t> number, TypeKind kind, Value& out) {
 }
 
 // A float must be the number itself, or print as it does.
-bool SetReal(std::optional<double> number, TypeKind kind, Value& out) {
+bool SetReal(std::optional<double> number, schema::TypeKind kind, Value& out) {
   if (!number) return false;
-  if (kind == TypeKind::kDouble) {
+  if (kind == schema::TypeKind::kDouble) {
     out.SetReal(Value::kDouble, *number);
     return true;
   }
@@ -50,22 +50,23 @@ bool SetReal(std::optional<double> number, TypeKind kind, Value& out) {
 
 // The digits of a double that was printed in full are all its own, although the last may read back as its neighbour.
 std::optional<double> DoubleOf(std::string_view plain) {
-  const NumberText number = ReadNumber(plain).value_or(NumberText());
-  const bool was_printed = number.point && CountSignificantDigits(plain) <= kDigitsOfPrintedDouble &&
-                           number.whole_digits <= kDigitsExactInDouble;
-  return was_printed || FitsDouble(plain, number) ? ParseNumber<double>(plain) : std::nullopt;
+  const classify::NumberText number = classify::ReadNumber(plain).value_or(classify::NumberText());
+  const bool was_printed = number.point && classify::CountSignificantDigits(plain) <= kDigitsOfPrintedDouble &&
+                           number.whole_digits <= schema::kDigitsExactInDouble;
+  return was_printed || classify::FitsDouble(plain, number) ? ParseNumber<double>(plain) : std::nullopt;
 }
 
 // Most values need no more than this.
-bool TakeSimpleNumber(const Value& in, TypeKind kind, Value& out) {
+bool TakeSimpleNumber(const Value& in, schema::TypeKind kind, Value& out) {
   const bool is_simple = IsSpelled(in) && !HasLeadingZero(in.text);
-  if (kind <= TypeKind::kBigint) {
+  if (kind <= schema::TypeKind::kBigint) {
     if (in.kind == Value::kInteger) return SetInteger(in.integer, kind, out);
     return is_simple && SetInteger(ParseNumber(in.text), kind, out);
   }
-  if (kind == TypeKind::kDecimal) return false;
+  if (kind == schema::TypeKind::kDecimal) return false;
   if (in.kind == Value::kFloat || in.kind == Value::kDouble) return SetReal(in.real, kind, out);
-  return is_simple && in.text.size() <= kDigitsExactInDouble && SetReal(ParseNumber<double>(in.text), kind, out);
+  return is_simple && in.text.size() <= schema::kDigitsExactInDouble &&
+         SetReal(ParseNumber<double>(in.text), kind, out);
 }
 
 // Engines refuse a file with such a map, or drop one of the values.
@@ -101,17 +102,17 @@ bool Caster::Refuse(const Column& column, std::string_view why) {
 }
 
 bool Caster::Cast(const Value& in, const Column& column, Value& out) {
-  using enum TypeKind;
+  using enum schema::TypeKind;
   out.kind = Value::kNull;
   if (in.kind == Value::kNull) return true;
-  const TypeKind kind = column.type.kind();
+  const schema::TypeKind kind = column.type.kind();
   if (kind == kString || kind == kBinary) return ToString(in, column, out);
   if (!column.type.is_nested() && ToScalar(in, column, out)) {
     return !IsBeyondOrc(out, encoding_.format) ||
            Refuse(column, "is before 1970 and has a fraction of a second, which only another --format can keep");
   }
   out.kind = Value::kNull;
-  if (in.kind == Value::kCell && (Trim(in.text).empty() || IsNullSpelling(Trim(in.text)))) return true;
+  if (in.kind == Value::kCell && (Trim(in.text).empty() || classify::IsNullSpelling(Trim(in.text)))) return true;
   if (kind == kArray) return ToArray(in, column, out);
   if (kind == kStruct && in.kind == Value::kObject) return ToStruct(in, column, out);
   if (kind == kMap && (in.kind == Value::kObject || in.kind == Value::kMap)) return ToMap(in, column, out);
@@ -165,7 +166,7 @@ bool Caster::ToMap(const Value& in, const Column& column, Value& out) {
 }
 
 bool Caster::ToString(const Value& in, const Column& column, Value& out) {
-  out.SetText(column.type.kind() == TypeKind::kBinary ? Value::kBinary : Value::kText, in.text);
+  out.SetText(column.type.kind() == schema::TypeKind::kBinary ? Value::kBinary : Value::kText, in.text);
   if (in.kind != Value::kBinary && !IsSpelled(in)) {
     std::string text;
     AppendAsText(text, in);
@@ -178,7 +179,7 @@ bool Caster::ToString(const Value& in, const Column& column, Value& out) {
 
 bool Caster::ToScalar(const Value& in, const Column& column, Value& out) {
   if (column.type.is_number()) return ToNumber(in, column, out);
-  if (column.type.kind() != TypeKind::kBoolean) return ToTime(in, column, out);
+  if (column.type.kind() != schema::TypeKind::kBoolean) return ToTime(in, column, out);
   if (const auto truth = TruthOf(in)) {
     out.SetInteger(Value::kBoolean, *truth ? 1 : 0);
     return true;
@@ -207,10 +208,10 @@ std::optional<std::string> Caster::PlainNumberOf(const Value& in, const Column& 
 }
 
 bool Caster::ToNumber(const Value& in, const Column& column, Value& out) {
-  const Type& type = column.type;
+  const schema::Type& type = column.type;
   if (!spelling_.decimal_comma && TakeSimpleNumber(in, type.kind(), out)) return true;
   const std::optional<std::string> plain = PlainNumberOf(in, column);
-  if (type.kind() == TypeKind::kFloat || type.kind() == TypeKind::kDouble) {
+  if (type.kind() == schema::TypeKind::kFloat || type.kind() == schema::TypeKind::kDouble) {
     if (plain) return SetReal(DoubleOf(*plain), type.kind(), out);
     const std::string_view word = IsSpelled(in) ? Trim(in.text) : "";
     const auto number = ParseNumber<double>(word.substr(word.starts_with('+') ? 1 : 0));
@@ -229,7 +230,7 @@ bool Caster::ToTime(const Value& in, const Column& column, Value& out) {
   if (in.kind == Value::kTimestamp) moment = {in.integer, in.nanos};
   if (IsSpelled(in)) moment = ParseMoment(Trim(in.text), spelling_);
   if (!moment) return false;
-  if (column.type.kind() == TypeKind::kDate) {
+  if (column.type.kind() == schema::TypeKind::kDate) {
     out.SetInteger(Value::kDate, moment->seconds / kSecondsInDay);
     return moment->seconds % kSecondsInDay == 0 && moment->nanos == 0 && std::in_range<std::int32_t>(out.integer);
   }

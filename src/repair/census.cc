@@ -10,13 +10,13 @@
 namespace limno::repair {
 namespace {
 
-using enum TypeKind;
+using enum schema::TypeKind;
 
 // The values of one column or field, and of those that its type has below it.
 class Tally {
  public:
-  explicit Tally(Type type) : type_(std::move(type)) {
-    for (const Field& child : type_.children()) {
+  explicit Tally(schema::Type type) : type_(std::move(type)) {
+    for (const schema::Field& child : type_.children()) {
       named_.emplace(ToLower(child.name), children_.size());
       children_.emplace_back(child.type);
     }
@@ -41,12 +41,12 @@ class Tally {
   }
 
   // A string that stands for mixed types gives way to that of most values.
-  [[nodiscard]] Type Usual() const {
+  [[nodiscard]] schema::Type Usual() const {
     if (values_ == 0 && !type_.is_nested()) return {};
     if (type_.kind() == kString && 2 * numbers_ > values_) return number_type_.declared();
     if (type_.kind() == kString && 2 * booleans_ > values_) return kBoolean;
     if (!type_.is_nested()) return type_;
-    Schema children(type_.children().begin(), type_.children().end());
+    schema::Schema children(type_.children().begin(), type_.children().end());
     for (std::size_t i = type_.kind() == kMap ? 1 : 0; i < children.size(); ++i) {
       // Of names that differ in case alone, the first has counted the values of all.
       if (named_.size() == children.size() || type_.kind() != kStruct) children[i].type = children_[i].Usual();
@@ -55,13 +55,13 @@ class Tally {
   }
 
  private:
-  Type type_;
+  schema::Type type_;
   std::vector<Tally> children_;
   std::map<std::string, std::size_t> named_;
   std::uint64_t values_ = 0;
   std::uint64_t booleans_ = 0;
   std::uint64_t numbers_ = 0;
-  ValueType number_type_;
+  classify::ValueType number_type_;
 };
 
 // Whether a column of delimited text can take the type that was inferred for it without a guess.
@@ -69,7 +69,7 @@ class Speller {
  public:
   void Add(const Value& cell) {
     const std::string_view text = Trim(cell.text);
-    if (cell.kind == Value::kNull || text.empty() || IsNullSpelling(text) || IsWord(text)) return;
+    if (cell.kind == Value::kNull || text.empty() || classify::IsNullSpelling(text) || IsWord(text)) return;
     spelling_.Learn(text);
     has_unreadable_ = has_unreadable_ || !Reads(text, {.decimal_comma = true, .day_first = true});
     has_doubtful_ = has_doubtful_ || !Reads(text, {.decimal_comma = true, .decimal_point = true});
@@ -95,19 +95,19 @@ class Speller {
   bool has_unreadable_ = false;
 };
 
-bool HasInferred(const Field& column) { return column.inferred.kind() != kNull; }
+bool HasInferred(const schema::Field& column) { return column.inferred.kind() != kNull; }
 
-FileColumns AsClassified(const Classification& file) {
+FileColumns AsClassified(const classify::Classification& file) {
   FileColumns contents{.columns = file.columns};
   if (file.dialect) contents.spellings.resize(file.columns.size());
   // CloudTrail's structs are declared from its documentation, and would have no room for newer fields.
-  for (Field& column : contents.columns) {
+  for (schema::Field& column : contents.columns) {
     if (file.format == "cloudtrail") column.type = kString;
   }
   return contents;
 }
 
-Result<> VisitRows(ObjectStore& objects, const SourceFile& file, const Progress& progress,
+Result<> VisitRows(objects::ObjectStore& objects, const SourceFile& file, const crawl::Progress& progress,
                    const std::function<void(const Value&)>& visit) {
   const auto reader = TRY(OpenReader(objects, file));
   while (const auto piece = TRY(reader->Next())) {
@@ -119,7 +119,7 @@ Result<> VisitRows(ObjectStore& objects, const SourceFile& file, const Progress&
   return {};
 }
 
-Result<> LearnSpellings(ObjectStore& objects, const SourceFile& file, const Progress& progress) {
+Result<> LearnSpellings(objects::ObjectStore& objects, const SourceFile& file, const crawl::Progress& progress) {
   auto& [columns, spellings] = *file.contents;
   std::vector<Speller> spellers(columns.size());
   TRY(VisitRows(objects, file, progress, [&](const Value& row) {
@@ -134,22 +134,22 @@ Result<> LearnSpellings(ObjectStore& objects, const SourceFile& file, const Prog
   return {};
 }
 
-Result<> LearnUsualTypes(ObjectStore& objects, const SourceFile& file, const Progress& progress) {
-  Tally tally(Type::Struct(file.contents->columns));
+Result<> LearnUsualTypes(objects::ObjectStore& objects, const SourceFile& file, const crawl::Progress& progress) {
+  Tally tally(schema::Type::Struct(file.contents->columns));
   TRY(VisitRows(objects, file, progress, [&](const Value& row) { tally.Add(row); }));
-  const Type usual = tally.Usual();
+  const schema::Type usual = tally.Usual();
   file.contents->columns.assign_range(usual.children());
   return {};
 }
 
 }  // namespace
 
-Result<> TakeCensus(ObjectStore& objects, Plan& plan, Progress& progress, unsigned threads) {
+Result<> TakeCensus(objects::ObjectStore& objects, Plan& plan, crawl::Progress& progress, unsigned threads) {
   WorkQueue queue(threads);
   for (Dataset& dataset : plan.datasets) {
-    std::map<const Classification*, std::shared_ptr<FileColumns>> shared;
+    std::map<const classify::Classification*, std::shared_ptr<FileColumns>> shared;
     for (SourceFile& file : dataset.files) {
-      const Classification& found = *file.classification;
+      const classify::Classification& found = *file.classification;
       const bool is_spelled = found.dialect && std::ranges::any_of(found.columns, HasInferred);
       const bool is_read = is_spelled || file.Noted("mixed_types") || file.Noted("null_typed_column");
       std::shared_ptr<FileColumns>& contents = is_read ? file.contents : shared[&found];

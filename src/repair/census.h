@@ -7,6 +7,6 @@ namespace limno::repair {
 
 // Gives each file of the plan its `contents`. Most need only their classification. A file is read where that leaves
 // open what its values mostly are, or how its numbers and dates are spelled.
-Result<> TakeCensus(ObjectStore& objects, Plan& plan, Progress& progress, unsigned threads);
+Result<> TakeCensus(objects::ObjectStore& objects, Plan& plan, crawl::Progress& progress, unsigned threads);
 
 }  // namespace limno::repair

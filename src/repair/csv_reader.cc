@@ -8,18 +8,18 @@ namespace {
 
 constexpr std::uint64_t kNever = UINT64_MAX;
 
-bool IsFilled(const csv::Cell& cell) { return !Trim(cell.text).empty(); }
+bool IsFilled(const classify::csv::Cell& cell) { return !Trim(cell.text).empty(); }
 
 // What programs leave below a table: a spreadsheet's empty rows, and the mark that ends a file of DOS.
-bool IsPadding(const csv::Record& record) {
+bool IsPadding(const classify::csv::Record& record) {
   return record.text == "\x1A" || std::ranges::none_of(record.cells, IsFilled);
 }
 
 // What all pieces of a file share.
 struct Table {
-  const Dialect& dialect;
-  const Schema& columns;
-  csv::Syntax syntax;
+  const classify::Dialect& dialect;
+  const schema::Schema& columns;
+  classify::csv::Syntax syntax;
   std::string header;  // Its last line, to know it again.
   std::uint64_t next_table_line = kNever;
 };
@@ -31,13 +31,13 @@ class CsvPiece final : public Piece {
 
   void Visit(const RowVisitor& visit) const override {
     Value row;
-    for (const Field& column : table_.columns) row.items.push_back({.key = column.name});
+    for (const schema::Field& column : table_.columns) row.items.push_back({.key = column.name});
     row.kind = Value::kObject;
     RowTexts texts;
     const bool is_utf8 = IsValidUtf8(text_);
-    csv::Scanner scanner({text_, true}, table_.syntax);
+    classify::csv::Scanner scanner({text_, true}, table_.syntax);
     std::uint64_t line = line_;
-    for (csv::Record record; scanner.Next(record); line += record.lines) {
+    for (classify::csv::Record record; scanner.Next(record); line += record.lines) {
       if (IsNoRow(record) || (line >= footer_line_ && IsPadding(record))) continue;
       texts.Clear();
       std::string_view fault = FaultOf(record, line);
@@ -48,14 +48,14 @@ class CsvPiece final : public Piece {
   }
 
  private:
-  [[nodiscard]] bool IsComment(const csv::Record& record) const {
+  [[nodiscard]] bool IsComment(const classify::csv::Record& record) const {
     const char mark = table_.dialect.comment;
     return mark != '\0' && record.text.starts_with(mark) &&
            (record.cells.size() != table_.columns.size() || record.text.starts_with("# "));
   }
 
   // Blank lines, comments that cannot be rows, and the headers of files that were joined.
-  [[nodiscard]] bool IsNoRow(const csv::Record& record) const {
+  [[nodiscard]] bool IsNoRow(const classify::csv::Record& record) const {
     const std::size_t width = table_.columns.size();
     std::string_view text = record.text;
     if (width == 1 ? text.empty() : record.cells.size() == 1 && Trim(text).empty()) return true;
@@ -64,7 +64,7 @@ class CsvPiece final : public Piece {
     return width > 1 && text == table_.header;
   }
 
-  [[nodiscard]] std::string_view FaultOf(const csv::Record& record, std::uint64_t line) const {
+  [[nodiscard]] std::string_view FaultOf(const classify::csv::Record& record, std::uint64_t line) const {
     if (line >= table_.next_table_line) return "it belongs to another table, which follows the first in the file";
     if (line >= footer_line_) return "it was taken for a note or a total below the table";
     if (IsComment(record)) return "it was taken for a comment";
@@ -77,14 +77,14 @@ class CsvPiece final : public Piece {
     return text.empty() || text == "\\N" || text == table_.dialect.null_spelling;
   }
 
-  void ReadCells(const csv::Record& record, Value& row, RowTexts& texts) const {
-    const csv::Syntax& syntax = table_.syntax;
+  void ReadCells(const classify::csv::Record& record, Value& row, RowTexts& texts) const {
+    const classify::csv::Syntax& syntax = table_.syntax;
     for (std::size_t i = 0; i < row.items.size(); ++i) {
-      const csv::Cell cell = i < record.cells.size() ? record.cells[i] : csv::Cell();
+      const classify::csv::Cell cell = i < record.cells.size() ? record.cells[i] : classify::csv::Cell();
       const bool is_escaped = (cell.quoted && cell.text.contains(syntax.quote)) ||
                               (syntax.escape != '\0' && cell.text.contains(syntax.escape));
       row.items[i].SetText(!cell.quoted && IsNull(cell.text) ? Value::kNull : Value::kCell,
-                           is_escaped ? texts.Keep(csv::Unescape(cell, syntax)) : cell.text);
+                           is_escaped ? texts.Keep(classify::csv::Unescape(cell, syntax)) : cell.text);
     }
   }
 
@@ -109,7 +109,7 @@ class CsvReader final : public RowReader {
  public:
   CsvReader(TextFile text, const SourceFile& file)
       : file_(std::move(text)), table_{*file.classification->dialect, file.contents->columns} {
-    const Dialect& dialect = table_.dialect;
+    const classify::Dialect& dialect = table_.dialect;
     table_.syntax = {.delimiter = table_.columns.size() == 1 ? "" : dialect.delimiter,
                      .quote = dialect.quoted ? dialect.quote : '\0',
                      .escape = dialect.escape,
@@ -119,12 +119,12 @@ class CsvReader final : public RowReader {
   }
 
   Result<> SkipHeader() {
-    const csv::Syntax whole_lines{.quote = '\0'};
+    const classify::csv::Syntax whole_lines{.quote = '\0'};
     for (std::size_t size = 64 << 10; line_ <= table_.dialect.title_lines + table_.dialect.header_lines; size *= 2) {
       if (size > 2 * kMaxRecordBytes) return RecordTooLong(line_);
-      const csv::Text text = TRY(file_.source.Peek(size));
-      csv::Scanner scanner(text, whole_lines);
-      csv::Record record;
+      const classify::csv::Text text = TRY(file_.source.Peek(size));
+      classify::csv::Scanner scanner(text, whole_lines);
+      classify::csv::Record record;
       for (; line_ <= table_.dialect.title_lines + table_.dialect.header_lines && scanner.Next(record); ++line_) {
         if (line_ > table_.dialect.title_lines && !record.text.empty()) table_.header = record.text;
       }
@@ -137,7 +137,7 @@ class CsvReader final : public RowReader {
   Result<std::unique_ptr<Piece>> Next() override {
     for (std::size_t size = kPieceBytes; size <= kMaxRecordBytes; size *= 2) {
       // With this much in view behind a piece, a footer lies wholly in the last one.
-      const csv::Text text = TRY(file_.source.Peek(table_.dialect.footer_lines > 0 ? 2 * size : size));
+      const classify::csv::Text text = TRY(file_.source.Peek(table_.dialect.footer_lines > 0 ? 2 * size : size));
       if (text.bytes.empty()) return nullptr;
       if (text.is_last) return Take(text.bytes, true);
       const std::string_view head = text.bytes.substr(0, size);
@@ -153,8 +153,8 @@ class CsvReader final : public RowReader {
 
  private:
   [[nodiscard]] std::size_t EndOfWholeRecords(std::string_view text) const {
-    csv::Scanner scanner({text, false}, table_.syntax);
-    for (csv::Record record; scanner.Next(record);) {
+    classify::csv::Scanner scanner({text, false}, table_.syntax);
+    for (classify::csv::Record record; scanner.Next(record);) {
     }
     return scanner.position();
   }

@@ -36,7 +36,7 @@ class FileCopy {
     if (!reader) return copy->GiveUp(reader.error());
     copy->reader_ = *std::move(reader);
     copy->writer_ = TRY(copy->OpenWriter());
-    const std::uint64_t bytes = std::max(job.file->entry.object.size, Totals::Of(job.file->entry).record_bytes);
+    const std::uint64_t bytes = std::max(job.file->entry.object.size, crawl::Totals::Of(job.file->entry).record_bytes);
     const std::uint64_t workers = std::min<std::uint64_t>(bytes / kPieceBytes + 1, context.cores);
     copy->workers_ = workers;
     for (std::uint64_t i = 1; i < workers; ++i) context.queue.Add([copy] { return copy->Work(); });
@@ -46,7 +46,7 @@ class FileCopy {
  private:
   Result<std::unique_ptr<RowWriter>> OpenWriter() {
     auto object = TRY(context_.create(job_.url));
-    const std::span<const Field> columns = job_.dataset->row.type.children();
+    const std::span<const schema::Field> columns = job_.dataset->row.type.children();
     if (IsText(job_.encoding.format)) return OpenTextWriter(std::move(object), job_.encoding.format, columns);
     return TRY(LIMNO_ARROW_FUNCTION(OpenColumnarWriter))(std::move(object), job_.encoding, columns);
   }
@@ -182,7 +182,7 @@ class FileCopy {
   std::condition_variable turn_changed_;
   std::uint64_t pieces_written_ = 0;
   std::unique_ptr<RowWriter> writer_;
-  std::unique_ptr<ObjectWriter> rejects_;
+  std::unique_ptr<objects::ObjectWriter> rejects_;
   Result<> written_;
   RowCounts rows_;
   decltype(Converted::reasons) reasons_;

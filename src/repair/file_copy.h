@@ -28,16 +28,16 @@ struct CopyJob {
   Encoding encoding;
 
   RowCounts rows;
-  FindingList rejects;           // By reason.
+  crawl::FindingList rejects;    // By reason.
   std::optional<Error> failure;  // The file could not be read to its end, and nothing of it was written.
 };
 
 struct CopyContext {
-  ObjectStore& objects;
-  std::function<Result<std::unique_ptr<ObjectWriter>>(const std::string& url)> create;
+  objects::ObjectStore& objects;
+  std::function<Result<std::unique_ptr<objects::ObjectWriter>>(const std::string& url)> create;
   WorkQueue& queue;
   unsigned cores;
-  Progress& progress;
+  crawl::Progress& progress;
   std::atomic<std::uint64_t>& rows_read;
 };
 

@@ -20,7 +20,7 @@ bool ReadWord(std::string_view word, Value& out) {
     out.SetReal(Value::kDouble, ParseNumber<double>(word).value());
   } else {
     out.SetText(Value::kNumber, word);
-    return ReadNumber(word).has_value();
+    return classify::ReadNumber(word).has_value();
   }
   return true;
 }
@@ -62,7 +62,7 @@ bool ReadDocument(std::string_view text, Value& out) {
   thread_local ondemand::parser parser;
   ondemand::document document;
   ondemand::value value;
-  if (parser.iterate(text, text.size() + Content::kPadding).get(document)) return false;
+  if (parser.iterate(text, text.size() + objects::Content::kPadding).get(document)) return false;
   if (text.front() != '"') return !document.get(value) && Read(value, out) && document.at_end();
   out.kind = Value::kText;
   return !document.get(out.text);
@@ -91,7 +91,7 @@ std::string_view ParseJson(std::string_view text, Value& value) {
   thread_local std::string mended;
   mended = WithTabsEscaped(*recoded);
   const std::size_t size = mended.size();
-  mended.append(Content::kPadding, ' ');
+  mended.append(objects::Content::kPadding, ' ');
   return ReadDocument({mended.data(), size}, value) ? "" : kNotJson;
 }
 

@@ -20,8 +20,8 @@ class JsonPiece final : public Piece {
  public:
   JsonPiece(std::string_view text, std::vector<Span> records, std::uint64_t line)
       : records_(std::move(records)), line_(line) {
-    text_.reserve(text.size() + Content::kPadding);
-    text_.append(text).append(Content::kPadding, ' ');
+    text_.reserve(text.size() + objects::Content::kPadding);
+    text_.append(text).append(objects::Content::kPadding, ' ');
   }
 
   void Visit(const RowVisitor& visit) const override {
@@ -50,7 +50,7 @@ class JsonPiece final : public Piece {
 // Finds the records: the values that a path matches, or else top-level objects and the elements of top-level arrays.
 class JsonReader final : public RowReader {
  public:
-  JsonReader(TextFile text, JsonPath path) : file_(std::move(text)), path_(std::move(path)) {}
+  JsonReader(TextFile text, classify::JsonPath path) : file_(std::move(text)), path_(std::move(path)) {}
 
   Result<std::unique_ptr<Piece>> Next() override {
     for (std::size_t size = kPieceBytes; size <= kMaxRecordBytes; size *= 2) {
@@ -95,8 +95,8 @@ class JsonReader final : public RowReader {
     const std::size_t depth = levels_.size();
     bool matches = true;
     if (depth > 0 && !path_.empty()) {
-      const PathStep& step = path_[depth - 1];
-      matches = step.kind != PathStep::kIndex || step.index == levels_.back().children;
+      const classify::PathStep& step = path_[depth - 1];
+      matches = step.kind != classify::PathStep::kIndex || step.index == levels_.back().children;
       if (levels_.back().closer == '}') at = SkipKey(at, step, matches);
       if (at == kNone) return kNone;
     }
@@ -114,24 +114,25 @@ class JsonReader final : public RowReader {
   [[nodiscard]] bool Enters(char opener) const {
     if (path_.empty()) return levels_.empty() && opener == '[';
     if (levels_.size() == path_.size()) return false;
-    const PathStep::Kind kind = path_[levels_.size()].kind;
-    if (opener == '{') return kind == PathStep::kMember || kind == PathStep::kEveryChild;
-    return opener == '[' && kind != PathStep::kMember;
+    const classify::PathStep::Kind kind = path_[levels_.size()].kind;
+    if (opener == '{') return kind == classify::PathStep::kMember || kind == classify::PathStep::kEveryChild;
+    return opener == '[' && kind != classify::PathStep::kMember;
   }
 
   std::size_t EndOfValue(std::size_t at) {
-    const JsonExtent extent = MeasureJsonValue(text_.bytes.substr(at));
-    is_damaged_ = extent.status != JsonExtent::kWhole && extent.status != JsonExtent::kUnfinished;
-    return extent.status == JsonExtent::kWhole ? at + extent.size : kNone;
+    const classify::JsonExtent extent = classify::MeasureJsonValue(text_.bytes.substr(at));
+    is_damaged_ = extent.status != classify::JsonExtent::kWhole && extent.status != classify::JsonExtent::kUnfinished;
+    return extent.status == classify::JsonExtent::kWhole ? at + extent.size : kNone;
   }
 
   // Returns where the member's value starts.
-  std::size_t SkipKey(std::size_t at, const PathStep& step, bool& matches) {
+  std::size_t SkipKey(std::size_t at, const classify::PathStep& step, bool& matches) {
     const std::size_t end = EndOfValue(at);
     const std::size_t colon = text_.bytes.find_first_not_of(kBlanks, end);
     if (colon == kNone) return kNone;
     is_damaged_ = text_.bytes[colon] != ':';
-    matches = step.kind == PathStep::kEveryChild || Json::Parse(text_.bytes.substr(at, end - at)) == Json(step.name);
+    matches = step.kind == classify::PathStep::kEveryChild ||
+              Json::Parse(text_.bytes.substr(at, end - at)) == Json(step.name);
     return is_damaged_ ? kNone : text_.bytes.find_first_not_of(kBlanks, colon + 1);
   }
 
@@ -153,11 +154,11 @@ class JsonReader final : public RowReader {
   }
 
   TextFile file_;
-  JsonPath path_;
+  classify::JsonPath path_;
   std::vector<Level> levels_;
   std::uint64_t line_ = 1;
 
-  csv::Text text_;
+  classify::csv::Text text_;
   std::vector<Span> records_;
   bool is_damaged_ = false;  // Whether more text would not complete the value that was last looked at.
 };
@@ -167,7 +168,7 @@ class JsonReader final : public RowReader {
 Result<std::unique_ptr<RowReader>> OpenJsonReader(TextFile text, const SourceFile& file) {
   std::string_view path = file.classification->format == "cloudtrail" ? "$.Records[*]" : "$";
   if (file.Noted("json_path")) path = file.classification->storage.table_parameters.at("jsonPath");
-  return std::make_unique<JsonReader>(std::move(text), TRY(ParseJsonPath(path)));
+  return std::make_unique<JsonReader>(std::move(text), TRY(classify::ParseJsonPath(path)));
 }
 
 }  // namespace limno::repair

@@ -7,15 +7,16 @@ namespace limno::repair {
 namespace {
 
 // What a crawl of the copy will find, if it is Parquet.
-Survey SurveyOfCopy(const Plan& plan, const std::string& output) {
-  Survey survey{.root = output};
+crawl::Survey SurveyOfCopy(const Plan& plan, const std::string& output) {
+  crawl::Survey survey{.root = output};
   for (const Dataset& dataset : plan.datasets) {
-    const std::span<const Field> columns = dataset.row.type.children();
-    const Verdict* verdict = survey.verdicts->Intern({.classification = {.format = "parquet",
-                                                                         .self_describing = true,
-                                                                         .columns = {columns.begin(), columns.end()},
-                                                                         .storage = ParquetStorage()}});
-    std::map<std::string_view, std::vector<FileEntry>> partitions;
+    const std::span<const schema::Field> columns = dataset.row.type.children();
+    const crawl::Verdict* verdict =
+        survey.verdicts->Intern({.classification = {.format = "parquet",
+                                                    .self_describing = true,
+                                                    .columns = {columns.begin(), columns.end()},
+                                                    .storage = classify::ParquetStorage()}});
+    std::map<std::string_view, std::vector<crawl::FileEntry>> partitions;
     for (const SourceFile& file : dataset.files) partitions[file.partition].push_back({.verdict = verdict});
     for (const auto& [partition, files] : partitions)
       survey.folders.emplace_back(fmt::format("{}{}{}", output, dataset.folder, partition), files);
@@ -28,8 +29,8 @@ Survey SurveyOfCopy(const Plan& plan, const std::string& output) {
 
 void KeepApart(Plan& plan, const std::string& output) {
   if (plan.datasets.size() < 2) return;
-  const Survey survey = SurveyOfCopy(plan, output);
-  if (GroupAsGlue(Tree(survey), {}).units.size() == plan.datasets.size()) return;
+  const crawl::Survey survey = SurveyOfCopy(plan, output);
+  if (crawl::GroupAsGlue(crawl::Tree(survey), {}).units.size() == plan.datasets.size()) return;
   Dataset& smallest = *std::ranges::min_element(plan.datasets, {}, [](const Dataset& it) { return it.files.size(); });
   smallest.folder += smallest.name + '/';
   smallest.changes.emplace_back("put one folder deeper, or Glue's rules would take the datasets for partitions");

@@ -14,14 +14,14 @@ namespace limno::repair {
 
 // What a file's columns hold. Files that are alike share one.
 struct FileColumns {
-  Schema columns;                   // With the types of the data, rather than those that a SerDe needs.
+  schema::Schema columns;           // With the types of the data, rather than those that a SerDe needs.
   std::vector<Spelling> spellings;  // One for each column of delimited text; otherwise none.
 };
 
 struct SourceFile {
-  const FolderSummary* folder = nullptr;
-  FileEntry entry;
-  const Classification* classification = nullptr;  // With its header settled.
+  const crawl::FolderSummary* folder = nullptr;
+  crawl::FileEntry entry;
+  const classify::Classification* classification = nullptr;  // With its header settled.
   std::shared_ptr<FileColumns> contents;
   std::string partition;  // The folder of its copy within the dataset's, such as "year=2024/".
 
@@ -35,7 +35,7 @@ struct Column {
   std::string name;
   std::string source_name;
   std::string path;  // For people, such as order.items[].price
-  Type type;
+  schema::Type type;
   bool is_asked_for = false;  // With --type, which makes 007 the number 7.
   std::vector<Column> children;
   std::map<std::string, std::size_t, std::less<>> child_named;  // By the source's spelling, and in lower case.
@@ -56,15 +56,15 @@ struct Dataset {
 // It points into the tree that it was made from.
 struct Plan {
   std::vector<Dataset> datasets;
-  FindingList left_out;           // Files that may hold rows, and are not copied.
+  crawl::FindingList left_out;    // Files that may hold rows, and are not copied.
   std::uint64_t passed_over = 0;  // Side files, hidden files and excluded ones.
 };
 
 using LoosePartition = std::map<std::string, std::string>;  // The values of keys, for files beside partition folders.
-using AskedTypes = std::map<std::string, Type>;             // By a column's path, in lower case.
+using AskedTypes = std::map<std::string, schema::Type>;     // By a column's path, in lower case.
 
 // Decides which files make up a dataset, and in which folder each one's copy goes. A pure function.
-Result<Plan> PlanFolders(const Tree& tree, const GroupingOptions& options, const LoosePartition& loose);
+Result<Plan> PlanFolders(const crawl::Tree& tree, const crawl::GroupingOptions& options, const LoosePartition& loose);
 
 // Gives each dataset its columns, and the columns of its files their names among them. A pure function.
 Result<> PlanColumns(Plan& plan, const AskedTypes& asked);

@@ -10,20 +10,20 @@
 namespace limno::repair {
 namespace {
 
-using enum TypeKind;
+using enum schema::TypeKind;
 
 using Weight = std::pair<std::uint64_t, std::uint64_t>;  // Files, then rows.
 
 // The files that have a type for one column or field.
 struct Vote {
-  Type type;
+  schema::Type type;
   Weight weight;
 };
 
 void Add(Weight& sum, const Weight& more) { sum = {sum.first + more.first, sum.second + more.second}; }
 
 // Types of one family widen to one that holds all their values.
-TypeKind FamilyOf(const Type& type) {
+schema::TypeKind FamilyOf(const schema::Type& type) {
   if (type.is_number()) return kDouble;
   if (type.kind() == kDate) return kTimestamp;
   if (type.kind() == kMap) return kStruct;
@@ -31,8 +31,8 @@ TypeKind FamilyOf(const Type& type) {
 }
 
 // In a tie it is string, which takes every value.
-TypeKind MostCommonFamily(std::span<const Vote> votes) {
-  std::map<TypeKind, Weight> weights;
+schema::TypeKind MostCommonFamily(std::span<const Vote> votes) {
+  std::map<schema::TypeKind, Weight> weights;
   for (const Vote& vote : votes) {
     if (vote.type.kind() != kNull) Add(weights[FamilyOf(vote.type)], vote.weight);
   }
@@ -64,14 +64,15 @@ class ColumnPlanner {
 
     ShareDayOrders(variants);
     std::vector<Vote> votes;
-    for (const auto& [contents, weight] : variants) votes.push_back({Type::Struct(contents->columns), weight});
-    const Type source = ChooseFields(votes, "");
-    Schema columns(source.children().begin(), source.children().end());
+    for (const auto& [contents, weight] : variants) votes.push_back({schema::Type::Struct(contents->columns), weight});
+    const schema::Type source = ChooseFields(votes, "");
+    schema::Schema columns(source.children().begin(), source.children().end());
     // Engines refuse a column that is named like a key, and its values may differ from the folder's.
-    for (Field& column : columns) {
+    for (schema::Field& column : columns) {
       if (std::ranges::contains(dataset_.keys, ToLower(column.name))) column.name += "_in_file";
     }
-    dataset_.row = Build({.type = source}, {.type = Type::Struct(ToHiveNames(columns, true).columns)}, "", false);
+    dataset_.row =
+        Build({.type = source}, {.type = schema::Type::Struct(schema::ToHiveNames(columns, true).columns)}, "", false);
   }
 
  private:
@@ -93,15 +94,15 @@ class ColumnPlanner {
   // One whose types show a further column in front holds changes: AWS DMS writes I, U or D there.
   void NameHeaderlessFiles(std::span<const Variant> variants) {
     const auto width = [](const Variant& it) { return it.first->columns.size(); };
-    const Schema& plain = std::ranges::min(variants, {}, width).first->columns;
-    std::vector<Schema*> of_changes;
+    const schema::Schema& plain = std::ranges::min(variants, {}, width).first->columns;
+    std::vector<schema::Schema*> of_changes;
     for (const auto& [contents, weight] : variants) {
-      if (MayBeShifted(plain, contents->columns) && !IsPrefixCompatible(plain, contents->columns))
+      if (crawl::MayBeShifted(plain, contents->columns) && !crawl::IsPrefixCompatible(plain, contents->columns))
         of_changes.push_back(&contents->columns);
     }
     NameUnnamedColumns(variants);
-    for (Schema* columns : of_changes) {
-      const std::string name = std::ranges::contains(plain, "op", &Field::name) ? "_op" : "op";
+    for (schema::Schema* columns : of_changes) {
+      const std::string name = std::ranges::contains(plain, "op", &schema::Field::name) ? "_op" : "op";
       columns->front().name = name;
       for (std::size_t i = 0; i < plain.size(); ++i) (*columns)[i + 1].name = plain[i].name;
       NoteOnce("the column in front of the change files named " + name);
@@ -111,11 +112,11 @@ class ColumnPlanner {
   // A header that spells a name otherwise, in the same place, takes the most common file's spelling.
   void ShareHeaderSpellings(std::span<const Variant> variants) {
     for (const auto& [contents, weight] : variants) {
-      const Schema& usual = variants.front().first->columns;
+      const schema::Schema& usual = variants.front().first->columns;
       for (std::size_t i = 0; i < std::min(contents->spellings.size(), usual.size()); ++i) {
         std::string& name = contents->columns[i].name;
-        if (EqualsIgnoringCase(name, usual[i].name) || !IsSameName(name, usual[i].name) ||
-            std::ranges::contains(contents->columns, usual[i].name, &Field::name))
+        if (EqualsIgnoringCase(name, usual[i].name) || !crawl::IsSameName(name, usual[i].name) ||
+            std::ranges::contains(contents->columns, usual[i].name, &schema::Field::name))
           continue;
         NoteOnce(fmt::format("{} taken for {}", name, usual[i].name));
         name = usual[i].name;
@@ -130,10 +131,10 @@ class ColumnPlanner {
   // Files without a header take the names of the most common file that is as wide, or else of all the others.
   static void NameUnnamedColumns(std::span<const Variant> variants) {
     const auto is_unnamed = [](const Variant& it) {
-      return std::ranges::all_of(it.first->columns, IsGeneratedName, &Field::name);
+      return std::ranges::all_of(it.first->columns, crawl::IsGeneratedName, &schema::Field::name);
     };
-    SchemaUnion all;
-    std::map<std::size_t, const Schema*> by_width;
+    schema::SchemaUnion all;
+    std::map<std::size_t, const schema::Schema*> by_width;
     for (const Variant& variant : variants) {
       if (is_unnamed(variant)) continue;
       all.Add(variant.first->columns);
@@ -141,8 +142,8 @@ class ColumnPlanner {
     }
     for (const Variant& variant : variants) {
       if (!is_unnamed(variant)) continue;
-      Schema& columns = variant.first->columns;
-      const Schema& names = by_width.contains(columns.size()) ? *by_width[columns.size()] : all.fields();
+      schema::Schema& columns = variant.first->columns;
+      const schema::Schema& names = by_width.contains(columns.size()) ? *by_width[columns.size()] : all.fields();
       for (std::size_t i = 0; i < columns.size(); ++i)
         columns[i].name = i < names.size() ? names[i].name : fmt::format("col{}", i);
     }
@@ -168,21 +169,21 @@ class ColumnPlanner {
     });
   }
 
-  Type Choose(std::vector<Vote> votes, const std::string& path) {
-    if (const Type* asked = Asked(path)) {
+  schema::Type Choose(std::vector<Vote> votes, const std::string& path) {
+    if (const schema::Type* asked = Asked(path)) {
       dataset_.changes.push_back(fmt::format("{} cast to {}, as asked", path, asked->ToString()));
       return *asked;
     }
-    const TypeKind family = MostCommonFamily(votes);
+    const schema::TypeKind family = MostCommonFamily(votes);
     std::set<std::string> outliers;
     std::erase_if(votes, [&](const Vote& vote) {
       if (FamilyOf(vote.type) == family) return false;
-      if (vote.type.kind() != kNull) outliers.emplace(KindName(vote.type.kind()));
+      if (vote.type.kind() != kNull) outliers.emplace(schema::KindName(vote.type.kind()));
       return true;
     });
-    Type type = Widest(votes, family, path);
+    schema::Type type = Widest(votes, family, path);
     if (!outliers.empty()) {
-      dataset_.changes.push_back(fmt::format("{} cast to {}, from {}", path, KindName(type.kind()),
+      dataset_.changes.push_back(fmt::format("{} cast to {}, from {}", path, schema::KindName(type.kind()),
                                              Join(std::vector(outliers.begin(), outliers.end()), " and ")));
     }
     const Spelling spelling = spellings_.contains(path) ? spellings_[path] : Spelling();
@@ -192,45 +193,47 @@ class ColumnPlanner {
     return type;
   }
 
-  Type Widest(std::span<const Vote> votes, TypeKind family, const std::string& path) {
-    const auto any_is = [&](TypeKind kind) {
+  schema::Type Widest(std::span<const Vote> votes, schema::TypeKind family, const std::string& path) {
+    const auto any_is = [&](schema::TypeKind kind) {
       return std::ranges::any_of(votes, [&](const Vote& vote) { return vote.type.kind() == kind; });
     };
     if (family == kTimestamp) return any_is(kTimestamp) ? kTimestamp : kDate;
     if (family == kStruct && !any_is(kMap)) return ChooseFields(votes, path);
     if (family == kDouble) {
-      return std::ranges::fold_left(votes, Type(), [](const Type& all, const Vote& it) { return Merge(all, it.type); });
+      return std::ranges::fold_left(
+          votes, schema::Type(), [](const schema::Type& all, const Vote& it) { return schema::Merge(all, it.type); });
     }
     if (family != kStruct && family != kArray) return family;
     std::vector<Vote> keys;
     std::vector<Vote> items;
     for (const auto& [type, weight] : votes) {
       keys.push_back({type.kind() == kMap ? type.child(0) : kString, weight});
-      for (const Field& child : type.children().subspan(type.kind() == kMap ? 1 : 0))
+      for (const schema::Field& child : type.children().subspan(type.kind() == kMap ? 1 : 0))
         items.push_back({child.type, weight});
     }
-    const Type item = Choose(std::move(items), path + "[]");
-    return family == kArray ? Type::Array(item) : Type::Map(Choose(std::move(keys), path + " keys"), item);
+    const schema::Type item = Choose(std::move(items), path + "[]");
+    return family == kArray ? schema::Type::Array(item)
+                            : schema::Type::Map(Choose(std::move(keys), path + " keys"), item);
   }
 
-  Type ChooseFields(std::span<const Vote> votes, const std::string& path) {
-    SchemaUnion all;
+  schema::Type ChooseFields(std::span<const Vote> votes, const std::string& path) {
+    schema::SchemaUnion all;
     for (const Vote& vote : votes) all.Add(vote.type.children());
-    Schema fields = std::move(all).fields();
+    schema::Schema fields = std::move(all).fields();
     Column index;
-    for (const Field& field : fields) index.children.push_back({.source_name = field.name});
+    for (const schema::Field& field : fields) index.children.push_back({.source_name = field.name});
     IndexNames(index);
     std::vector<std::vector<Vote>> votes_of(fields.size());
     for (const Vote& vote : votes) {
-      for (const Field& field : vote.type.children())
+      for (const schema::Field& field : vote.type.children())
         votes_of[*index.Find(field.name)].push_back({field.type, vote.weight});
     }
     for (std::size_t i = 0; i < fields.size(); ++i)
       fields[i] = {.name = fields[i].name, .type = Choose(std::move(votes_of[i]), Below(path, fields[i].name))};
-    return fields.empty() && !path.empty() ? kString : Type::Struct(std::move(fields));
+    return fields.empty() && !path.empty() ? kString : schema::Type::Struct(std::move(fields));
   }
 
-  const Type* Asked(const std::string& path) {
+  const schema::Type* Asked(const std::string& path) {
     auto asked = asked_.find(Below(ToLower(dataset_.name), path));
     if (asked == asked_.end()) asked = asked_.find(path);
     if (asked == asked_.end()) return nullptr;
@@ -238,7 +241,7 @@ class ColumnPlanner {
     return &asked->second;
   }
 
-  Column Build(const Field& source, const Field& named, const std::string& path, bool is_asked_for) {
+  Column Build(const schema::Field& source, const schema::Field& named, const std::string& path, bool is_asked_for) {
     Column column{.name = named.name,
                   .source_name = source.name,
                   .path = path,
@@ -247,7 +250,7 @@ class ColumnPlanner {
     if (!EqualsIgnoringCase(source.name, named.name))
       dataset_.changes.push_back(fmt::format("{} renamed to {}", source.name, named.name));
     for (std::size_t i = 0; i < source.type.children().size(); ++i) {
-      const Field& child = source.type.children()[i];
+      const schema::Field& child = source.type.children()[i];
       column.children.push_back(Build(child, named.type.children()[i],
                                       source.type.kind() == kStruct ? Below(path, child.name) : path + "[]",
                                       column.is_asked_for));

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/describe/partition_keys.h"
 #include "crawl/group/common_stem.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/group/kinds.h"
-#include "objects/location.h"
 #include "repair/plan.h"
 #include "repair/readers.h"
 
@@ -31,14 +31,14 @@ std::string Escaped(std::string_view text) {
 
 // A crawl keys only one of two folders that lie in each other. An inner one joins the partition that it lies in; an
 // outer one is loose, and has the first keys of the partitions in it.
-Place PlaceOf(const Node& folder, const Unit& unit, const KeyedFolders& keyed) {
-  const auto url_of = [](const KeyedFolder& it) { return it.node->url; };
+Place PlaceOf(const crawl::Node& folder, const crawl::Unit& unit, const crawl::KeyedFolders& keyed) {
+  const auto url_of = [](const crawl::KeyedFolder& it) { return it.node->url; };
   const auto next = std::ranges::lower_bound(keyed.folders, folder.url, {}, url_of);
   const bool holds_next = next != keyed.folders.end() && next->node->url.starts_with(folder.url);
-  const KeyedFolder& near = holds_next || next == keyed.folders.begin() ? *next : *std::prev(next);
+  const crawl::KeyedFolder& near = holds_next || next == keyed.folders.begin() ? *next : *std::prev(next);
   // The steps that both paths share.
   std::size_t steps = 0;
-  for (const Node* node = near.node; node != unit.root; node = node->parent)
+  for (const crawl::Node* node = near.node; node != unit.root; node = node->parent)
     steps += folder.url.starts_with(node->url) && !unit.passed_over.contains(node) ? 1 : 0;
   return {std::span(keyed.key_lists[near.key_list]).first(steps), std::span(near.values).first(steps),
           steps < near.values.size()};
@@ -47,12 +47,12 @@ Place PlaceOf(const Node& folder, const Unit& unit, const KeyedFolders& keyed) {
 // Schemas may drift from one partition to the next. A kind of file is another dataset if it shares a partition with
 // a more common kind, or lies in no partition.
 struct MainDataset {
-  MainDataset(const Kinds& kinds, const KeyedFolders& keyed) {
+  MainDataset(const crawl::Kinds& kinds, const crawl::KeyedFolders& keyed) {
     std::set<std::size_t> outranked;
     std::size_t shared_folders = 0;
-    for (const KeyedFolder& folder : keyed.folders) {
+    for (const crawl::KeyedFolder& folder : keyed.folders) {
       std::set<std::size_t> here;
-      for (const Part& part : folder.node->parts) here.insert(kinds.Of(part));
+      for (const crawl::Part& part : folder.node->parts) here.insert(kinds.Of(part));
       own_kinds.insert(*here.begin());
       outranked.insert(std::next(here.begin()), here.end());
       shared_folders += here.size() > 1 ? 1 : 0;
@@ -67,11 +67,11 @@ struct MainDataset {
 
 class Planner {
  public:
-  Planner(const Tree& tree, const GroupingOptions& options, const LoosePartition& loose)
+  Planner(const crawl::Tree& tree, const crawl::GroupingOptions& options, const LoosePartition& loose)
       : tree_(tree), options_(options), loose_(loose) {}
 
   Result<Plan> Make() && {
-    for (const Unit& unit : GroupAutomatically(tree_, options_, {}).units) {
+    for (const crawl::Unit& unit : crawl::GroupAutomatically(tree_, options_, {}).units) {
       if (unit.root->is_table_format()) {
         plan_.left_out.Add(
             NotCopied("it is an Iceberg, Delta Lake or Hudi table, whose metadata says what its rows are",
@@ -97,16 +97,16 @@ class Planner {
     std::vector<Place> places;  // One for each file.
   };
 
-  void AddUnit(const Unit& unit) {
-    FindingList mended;
-    const KeyedFolders keyed = AssignKeys(unit, Rules::kAuto, tree_.column_sets(), mended);
-    const Kinds kinds(unit.folders, tree_.column_sets(), options_.combine_compatible_schemas);
+  void AddUnit(const crawl::Unit& unit) {
+    crawl::FindingList mended;
+    const crawl::KeyedFolders keyed = crawl::AssignKeys(unit, crawl::Rules::kAuto, tree_.column_sets(), mended);
+    const crawl::Kinds kinds(unit.folders, tree_.column_sets(), options_.combine_compatible_schemas);
     const MainDataset main(kinds, keyed);
     std::map<std::size_t, Draft> drafts;  // The main one is at 0.
     std::uint64_t partitioned_files = 0;
-    for (const Node* folder : unit.folders) {
+    for (const crawl::Node* folder : unit.folders) {
       const Place place = PlaceOf(*folder, unit, keyed);
-      VisitDataFiles(*folder, [&](const Part& part, const FileEntry& file) {
+      crawl::VisitDataFiles(*folder, [&](const crawl::Part& part, const crawl::FileEntry& file) {
         if (!CanRead(*part.file)) return LeaveOut(*folder, part, file);
         Draft& draft = drafts[main.own_kinds.contains(kinds.Of(part)) ? 0 : kinds.Of(part) + 1];
         draft.dataset.files.push_back({.folder = folder->summary, .entry = file, .classification = part.file});
@@ -116,7 +116,7 @@ class Planner {
     }
     for (auto& [rank, draft] : drafts) {
       const bool is_the_table =
-          rank == 0 && (!main.shares_most_folders || IsMost(draft.places.size(), partitioned_files));
+          rank == 0 && (!main.shares_most_folders || crawl::IsMost(draft.places.size(), partitioned_files));
       draft.dataset.name = is_the_table ? std::string(unit.named_after->name) : NameOfFiles(draft.dataset);
       PlaceFiles(draft);
       plan_.datasets.push_back(std::move(draft.dataset));
@@ -124,7 +124,7 @@ class Planner {
     }
   }
 
-  void LeaveOut(const Node& folder, const Part& part, const FileEntry& file) {
+  void LeaveOut(const crawl::Node& folder, const crawl::Part& part, const crawl::FileEntry& file) {
     plan_.left_out.Add(
         NotCopied(fmt::format("its format is {}, and only CSV, JSON, Parquet and ORC are repaired", part.file->format),
                   "convert it with an engine that reads it"),
@@ -134,16 +134,16 @@ class Planner {
   static std::string NameOfFiles(const Dataset& dataset) {
     std::vector<std::string_view> names;
     for (const SourceFile& file : dataset.files) names.emplace_back(file.entry.object.name);
-    return CommonStem(names);
+    return crawl::CommonStem(names);
   }
 
   void PlaceFiles(Draft& draft) {
     Dataset& dataset = draft.dataset;
-    for (const Place& place : draft.places) MergeKeys(dataset.keys, {place.keys.begin(), place.keys.end()});
+    for (const Place& place : draft.places) crawl::MergeKeys(dataset.keys, {place.keys.begin(), place.keys.end()});
     std::map<std::string, std::uint64_t> loose_files;
     for (std::size_t i = 0; i < dataset.files.size(); ++i) {
       const Place& place = draft.places[i];
-      std::vector<std::string> values = ValuesFor(dataset.keys, place.keys, place.values);
+      std::vector<std::string> values = crawl::ValuesFor(dataset.keys, place.keys, place.values);
       std::string& partition = dataset.files[i].partition;
       for (std::size_t k = 0; k < values.size(); ++k) {
         const std::string& key = dataset.keys[k];
@@ -160,10 +160,10 @@ class Planner {
   }
 
   void AccountForTheRest() {
-    for (const FolderSummary& folder : tree_.survey().folders) {
-      for (const FileGroup& group : folder.groups()) {
-        using enum Status;
-        const Verdict& verdict = *group.verdict;
+    for (const crawl::FolderSummary& folder : tree_.survey().folders) {
+      for (const crawl::FileGroup& group : folder.groups()) {
+        using enum crawl::Status;
+        const crawl::Verdict& verdict = *group.verdict;
         if (std::ranges::contains(std::array{kUnknown, kDamaged, kUnreadable, kNotSampled, kSkipped}, verdict.status)) {
           plan_.left_out.Add(NotCopied(verdict.reason, verdict.remedy), folder, group);
         } else if (verdict.status != kData && verdict.status != kElsewhere) {
@@ -181,9 +181,10 @@ class Planner {
     for (std::size_t i = 0; i < plan_.datasets.size(); ++i) {
       Dataset& dataset = plan_.datasets[i];
       std::string name = dataset.name;
-      if (uses[ToLower(name)] > 1 || IsValue(name)) name = fmt::format("{}_{}", BaseName(parents_[i]), name);
+      if (uses[ToLower(name)] > 1 || crawl::IsValue(name)) name = fmt::format("{}_{}", BaseName(parents_[i]), name);
       std::ranges::replace(name, '=', '_');
-      if (name.empty() || name.starts_with('_') || name.starts_with('.') || IsValue(name)) name.insert(0, "table_");
+      if (name.empty() || name.starts_with('_') || name.starts_with('.') || crawl::IsValue(name))
+        name.insert(0, "table_");
       dataset.name = name;
       for (int number = 2; !taken.insert(ToLower(dataset.name)).second; ++number)
         dataset.name = fmt::format("{}_{}", name, number);
@@ -193,8 +194,8 @@ class Planner {
     }
   }
 
-  const Tree& tree_;
-  const GroupingOptions& options_;
+  const crawl::Tree& tree_;
+  const crawl::GroupingOptions& options_;
   const LoosePartition& loose_;
   Plan plan_;
   std::vector<std::string_view> parents_;  // For each dataset, the folder that holds what it is named after.
@@ -218,7 +219,7 @@ Note NotCopied(std::string_view cause, std::string_view remedy) {
           .remedy = std::string(remedy.empty() ? "mend it, or leave it out with --exclude" : remedy)};
 }
 
-Result<Plan> PlanFolders(const Tree& tree, const GroupingOptions& options, const LoosePartition& loose) {
+Result<Plan> PlanFolders(const crawl::Tree& tree, const crawl::GroupingOptions& options, const LoosePartition& loose) {
   return Planner(tree, options, loose).Make();
 }
 

@@ -10,27 +10,27 @@ namespace limno::repair {
 namespace {
 
 // A custom classifier may give its files any format's name, so the SerDe tells.
-std::optional<Format> FormatOf(const Classification& file) {
+std::optional<Format> FormatOf(const classify::Classification& file) {
   if (file.dialect) return Format::kCsv;
-  if (file.storage.serde == kParquetSerde) return Format::kParquet;
-  if (file.storage.serde == kOrcSerde) return Format::kOrc;
-  if (file.storage.serde == kJsonSerde || file.format == "cloudtrail") return Format::kJson;
+  if (file.storage.serde == classify::kParquetSerde) return Format::kParquet;
+  if (file.storage.serde == classify::kOrcSerde) return Format::kOrc;
+  if (file.storage.serde == classify::kJsonSerde || file.format == "cloudtrail") return Format::kJson;
   return std::nullopt;
 }
 
 }  // namespace
 
-bool CanRead(const Classification& file) { return FormatOf(file).has_value(); }
+bool CanRead(const classify::Classification& file) { return FormatOf(file).has_value(); }
 
-Result<std::unique_ptr<RowReader>> OpenReader(ObjectStore& objects, const SourceFile& file) {
-  const ObjectInfo& object = file.entry.object;
+Result<std::unique_ptr<RowReader>> OpenReader(objects::ObjectStore& objects, const SourceFile& file) {
+  const objects::ObjectInfo& object = file.entry.object;
   const Format format = FormatOf(*file.classification).value();
   auto reader = TRY(objects.Open(file.folder->url(), object));
   if (!IsText(format))
     return TRY(LIMNO_ARROW_FUNCTION(OpenColumnarReader))(std::move(reader), object.size, format,
                                                          file.contents->columns);
-  auto content = std::make_unique<Content>(object.name, object.size, std::move(reader));
-  csv::TextSource source = TRY(csv::TextSource::Open(*content));
+  auto content = std::make_unique<objects::Content>(object.name, object.size, std::move(reader));
+  classify::csv::TextSource source = TRY(classify::csv::TextSource::Open(*content));
   return (format == Format::kCsv ? OpenCsvReader : OpenJsonReader)({std::move(content), std::move(source)}, file);
 }
 
@@ -40,7 +40,7 @@ bool IsAboutTheFile(const Error& error) {
 }
 
 std::optional<std::string> FromLegacyEncoding(std::string_view bytes) {
-  std::string text = csv::ToUtf8(bytes, csv::kLegacyEncoding);
+  std::string text = classify::csv::ToUtf8(bytes, classify::csv::kLegacyEncoding);
   if (std::ranges::count(text, '?') != std::ranges::count(bytes, '?')) return std::nullopt;
   return text;
 }

@@ -9,18 +9,18 @@
 
 namespace limno::repair {
 
-bool CanRead(const Classification& file);
+bool CanRead(const classify::Classification& file);
 
 // Reads a file as it was classified. `file` must outlive the reader.
-Result<std::unique_ptr<RowReader>> OpenReader(ObjectStore& objects, const SourceFile& file);
+Result<std::unique_ptr<RowReader>> OpenReader(objects::ObjectStore& objects, const SourceFile& file);
 
 // Whether a reader's error is about its file alone, so that the other files can still be copied.
 bool IsAboutTheFile(const Error& error);
 
 // A text file, to be taken piece by piece.
 struct TextFile {
-  std::unique_ptr<Content> content;
-  csv::TextSource source;
+  std::unique_ptr<objects::Content> content;
+  classify::csv::TextSource source;
 };
 
 // Arrow's own text readers stop at much of what is to be mended: mixed types, arrays of records, ragged rows.

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/clock.h"
-#include "objects/location.h"
+#include "base/location.h"
 #include "repair/census.h"
 #include "repair/file_copy.h"
 
@@ -30,18 +30,18 @@ std::string WithLinksResolved(const std::string& url) {
   return AsFolder(error ? url : std::string(kFileScheme) + path);
 }
 
-Result<> CheckOutput(ObjectStore& objects, const Request& request) {
+Result<> CheckOutput(objects::ObjectStore& objects, const Request& request) {
   if (WithLinksResolved(request.output).starts_with(WithLinksResolved(request.source.url))) {
     return Fail(ErrorKind::kInvalidInput, "the output lies inside the source, which is never changed")
         .About(request.output)
         .Fix("choose a folder beside the source");
   }
-  const Result<Listing> listing = objects.List(request.output);
+  const Result<objects::Listing> listing = objects.List(request.output);
   if (!listing) return listing.error().kind == ErrorKind::kNotFound ? Result<>() : std::unexpected(listing.error());
   if (listing->files.empty() && listing->folders.empty() && listing->skipped.empty()) return {};
   const bool is_unfinished =
       std::ranges::contains(listing->folders, kOwnFolder) &&
-      !std::ranges::contains(TRY(objects.List(OwnFile(request, ""))).files, kReport, &ObjectInfo::name);
+      !std::ranges::contains(TRY(objects.List(OwnFile(request, ""))).files, kReport, &objects::ObjectInfo::name);
   return Fail(ErrorKind::kAlreadyExists, "{}",
               is_unfinished ? "it holds part of a copy, from a repair that was interrupted or is still running"
                             : "it is not empty, and nothing is ever overwritten")
@@ -49,7 +49,7 @@ Result<> CheckOutput(ObjectStore& objects, const Request& request) {
       .Fix("delete it, or choose another --output");
 }
 
-class Discarded final : public ObjectWriter {
+class Discarded final : public objects::ObjectWriter {
  public:
   Result<> Write(std::string_view /*bytes*/) override { return {}; }
   Result<> Commit() override { return {}; }
@@ -78,7 +78,7 @@ struct Outcome {
   RowCounts rows;
   std::uint64_t files = 0;
   std::set<std::string_view> partitions;
-  FindingList findings;
+  crawl::FindingList findings;
 };
 
 Json ToJson(const Dataset& dataset, const Outcome& outcome, const Request& request) {
@@ -144,13 +144,13 @@ std::string_view FormatName(Format format) {
   return kNames.at(static_cast<std::size_t>(format));
 }
 
-Result<Json> Repair(ObjectStore& objects, const Classifier& classifier, const Request& request,
+Result<Json> Repair(objects::ObjectStore& objects, const classify::Classifier& classifier, const Request& request,
                     RepairProgress& progress) {
   TRY(CheckOutput(objects, request));
   // A sample would miss rare fields and types, and their rows would be rejected.
-  const Survey survey = TRY(Scan(objects, request.source,
-                                 {.classifier = classifier, .limits = {.full_scan = true}, .progress = progress.scan}));
-  const Tree tree(survey);
+  const crawl::Survey survey = TRY(crawl::Scan(
+      objects, request.source, {.classifier = classifier, .limits = {.full_scan = true}, .progress = progress.scan}));
+  const crawl::Tree tree(survey);
   // More threads than cores hide a store's latency, but each holds a part of a file.
   const unsigned cores = objects.Concurrency(std::string(kFileScheme) + '/');
   const unsigned threads =
@@ -164,8 +164,8 @@ Result<Json> Repair(ObjectStore& objects, const Classifier& classifier, const Re
 
   // It cannot be written twice, so of two repairs into one folder only one goes on.
   const Json started = Json::Object{{"source", request.source.url}, {"started", FormatTime(Now())}};
-  if (!request.dry_run) TRY(WriteObject(objects, OwnFile(request, kStarted), started.Pretty()));
-  const auto create = [&](const std::string& url) -> Result<std::unique_ptr<ObjectWriter>> {
+  if (!request.dry_run) TRY(objects::WriteObject(objects, OwnFile(request, kStarted), started.Pretty()));
+  const auto create = [&](const std::string& url) -> Result<std::unique_ptr<objects::ObjectWriter>> {
     if (request.dry_run) return std::make_unique<Discarded>();
     return objects.Create(url);
   };
@@ -179,7 +179,7 @@ Result<Json> Repair(ObjectStore& objects, const Classifier& classifier, const Re
     return std::unexpected(*jobs.front().failure);
 
   Json report = Report(plan, jobs, request);
-  if (!request.dry_run) TRY(WriteObject(objects, OwnFile(request, kReport), report.Pretty()));
+  if (!request.dry_run) TRY(objects::WriteObject(objects, OwnFile(request, kReport), report.Pretty()));
   return report;
 }
 

@@ -9,24 +9,24 @@
 namespace limno::repair {
 
 struct Request {
-  Target source;
+  crawl::Target source;
   std::string output;  // The canonical URL of a folder.
   Format format = Format::kParquet;
-  GroupingOptions grouping;
+  crawl::GroupingOptions grouping;
   AskedTypes types;
   LoosePartition loose_partition;
   bool dry_run = false;  // Everything is read and cast, and nothing is written.
 };
 
 struct RepairProgress {
-  Progress scan;
-  Progress copy;  // Its `opened` are the files that are done.
+  crawl::Progress scan;
+  crawl::Progress copy;  // Its `opened` are the files that are done.
   std::atomic<std::uint64_t> rows = 0;
 };
 
 // Writes a clean copy of the source, and returns the report that docs/repair.md describes.
 // The source is only read. The output must be new or empty, and outside the source.
-Result<Json> Repair(ObjectStore& objects, const Classifier& classifier, const Request& request,
+Result<Json> Repair(objects::ObjectStore& objects, const classify::Classifier& classifier, const Request& request,
                     RepairProgress& progress);
 
 std::string_view FormatName(Format format);

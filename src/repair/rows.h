@@ -70,13 +70,13 @@ struct Encoding {
 };
 
 // Entry points of limno-arrow.so, for Parquet and ORC. `columns` names the file's columns, and outlives the reader.
-Result<std::unique_ptr<RowReader>> OpenColumnarReader(std::unique_ptr<ObjectReader> object, std::uint64_t size,
-                                                      Format format, std::span<const Field> columns);
-Result<std::unique_ptr<RowWriter>> OpenColumnarWriter(std::unique_ptr<ObjectWriter> object, Encoding encoding,
-                                                      std::span<const Field> columns);
+Result<std::unique_ptr<RowReader>> OpenColumnarReader(std::unique_ptr<objects::ObjectReader> object, std::uint64_t size,
+                                                      Format format, std::span<const schema::Field> columns);
+Result<std::unique_ptr<RowWriter>> OpenColumnarWriter(std::unique_ptr<objects::ObjectWriter> object, Encoding encoding,
+                                                      std::span<const schema::Field> columns);
 
 // CSV with a header, or one JSON object a line.
-std::unique_ptr<RowWriter> OpenTextWriter(std::unique_ptr<ObjectWriter> object, Format format,
-                                          std::span<const Field> columns);
+std::unique_ptr<RowWriter> OpenTextWriter(std::unique_ptr<objects::ObjectWriter> object, Format format,
+                                          std::span<const schema::Field> columns);
 
 }  // namespace limno::repair

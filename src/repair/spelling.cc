@@ -84,23 +84,24 @@ std::tm Calendar(std::time_t seconds) {
 
 void Spelling::Learn(std::string_view text) {
   const std::string spaced = WithPlainSpaces(text);
-  if (const auto number = ReadNumber(spaced)) {
-    decimal_comma |= number->comma == Comma::kPoint;
-    decimal_point |=
-        number->comma == Comma::kGroups || (number->comma == Comma::kNone && number->point && !number->point_may_group);
-  } else if (const auto date = ReadDate(text)) {
-    day_first |= date->order == DateOrder::kDayFirst;
-    month_first |= date->order == DateOrder::kMonthFirst;
+  if (const auto number = classify::ReadNumber(spaced)) {
+    decimal_comma |= number->comma == classify::Comma::kPoint;
+    decimal_point |= number->comma == classify::Comma::kGroups ||
+                     (number->comma == classify::Comma::kNone && number->point && !number->point_may_group);
+  } else if (const auto date = classify::ReadDate(text)) {
+    day_first |= date->order == classify::DateOrder::kDayFirst;
+    month_first |= date->order == classify::DateOrder::kMonthFirst;
   }
 }
 
 std::optional<std::string> PlainNumber(std::string_view text, Spelling spelling) {
   std::string plain = WithPlainSpaces(text);
-  const auto number = ReadNumber(plain);
+  const auto number = classify::ReadNumber(plain);
   if (!number) return std::nullopt;
-  const bool reads_both_ways = number->comma == Comma::kEither || (spelling.decimal_comma && number->point_may_group);
+  const bool reads_both_ways =
+      number->comma == classify::Comma::kEither || (spelling.decimal_comma && number->point_may_group);
   if (reads_both_ways && spelling.decimal_comma == spelling.decimal_point) return std::nullopt;
-  const bool comma_is_point = reads_both_ways ? spelling.decimal_comma : number->comma == Comma::kPoint;
+  const bool comma_is_point = reads_both_ways ? spelling.decimal_comma : number->comma == classify::Comma::kPoint;
   std::erase_if(plain, [&](char c) { return c == ' ' || c == '+' || c == (comma_is_point ? '.' : ','); });
   std::ranges::replace(plain, ',', '.');
   return plain;
@@ -127,14 +128,15 @@ std::optional<std::string> WithScale(std::string_view plain, int precision, int 
 }
 
 std::optional<Moment> ParseMoment(std::string_view text, Spelling spelling) {
-  const auto date = ReadDate(text);
-  if (!date || (date->order == DateOrder::kEither && spelling.day_first == spelling.month_first)) return std::nullopt;
+  const auto date = classify::ReadDate(text);
+  if (!date || (date->order == classify::DateOrder::kEither && spelling.day_first == spelling.month_first))
+    return std::nullopt;
   DateParts parts(text);
   auto [year, month, day] = std::array{parts.DigitsOrMonth(), parts.DigitsOrMonth(), parts.Digits(4)};
   if (year.digits != 4) {
     std::swap(year, day);
-    const bool month_first = day.digits == 0 || date->order == DateOrder::kMonthFirst ||
-                             (date->order == DateOrder::kEither && spelling.month_first);
+    const bool month_first = day.digits == 0 || date->order == classify::DateOrder::kMonthFirst ||
+                             (date->order == classify::DateOrder::kEither && spelling.month_first);
     if (month_first) std::swap(month, day);
     if (year.digits != 4) return std::nullopt;
   }

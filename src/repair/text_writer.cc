@@ -41,10 +41,10 @@ struct TextBatch final : Batch {
 
 class TextWriter final : public RowWriter {
  public:
-  TextWriter(std::unique_ptr<ObjectWriter> object, Format format, std::span<const Field> columns)
+  TextWriter(std::unique_ptr<objects::ObjectWriter> object, Format format, std::span<const schema::Field> columns)
       : object_(std::move(object)), header_(format) {
     Value names;
-    for (const Field& column : columns) names.items.push_back({.kind = Value::kText, .text = column.name});
+    for (const schema::Field& column : columns) names.items.push_back({.kind = Value::kText, .text = column.name});
     if (format == Format::kCsv) header_.Append(names);
   }
 
@@ -64,15 +64,15 @@ class TextWriter final : public RowWriter {
   }
 
  private:
-  std::unique_ptr<ObjectWriter> object_;
+  std::unique_ptr<objects::ObjectWriter> object_;
   TextBatch header_;
   std::uint64_t rows_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<RowWriter> OpenTextWriter(std::unique_ptr<ObjectWriter> object, Format format,
-                                          std::span<const Field> columns) {
+std::unique_ptr<RowWriter> OpenTextWriter(std::unique_ptr<objects::ObjectWriter> object, Format format,
+                                          std::span<const schema::Field> columns) {
   return std::make_unique<TextWriter>(std::move(object), format, columns);
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::schema {
 namespace {
 
 using enum TypeKind;
@@ -79,4 +79,4 @@ Type WithScalarsOf(const Type& declared, const Type& stored) {
   return declared.WithChildren(std::move(children));
 }
 
-}  // namespace limno
+}  // namespace limno::schema

@@ -2,7 +2,7 @@
 
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::schema {
 
 // What engines convert, as observed with Trino.
 
@@ -18,4 +18,4 @@ bool IsReadableAs(const Type& stored, const Type& declared);
 // `declared`, with the scalar types of `stored` wherever that has the same field.
 Type WithScalarsOf(const Type& declared, const Type& stored);
 
-}  // namespace limno
+}  // namespace limno::schema

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::schema {
 namespace {
 
 constexpr std::size_t kMaxNameBytes = 240;  // Glue allows 255, which leaves room for a number.
@@ -111,4 +111,4 @@ class Renamer {
 
 HiveSchema ToHiveNames(const Schema& columns, bool strict) { return Renamer(strict).Run(columns); }
 
-}  // namespace limno
+}  // namespace limno::schema

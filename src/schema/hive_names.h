@@ -5,7 +5,7 @@
 
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::schema {
 
 struct HiveSchema {
   Schema columns;
@@ -19,4 +19,4 @@ struct HiveSchema {
 // string can hold. `strict` leaves out blanks, dots and dollars there too, which Hive takes and Athena does not.
 HiveSchema ToHiveNames(const Schema& columns, bool strict);
 
-}  // namespace limno
+}  // namespace limno::schema

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::schema {
 namespace {
 
 using enum TypeKind;
@@ -113,4 +113,4 @@ void SchemaUnion::AddAt(std::size_t index, const Field& field) {
   fields_.push_back(field);
 }
 
-}  // namespace limno
+}  // namespace limno::schema

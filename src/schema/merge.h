@@ -6,7 +6,7 @@
 
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::schema {
 
 // The narrowest type for a column seen as both `a` and `b`: a wider integer or decimal, then double where no seen
 // value changes, then string. Commutative and associative but for the order and spelling of struct fields, which
@@ -34,4 +34,4 @@ class SchemaUnion {
   std::unordered_multimap<std::string, std::size_t> by_lower_name_;
 };
 
-}  // namespace limno
+}  // namespace limno::schema

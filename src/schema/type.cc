@@ -6,7 +6,7 @@
 
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::schema {
 
 Type Type::Decimal(int precision, int scale) {
   precision = std::max({precision, scale, 1});
@@ -97,4 +97,4 @@ bool operator==(const Type& a, const Type& b) {
          (a.children_ == b.children_ || std::ranges::equal(a.children(), b.children()));
 }
 
-}  // namespace limno
+}  // namespace limno::schema

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-namespace limno {
+#include "base/parameters.h"
+
+namespace limno::schema {
 
 // The integers stand in order of width.
 enum class TypeKind : std::uint8_t {
@@ -93,8 +94,6 @@ class Type {
   std::shared_ptr<const std::vector<Field>> children_;
 };
 
-using Parameters = std::map<std::string, std::string, std::less<>>;
-
 // A column, or a part of a nested type.
 struct Field {
   std::string name;  // As the source spells it.
@@ -107,4 +106,4 @@ struct Field {
 
 using Schema = std::vector<Field>;
 
-}  // namespace limno
+}  // namespace limno::schema

@@ -1,6 +1,6 @@
 #include "schema/type_codec.h"
 
-namespace limno {
+namespace limno::schema {
 namespace {
 
 constexpr std::uint64_t kExceedsInt = 1U << 24;  // Above a type's precision and scale.
@@ -55,4 +55,4 @@ Type TypeCodec::ReadType(ByteReader& in, int depth) {
   return type;
 }
 
-}  // namespace limno
+}  // namespace limno::schema

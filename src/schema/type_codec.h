@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::schema {
 
 // A binary form that, unlike a Hive type string, loses nothing. Equal schemas give equal bytes.
 class TypeCodec {
@@ -20,4 +20,4 @@ class TypeCodec {
   static Type ReadType(ByteReader& in, int depth);
 };
 
-}  // namespace limno
+}  // namespace limno::schema

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::schema {
 namespace {
 
 using enum TypeKind;
@@ -101,4 +101,4 @@ std::string_view KindName(TypeKind kind) { return kNames[static_cast<std::size_t
 
 Result<Type> ParseType(std::string_view text) { return TypeParser(text).Whole(); }
 
-}  // namespace limno
+}  // namespace limno::schema

@@ -2,22 +2,22 @@
 
 #include <array>
 
-namespace limno {
+namespace limno::store {
 namespace {
 
 std::string CreateShelves(const SqlBackend& backend) {
-  const auto table = [&](Space space, std::string_view option) {
+  const auto table = [&](catalog::Space space, std::string_view option) {
     return fmt::format(
         "CREATE TABLE {0} (owner BIGINT NOT NULL, key {1} NOT NULL, value {1} NOT NULL, PRIMARY KEY (owner, key)) {2};",
         TableOf(space), backend.bytes_type, option);
   };
-  using enum Space;
+  using enum catalog::Space;
   std::string script;
-  for (const Space space :
+  for (const catalog::Space space :
        {kDatabases, kTables, kFunctions, kTableVersions, kPartitionTemplates, kDefinitions, kCrawlRuns, kCrawlMemory}) {
     script += table(space, "");
   }
-  for (const Space space : {kStatistics, kPartitions, kIndexEntries, kCrawlLogs}) {
+  for (const catalog::Space space : {kStatistics, kPartitions, kIndexEntries, kCrawlLogs}) {
     script += table(space, backend.small_rows_option);
   }
   return script;
@@ -39,7 +39,7 @@ Result<int> KnownVersion(const SqlBackend& backend, SqlConnection& connection) {
 
 }  // namespace
 
-std::string_view TableOf(Space space) {
+std::string_view TableOf(catalog::Space space) {
   constexpr std::string_view kNames[] = {"limno_databases",      "limno_tables",        "limno_functions",
                                          "limno_table_versions", "limno_statistics",    "limno_partition_templates",
                                          "limno_partitions",     "limno_index_entries", "limno_definitions",
@@ -51,7 +51,7 @@ Result<> Migrate(const SqlBackend& backend, SqlConnection& connection) {
   const int found = TRY(KnownVersion(backend, connection));
   TRY(connection.Adopt());
   if (found == kCurrentVersion) return {};
-  TRY(connection.Begin(Access::kWrite));
+  TRY(connection.Begin(catalog::Access::kWrite));
   // Another process may have got here first.
   for (int version = TRY(KnownVersion(backend, connection)); version < kCurrentVersion; ++version) {
     TRY(connection.Execute(kSteps[static_cast<std::size_t>(version)](backend)));
@@ -60,4 +60,4 @@ Result<> Migrate(const SqlBackend& backend, SqlConnection& connection) {
   return connection.Execute("COMMIT");
 }
 
-}  // namespace limno
+}  // namespace limno::store

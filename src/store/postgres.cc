@@ -10,7 +10,7 @@
 #include "store/sql_connection.h"
 #include "store/stores.h"
 
-namespace limno {
+namespace limno::store {
 namespace {
 
 using Reply = Handle<PGresult, PQclear>;
@@ -42,8 +42,8 @@ class PostgresConnection final : public SqlConnection {
   }
 
   // Writers take turns on one lock, and each statement of the holder sees all that was committed before it.
-  Result<> Begin(Access access) override {
-    return Execute(access == Access::kRead
+  Result<> Begin(catalog::Access access) override {
+    return Execute(access == catalog::Access::kRead
                        ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
                        : "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1280134735)");
   }
@@ -53,7 +53,7 @@ class PostgresConnection final : public SqlConnection {
     return {};
   }
 
-  Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit) override {
+  Result<std::int64_t> Run(const std::string& sql, Values values, const catalog::RowVisitor& visit) override {
     std::array<std::string, kMaxValues> numbers;
     std::array<const char*, kMaxValues> data{};
     std::array<int, kMaxValues> sizes{};
@@ -121,7 +121,7 @@ class PostgresConnection final : public SqlConnection {
     }
     const std::string_view message = PQerrorMessage(connection_.get());
     // libpq quotes a URL that it cannot parse.
-    return Fail(ErrorKind::kUnavailable, "{}", WithoutPassword(message.substr(0, message.find('\n'))))
+    return Fail(ErrorKind::kUnavailable, "{}", catalog::WithoutPassword(message.substr(0, message.find('\n'))))
         .About(name_)
         .Fix(PQstatus(connection_.get()) == CONNECTION_OK ? ""
                                                           : "check that PostgreSQL runs and that the URL is right");
@@ -134,8 +134,8 @@ class PostgresConnection final : public SqlConnection {
 
 }  // namespace
 
-Result<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url) {
-  const std::string name = WithoutPassword(url);
+Result<std::unique_ptr<catalog::Store>> OpenPostgresStore(const std::string& url) {
+  const std::string name = catalog::WithoutPassword(url);
   auto connect = [url, name]() -> Result<std::unique_ptr<SqlConnection>> {
     auto connection = std::make_unique<PostgresConnection>(name);
     TRY(connection->Open(url));
@@ -144,4 +144,4 @@ Result<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url) {
   return OpenSqlStore({.name = name, .connect = std::move(connect), .bytes_type = "BYTEA"});
 }
 
-}  // namespace limno
+}  // namespace limno::store

@@ -10,7 +10,7 @@
 
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::store {
 
 // One connection to SQLite or PostgreSQL, used by one thread at a time. Failures are kUnavailable.
 class SqlConnection {
@@ -22,7 +22,7 @@ class SqlConnection {
   virtual ~SqlConnection() = default;
 
   // Begins a transaction: for reading a snapshot, or as the only writer.
-  virtual Result<> Begin(Access access) = 0;
+  virtual Result<> Begin(catalog::Access access) = 0;
 
   // Statements without parameters, separated by semicolons.
   virtual Result<> Execute(const std::string& script) = 0;
@@ -30,7 +30,7 @@ class SqlConnection {
   // Runs one statement, with $1, $2, ... for its values, and returns the number of rows that it changed.
   // The statement is prepared once for the address of `sql`, which must therefore outlive the connection.
   // A query has two columns of bytes; `visit` may use this connection.
-  virtual Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit = {}) = 0;
+  virtual Result<std::int64_t> Run(const std::string& sql, Values values, const catalog::RowVisitor& visit = {}) = 0;
 
   // 0 for an empty database. Fails for one that holds something other than a catalog.
   virtual Result<int> FormatVersion() = 0;
@@ -53,6 +53,6 @@ struct SqlBackend {
 };
 
 // Refuses a catalog of a newer format untouched, and migrates an older one.
-Result<std::unique_ptr<Store>> OpenSqlStore(SqlBackend backend);
+Result<std::unique_ptr<catalog::Store>> OpenSqlStore(SqlBackend backend);
 
-}  // namespace limno
+}  // namespace limno::store

@@ -11,7 +11,7 @@
 #include "store/migrations.h"
 #include "store/sql_connection.h"
 
-namespace limno {
+namespace limno::store {
 namespace {
 
 constexpr int kMaxConnections = 24;
@@ -42,18 +42,18 @@ struct Statements {
   std::string get_many, put_many;  // For PostgreSQL only.
 };
 
-const Statements& For(Shelf shelf) {
+const Statements& For(catalog::Shelf shelf) {
   static const auto kAll = [] {
     std::vector<Statements> all;
-    for (int space = 0; space <= static_cast<int>(Space::kCrawlMemory); ++space)
-      all.emplace_back(TableOf(Space(space)));
+    for (int space = 0; space <= static_cast<int>(catalog::Space::kCrawlMemory); ++space)
+      all.emplace_back(TableOf(catalog::Space(space)));
     return all;
   }();
   return kAll[static_cast<std::size_t>(shelf.space)];
 }
 
 // Above every key: they start with text, a tag or a number below 2^63, or are a hash of eight bytes.
-std::string_view EndOf(const KeyRange& range) {
+std::string_view EndOf(const catalog::KeyRange& range) {
   return range.end ? *range.end : std::string_view("\xff\xff\xff\xff\xff\xff\xff\xff\xff");
 }
 
@@ -69,11 +69,11 @@ std::string ByteaArray(std::ranges::sized_range auto items) {
   return array;
 }
 
-class SqlTransaction : public Transaction {
+class SqlTransaction : public catalog::Transaction {
  public:
   SqlTransaction(SqlConnection& connection, bool streams_rows) : connection_(connection), streams_rows_(streams_rows) {}
 
-  Result<std::optional<std::string>> Get(Shelf shelf, std::string_view key) override {
+  Result<std::optional<std::string>> Get(catalog::Shelf shelf, std::string_view key) override {
     std::optional<std::string> found;
     TRY(connection_.Run(For(shelf).get, {shelf.owner, key}, [&](std::string_view, std::string_view value) {
       found = value;
@@ -82,7 +82,7 @@ class SqlTransaction : public Transaction {
     return found;
   }
 
-  Result<> GetMany(Shelf shelf, std::span<const std::string> keys, const RowVisitor& visit) override {
+  Result<> GetMany(catalog::Shelf shelf, std::span<const std::string> keys, const catalog::RowVisitor& visit) override {
     if (!streams_rows_) {
       if (!keys.empty()) TRY(connection_.Run(For(shelf).get_many, {shelf.owner, ByteaArray(keys)}, visit));
       return {};
@@ -94,14 +94,15 @@ class SqlTransaction : public Transaction {
     return {};
   }
 
-  Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {
-    const std::string& sql = order == Order::kAscending ? For(shelf).scan_up : For(shelf).scan_down;
+  Result<> Scan(catalog::Shelf shelf, const catalog::KeyRange& range, catalog::Order order,
+                const catalog::RowVisitor& visit) override {
+    const std::string& sql = order == catalog::Order::kAscending ? For(shelf).scan_up : For(shelf).scan_down;
     if (streams_rows_) {
       TRY(connection_.Run(sql, {shelf.owner, range.from, EndOf(range), -1}, visit));
       return {};
     }
     // Most scans stop early, so batches start small.
-    KeyRange rest = range;
+    catalog::KeyRange rest = range;
     for (std::int64_t batch = 128;; batch = std::min<std::int64_t>(batch * 4, 2048)) {
       std::int64_t rows = 0;
       bool more = false;
@@ -111,31 +112,31 @@ class SqlTransaction : public Transaction {
         return more = TRY(visit(key, value));
       }));
       if (!more || rows < batch) return {};
-      if (order == Order::kAscending) rest.from = KeyRange::After(last).from;
-      if (order == Order::kDescending) rest.end = last;
+      if (order == catalog::Order::kAscending) rest.from = catalog::KeyRange::After(last).from;
+      if (order == catalog::Order::kDescending) rest.end = last;
     }
   }
 
-  Result<> Put(Shelf shelf, std::string_view key, std::string_view value) override {
+  Result<> Put(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
     TRY(connection_.Run(For(shelf).put, {shelf.owner, key, value}));
     return {};
   }
 
-  Result<bool> Insert(Shelf shelf, std::string_view key, std::string_view value) override {
+  Result<bool> Insert(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
     return TRY(connection_.Run(For(shelf).insert, {shelf.owner, key, value})) > 0;
   }
 
-  Result<bool> Erase(Shelf shelf, std::string_view key) override {
+  Result<bool> Erase(catalog::Shelf shelf, std::string_view key) override {
     return TRY(connection_.Run(For(shelf).erase, {shelf.owner, key})) > 0;
   }
 
-  Result<> EraseRange(Shelf shelf, const KeyRange& range) override {
+  Result<> EraseRange(catalog::Shelf shelf, const catalog::KeyRange& range) override {
     TRY(connection_.Run(For(shelf).erase_range, {shelf.owner, range.from, EndOf(range)}));
     return {};
   }
 
   Result<std::int64_t> NextId() override {
-    constexpr Shelf kCounters{Space::kDefinitions};
+    constexpr catalog::Shelf kCounters{catalog::Space::kDefinitions};
     const std::int64_t id = ParseNumber(TRY(Get(kCounters, "last id")).value_or("0")).value_or(0) + 1;
     TRY(Put(kCounters, "last id", std::to_string(id)));
     return id;
@@ -155,34 +156,35 @@ class BatchingTransaction final : public SqlTransaction {
  public:
   explicit BatchingTransaction(SqlConnection& connection) : SqlTransaction(connection, false) {}
 
-  Result<std::optional<std::string>> Get(Shelf shelf, std::string_view key) override {
+  Result<std::optional<std::string>> Get(catalog::Shelf shelf, std::string_view key) override {
     if (const auto batch = batches_.find({shelf.space, shelf.owner}); batch != batches_.end()) {
       if (const auto row = batch->second.rows.find(key); row != batch->second.rows.end()) return row->second;
     }
     return SqlTransaction::Get(shelf, key);
   }
 
-  Result<> GetMany(Shelf shelf, std::span<const std::string> keys, const RowVisitor& visit) override {
+  Result<> GetMany(catalog::Shelf shelf, std::span<const std::string> keys, const catalog::RowVisitor& visit) override {
     TRY(Send(shelf));
     return SqlTransaction::GetMany(shelf, keys, visit);
   }
 
-  Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {
+  Result<> Scan(catalog::Shelf shelf, const catalog::KeyRange& range, catalog::Order order,
+                const catalog::RowVisitor& visit) override {
     TRY(Send(shelf));
     return SqlTransaction::Scan(shelf, range, order, visit);
   }
 
-  Result<> Put(Shelf shelf, std::string_view key, std::string_view value) override {
+  Result<> Put(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
     batches_[{shelf.space, shelf.owner}].rows.insert_or_assign(std::string(key), value);
     bytes_ += key.size() + value.size() + kRowOverhead;
     return bytes_ < kMaxBytes ? Result<>() : SendAll();
   }
 
-  Result<bool> Insert(Shelf shelf, std::string_view key, std::string_view value) override {
+  Result<bool> Insert(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
     Batch& batch = batches_[{shelf.space, shelf.owner}];
     if (batch.rows.contains(key)) return false;
     if (key < batch.free.from || key >= EndOf(batch.free)) {
-      KeyRange free{.from = std::string(key)};
+      catalog::KeyRange free{.from = std::string(key)};
       TRY(connection().Run(For(shelf).scan_up, {shelf.owner, key, EndOf({}), 1}, [&](std::string_view next, auto) {
         free.end = next;
         return Result<bool>(false);
@@ -194,12 +196,12 @@ class BatchingTransaction final : public SqlTransaction {
     return true;
   }
 
-  Result<bool> Erase(Shelf shelf, std::string_view key) override {
+  Result<bool> Erase(catalog::Shelf shelf, std::string_view key) override {
     TRY(Send(shelf));
     return SqlTransaction::Erase(shelf, key);
   }
 
-  Result<> EraseRange(Shelf shelf, const KeyRange& range) override {
+  Result<> EraseRange(catalog::Shelf shelf, const catalog::KeyRange& range) override {
     TRY(Send(shelf));
     return SqlTransaction::EraseRange(shelf, range);
   }
@@ -216,10 +218,10 @@ class BatchingTransaction final : public SqlTransaction {
 
   struct Batch {
     std::map<std::string, std::string, std::less<>> rows;
-    KeyRange free{.end = ""};  // The database has no row in it.
+    catalog::KeyRange free{.end = ""};  // The database has no row in it.
   };
 
-  Result<> Send(Shelf shelf) {
+  Result<> Send(catalog::Shelf shelf) {
     const auto batch = batches_.extract({shelf.space, shelf.owner});
     if (batch.empty() || batch.mapped().rows.empty()) return {};
     const auto& rows = batch.mapped().rows;
@@ -228,20 +230,20 @@ class BatchingTransaction final : public SqlTransaction {
     return {};
   }
 
-  std::map<std::pair<Space, std::int64_t>, Batch> batches_;
+  std::map<std::pair<catalog::Space, std::int64_t>, Batch> batches_;
   std::size_t bytes_ = 0;
 };
 
-class SqlStore final : public Store {
+class SqlStore final : public catalog::Store {
  public:
   SqlStore(SqlBackend backend, std::unique_ptr<SqlConnection> first) : backend_(std::move(backend)) {
     idle_.push_back(std::move(first));
   }
 
-  Result<> Transact(Access access, const std::function<Result<>(Transaction&)>& work) override {
+  Result<> Transact(catalog::Access access, const std::function<Result<>(catalog::Transaction&)>& work) override {
     // Writers queue here, without a connection: waiting in the database polls, and would starve some.
     std::unique_lock writer(writer_mutex_, std::defer_lock);
-    if (access == Access::kWrite) writer.lock();
+    if (access == catalog::Access::kWrite) writer.lock();
     slots_.acquire();
     const auto release = [](auto* slots) { slots->release(); };
     const std::unique_ptr<decltype(slots_), decltype(release)> slot(&slots_);
@@ -249,7 +251,7 @@ class SqlStore final : public Store {
     static const std::string kCommit = "COMMIT";
     std::unique_ptr<SqlConnection> connection = TRY(Begin(access));
     Result<> result;
-    if (access == Access::kWrite && !backend_.streams_rows) {
+    if (access == catalog::Access::kWrite && !backend_.streams_rows) {
       BatchingTransaction transaction(*connection);
       result = work(transaction).and_then([&] { return transaction.SendAll(); });
     } else {
@@ -267,7 +269,7 @@ class SqlStore final : public Store {
   }
 
  private:
-  Result<std::unique_ptr<SqlConnection>> Begin(Access access) {
+  Result<std::unique_ptr<SqlConnection>> Begin(catalog::Access access) {
     if (std::unique_ptr<SqlConnection> connection = TakeIdle(); connection && connection->Begin(access))
       return connection;
     // There was none, or it has died while idle, as when the database restarts.
@@ -293,10 +295,10 @@ class SqlStore final : public Store {
 
 }  // namespace
 
-Result<std::unique_ptr<Store>> OpenSqlStore(SqlBackend backend) {
+Result<std::unique_ptr<catalog::Store>> OpenSqlStore(SqlBackend backend) {
   std::unique_ptr<SqlConnection> connection = TRY(backend.connect());
   TRY(Migrate(backend, *connection));
   return std::make_unique<SqlStore>(std::move(backend), std::move(connection));
 }
 
-}  // namespace limno
+}  // namespace limno::store

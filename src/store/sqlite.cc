@@ -12,7 +12,7 @@
 #include "store/sql_connection.h"
 #include "store/stores.h"
 
-namespace limno {
+namespace limno::store {
 namespace {
 
 constexpr int kApplicationId = 0x4C4D4E4F;     // "LMNO"
@@ -53,8 +53,8 @@ class RestingFile {
 
 class SqliteConnection final : public SqlConnection {
  public:
-  SqliteConnection(std::string path, Access intent)
-      : path_(std::move(path)), resting_(intent == Access::kRead ? RestingFile::At(path_) : std::nullopt) {}
+  SqliteConnection(std::string path, catalog::Access intent)
+      : path_(std::move(path)), resting_(intent == catalog::Access::kRead ? RestingFile::At(path_) : std::nullopt) {}
 
   Result<> Open(bool may_create) {
     const int flags = resting_ ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
@@ -77,11 +77,11 @@ class SqliteConnection final : public SqlConnection {
     return Execute("PRAGMA synchronous = FULL; PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 67108864");
   }
 
-  Result<> Begin(Access access) override {
+  Result<> Begin(catalog::Access access) override {
     static const std::string kBegin[] = {"BEGIN", "BEGIN IMMEDIATE"};
     // The store then connects again, and sees what is new.
     if (resting_ && (resting_->is_in_use() || resting_->has_changed())) return WrittenMeanwhile();
-    TRY(Run(kBegin[access == Access::kWrite ? 1 : 0], {}, {}));
+    TRY(Run(kBegin[access == catalog::Access::kWrite ? 1 : 0], {}, {}));
     return {};
   }
 
@@ -90,7 +90,7 @@ class SqliteConnection final : public SqlConnection {
     return {};
   }
 
-  Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit) override {
+  Result<std::int64_t> Run(const std::string& sql, Values values, const catalog::RowVisitor& visit) override {
     // A statement is taken out while it runs, since `visit` may need the same one again.
     std::vector<Statement>& spare = prepared_[&sql];
     Statement statement;
@@ -146,7 +146,7 @@ class SqliteConnection final : public SqlConnection {
         .Fix("try again");
   }
 
-  Result<std::int64_t> Step(sqlite3_stmt* statement, Values values, const RowVisitor& visit) {
+  Result<std::int64_t> Step(sqlite3_stmt* statement, Values values, const catalog::RowVisitor& visit) {
     int index = 0;
     for (const Value& value : values) {
       const auto* bytes = std::get_if<std::string_view>(&value);
@@ -193,7 +193,7 @@ class SqliteConnection final : public SqlConnection {
   std::unordered_map<const std::string*, std::vector<Statement>> prepared_;
 };
 
-Result<std::unique_ptr<Store>> Open(const std::string& path, Access intent) {
+Result<std::unique_ptr<catalog::Store>> Open(const std::string& path, catalog::Access intent) {
   // Counting allocations takes a lock that all connections share.
   static const int kConfigured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   static_cast<void>(kConfigured);
@@ -212,12 +212,12 @@ Result<std::unique_ptr<Store>> Open(const std::string& path, Access intent) {
 
 }  // namespace
 
-Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path, Access intent) {
+Result<std::unique_ptr<catalog::Store>> OpenSqliteStore(const std::string& path, catalog::Access intent) {
   // SQLite gives a few relative names another meaning.
   const bool is_special = path.starts_with(':') || path.starts_with("file:");
   return Open(is_special ? "./" + path : path, intent);
 }
 
-Result<std::unique_ptr<Store>> OpenTemporaryStore() { return Open(":memory:", Access::kWrite); }
+Result<std::unique_ptr<catalog::Store>> OpenTemporaryStore() { return Open(":memory:", catalog::Access::kWrite); }
 
-}  // namespace limno
+}  // namespace limno::store

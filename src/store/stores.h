@@ -5,15 +5,16 @@
 
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::store {
 
 // Creates the file if there is none. If the intent is only to read, the file and its folder need not be writable.
-Result<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path, Access intent = Access::kWrite);
+Result<std::unique_ptr<catalog::Store>> OpenSqliteStore(const std::string& path,
+                                                        catalog::Access intent = catalog::Access::kWrite);
 
 // An empty store that lives as long as the result, for one thread. It stands in for a catalog that does not exist.
-Result<std::unique_ptr<Store>> OpenTemporaryStore();
+Result<std::unique_ptr<catalog::Store>> OpenTemporaryStore();
 
 // `url` is a libpq connection URL. The database must exist; Limno's tables all start with `limno_`.
-Result<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url);
+Result<std::unique_ptr<catalog::Store>> OpenPostgresStore(const std::string& url);
 
-}  // namespace limno
+}  // namespace limno::store

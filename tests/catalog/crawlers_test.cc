@@ -12,6 +12,11 @@
 namespace limno {
 namespace {
 
+using namespace catalog;
+using namespace crawlers;
+using namespace glue;
+using namespace store;
+
 constexpr const char* kToTheMinute = "%Y-%m-%d %H:%M";
 
 Millis At(std::string_view time) { return ParseTime(time, kToTheMinute).value_or(0); }

@@ -6,6 +6,7 @@
 // Whatever a filter matches must lie in the ranges of its plan.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace limno;
+  using namespace catalog;
   const PartitionKey keys[] = {{"s", "string"}, {"n", "int"}, {"x", "decimal"}, {"d", "date"}, {"t", "timestamp"}};
   const auto filter = PartitionFilter::Parse({data, size}, keys);
   if (!filter) return 0;

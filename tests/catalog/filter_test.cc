@@ -16,6 +16,9 @@
 namespace limno {
 namespace {
 
+using namespace catalog;
+using namespace glue;
+
 // A type's values in ascending order; the spellings within one group are equal.
 struct KeyType {
   std::string name;

@@ -8,6 +8,8 @@
 // Each line is a target, a blank and a body, sent in turn to one new catalog. No request may get a 5xx or broken JSON.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace limno;
+  using namespace api;
+  using namespace aws;
   TestCatalog catalog;
   catalog.services.policy = {.local_folders = std::vector<std::string>(), .s3_folders = std::vector<std::string>()};
   static Log log;

@@ -8,6 +8,10 @@
 
 namespace limno {
 
+using namespace api;
+using namespace catalog;
+using namespace store;
+
 // A store with a client on it.
 struct TestCatalog {
   explicit TestCatalog(Result<std::unique_ptr<Store>> opened = OpenTemporaryStore()) : store(Must(std::move(opened))) {}

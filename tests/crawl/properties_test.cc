@@ -18,6 +18,14 @@
 namespace limno {
 namespace {
 
+using namespace api;
+using namespace catalog;
+using namespace classify;
+using namespace crawl;
+using namespace glue;
+using namespace objects;
+using namespace store;
+
 constexpr int kSeeds = 60;
 const std::string kRoot = "s3://lake/";
 

@@ -6,6 +6,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace limno;
+  using namespace crawl;
   const std::string text(data, size);
   if (const auto exclusions = Exclusions::Compile({&text, 1})) static_cast<void>(exclusions->MatchFolder("a/b"));
   if (!text.empty() && !IsValue(text)) SerialPrefix(text);

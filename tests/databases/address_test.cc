@@ -5,6 +5,8 @@
 namespace limno {
 namespace {
 
+using namespace databases;
+
 std::string Outcome(std::string_view url, UrlAuthor author = UrlAuthor::kApiCaller) {
   constexpr std::string_view kModes[] = {"disabled", "preferred", "required", "verify-ca", "verify-full"};
   const Result<DatabaseAddress> address = ParseDatabaseUrl(url, author);

@@ -1,12 +1,14 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "api/model/model.h"
 #include "deploy/template.h"
+#include "glue/model/model.h"
 
 // Whatever a template holds, each resource that comes of it is a request that Glue's model accepts.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace limno;
+  using namespace deploy;
+  using namespace glue;
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   (void)ParseParameterFile(text);
   Result<Blueprint> blueprint =

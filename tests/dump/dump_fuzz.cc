@@ -6,6 +6,8 @@
 namespace limno {
 namespace {
 
+using namespace dump;
+
 bool IsAccepted(std::string_view rest, std::size_t bytes_at_once) {
   return CheckDump([&]() -> Result<std::string_view> {
            const std::string_view bytes = rest.substr(0, bytes_at_once);

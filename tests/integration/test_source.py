@@ -24,5 +24,5 @@ def test_no_two_types_share_a_name():
     for path in [*ROOT.glob("src/**/*.h"), *ROOT.glob("src/**/*.cc")]:
         for name in linked_types(path):
             places[name].append(path)
-    assert "limno::Node" in places
+    assert "limno::crawl::Node" in places
     assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}

@@ -12,6 +12,8 @@
 namespace limno {
 namespace {
 
+using namespace objects;
+
 using enum Compression;
 using namespace std::string_literals;
 

@@ -2,7 +2,7 @@
 #include "objects/memory_store.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  limno::Content content("fuzz", size, limno::ReaderOf({data, size}));
+  limno::objects::Content content("fuzz", size, limno::objects::ReaderOf({data, size}));
   static_cast<void>(content.Peek(1 << 20));
   return 0;
 }

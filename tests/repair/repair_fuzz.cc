@@ -4,6 +4,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace limno;
+  using namespace classify;
+  using namespace objects;
   static const auto kClassifier = MakeClassifiers({}).value();
   MemoryStore objects;
   objects.threads = 1;

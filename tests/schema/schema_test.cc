@@ -8,6 +8,8 @@
 namespace limno {
 namespace {
 
+using namespace schema;
+
 std::string Merged(std::string_view a, std::string_view b) {
   return Merge(Must(ParseType(a)), Must(ParseType(b))).ToString();
 }

@@ -2,8 +2,8 @@
 #include "schema/type_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  if (const auto type = limno::ParseType({data, size})) static_cast<void>(type->ToString());
+  if (const auto type = limno::schema::ParseType({data, size})) static_cast<void>(type->ToString());
   limno::ByteReader in({data, size});
-  limno::TypeCodec::Read(in);
+  limno::schema::TypeCodec::Read(in);
   return 0;
 }

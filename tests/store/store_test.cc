@@ -17,6 +17,9 @@
 namespace limno {
 namespace {
 
+using namespace catalog;
+using namespace store;
+
 using Rows = std::vector<std::pair<std::string, std::string>>;
 using Model = std::map<std::string, std::string>;
 

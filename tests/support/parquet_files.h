@@ -10,6 +10,8 @@
 
 namespace limno {
 
+using namespace schema;
+
 // A node of a Parquet schema, with the numbers of parquet.thrift.
 struct ParquetNode {
   enum Physical { kGroup = -1, kBoolean, kInt32, kInt64, kInt96, kFloat, kDouble, kBytes, kFixedBytes };

@@ -7,6 +7,10 @@
 
 namespace limno {
 
+using namespace classify;
+using namespace objects;
+using namespace schema;
+
 inline Result<std::optional<Sample>> ClassifyBytes(const Classifier& classifier, std::string bytes,
                                                    const SampleLimits& limits = {}) {
   const std::size_t size = bytes.size();

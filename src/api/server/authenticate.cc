@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 Failure Refuse(std::string_view code, std::string_view message) {
@@ -52,12 +52,12 @@ Result<AccessKey> Authenticate(const HttpRequest& request, KeyRing& keys, Millis
   const std::string_view scope = credential.substr(std::min(id.size() + 1, credential.size()));
   const std::vector<std::string_view> names = Split(Component(authorization, "SignedHeaders="), ';');
   const std::string_view date = request.header("x-amz-date");
-  const auto time = ParseTime(date, kAmzDatePattern);
+  const auto time = ParseTime(date, aws::kAmzDatePattern);
   // An unsigned target would let a signature for one operation be used for another.
   const bool covers_enough = std::ranges::contains(names, "host") &&
                              (request.header("x-amz-target").empty() || std::ranges::contains(names, "x-amz-target"));
-  if (!authorization.starts_with(kSignatureAlgorithm) || !time || !covers_enough || names.size() > kMaxSignedHeaders ||
-      std::ranges::count(scope, '/') != 3 || !scope.ends_with("/aws4_request")) {
+  if (!authorization.starts_with(aws::kSignatureAlgorithm) || !time || !covers_enough ||
+      names.size() > kMaxSignedHeaders || std::ranges::count(scope, '/') != 3 || !scope.ends_with("/aws4_request")) {
     return Refuse("IncompleteSignatureException",
                   "The request needs X-Amz-Date and an AWS4-HMAC-SHA256 signature that covers Host and X-Amz-Target.");
   }
@@ -66,20 +66,20 @@ Result<AccessKey> Authenticate(const HttpRequest& request, KeyRing& keys, Millis
   if (std::abs(now - *time) > kMaxClockSkew || !scope.starts_with(date.substr(0, 8))) {
     return Refuse("InvalidSignatureException",
                   fmt::format("Signature expired: {} is more than 15 minutes from the server's time, {}", date,
-                              FormatTime(now, kAmzDatePattern)));
+                              FormatTime(now, aws::kAmzDatePattern)));
   }
   if (head_only) return *std::move(key);
 
-  Headers headers;
+  aws::Headers headers;
   for (const std::string_view name : names) headers.emplace_back(name, CanonicalValue(request, name));
   const std::string expected =
-      Signature({request.method, PercentEncode(request.path(), "/"), CanonicalQuery(request.query()), headers,
-                 Hex(Sha256(request.body)), date, scope},
-                key->secret);
+      aws::Signature({request.method, PercentEncode(request.path(), "/"), CanonicalQuery(request.query()), headers,
+                      Hex(Sha256(request.body)), date, scope},
+                     key->secret);
   if (EqualInConstantTime(expected, Component(authorization, "Signature="))) return *std::move(key);
   return Refuse(
       "InvalidSignatureException",
       "The request signature we calculated does not match the signature you provided. Check your secret access key.");
 }
 
-}  // namespace limno
+}  // namespace limno::api

@@ -3,7 +3,7 @@
 #include "api/server/http.h"
 #include "api/server/keys.h"
 
-namespace limno {
+namespace limno::api {
 
 constexpr Millis kMaxClockSkew = 15 * kMinute;
 
@@ -11,4 +11,4 @@ constexpr Millis kMaxClockSkew = 15 * kMinute;
 // With `head_only`, all is checked but the signature itself, for which the body is needed.
 Result<AccessKey> Authenticate(const HttpRequest& request, KeyRing& keys, Millis now, bool head_only = false);
 
-}  // namespace limno
+}  // namespace limno::api

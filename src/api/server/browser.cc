@@ -6,13 +6,13 @@
 #include "base/json.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 constexpr Millis kSessionLifetime = 12 * kHour;
 
 HttpResponse Guarded(HttpResponse response) {
-  response.headers.append_range(Headers{
+  response.headers.append_range(aws::Headers{
       {"Content-Security-Policy",
        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
        "form-action 'self'; frame-ancestors 'none'"},
@@ -131,4 +131,4 @@ HttpResponse BrowserGate::Handle(const HttpRequest& request) {
   return Guarded({200, asset->content_type, std::string(asset->bytes)});
 }
 
-}  // namespace limno
+}  // namespace limno::api

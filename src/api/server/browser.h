@@ -9,7 +9,7 @@
 #include "api/server/http.h"
 #include "api/server/keys.h"
 
-namespace limno {
+namespace limno::api {
 
 struct Asset {
   std::string_view path;
@@ -55,4 +55,4 @@ class BrowserGate {
   std::map<std::string, Millis, std::less<>> signed_out_;  // With when each would have expired.
 };
 
-}  // namespace limno
+}  // namespace limno::api

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "catalog/errors.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 constexpr std::string_view kJsonType = "application/x-amz-json-1.1";
@@ -30,7 +30,7 @@ Result<const Operation*> OperationOf(const HttpRequest& request) {
 }
 
 HttpResponse ErrorResponse(const Error& error, bool for_sts) {
-  const std::string code = ErrorCode(error);
+  const std::string code = catalog::ErrorCode(error);
   // Clients repeat a call after a 5xx, and take a 4xx to mean that nothing was applied.
   const int status = code == "InternalServiceException" ? 500 : for_sts ? 403 : 400;
   if (for_sts) {
@@ -46,7 +46,7 @@ HttpResponse ErrorResponse(const Error& error, bool for_sts) {
           {{"x-amzn-ErrorType", code}}};
 }
 
-Result<HttpResponse> AnswerSts(const HttpRequest& request, const Caller& caller, const AccessKey& key,
+Result<HttpResponse> AnswerSts(const HttpRequest& request, const catalog::Caller& caller, const AccessKey& key,
                                const std::string& account) {
   constexpr std::string_view kAction = "Action=GetCallerIdentity";
   if (!request.body.contains(kAction) && !request.query().contains(kAction)) {
@@ -89,7 +89,7 @@ Lane Endpoint::LaneFor(const HttpRequest& request) {
   if (operation == nullptr) return Lane::kQuick;
   // The body is yet to be parsed. A wrong guess only costs a change of thread.
   if (!operation->errand_member.empty() && request.body.contains(operation->errand_member)) return Lane::kLong;
-  if (operation->access == Access::kWrite) return Lane::kWriting;
+  if (operation->access == catalog::Access::kWrite) return Lane::kWriting;
   if (!operation->in_transaction) return Lane::kLong;
   return operation->may_scan ? Lane::kScanning : Lane::kQuick;
 }
@@ -97,7 +97,7 @@ Lane Endpoint::LaneFor(const HttpRequest& request) {
 Result<HttpResponse> Endpoint::Answer(const HttpRequest& request, Call& call) {
   const AccessKey key = TRY(Identify(request, false));
   call.key = key.name;
-  const Caller caller{
+  const catalog::Caller caller{
       fmt::format("arn:aws:iam::{}:user/{}", services_.settings.account_id, PercentEncode(key.name, "@")),
       key.read_only};
   if (IsForSts(request)) {
@@ -128,7 +128,7 @@ HttpResponse Endpoint::Handle(const HttpRequest& request) {
   // Bodies and client errors' messages stay out of the log, and passwords with them.
   const std::string outcome = answer                   ? ""
                               : response.status == 500 ? " " + answer.error().ToString()
-                                                       : " " + ErrorCode(answer.error());
+                                                       : " " + catalog::ErrorCode(answer.error());
   log_.Write(fmt::format("{} {} {} {} {:.2f}ms {}{}", request.peer, call.key, call.operation, response.status,
                          seconds * 1000, id, outcome));
   response.headers.emplace_back("x-amzn-RequestId", id);
@@ -148,10 +148,11 @@ HttpResponse Endpoint::Refuse(int status, std::string_view why) {
 }
 
 HttpResponse Endpoint::Health() {
-  const Result<> probed = services_.store.Transact(
-      Access::kRead, [](Transaction& store) { return store.Get({Space::kDatabases}, "").transform([](auto&&) {}); });
+  const Result<> probed = services_.store.Transact(catalog::Access::kRead, [](catalog::Transaction& store) {
+    return store.Get({catalog::Space::kDatabases}, "").transform([](auto&&) {});
+  });
   return probed ? HttpResponse{200, "text/plain", "ok\n"}
                 : HttpResponse{503, "text/plain", "the catalog cannot be read\n"};
 }
 
-}  // namespace limno
+}  // namespace limno::api

@@ -4,7 +4,7 @@
 #include "api/server/browser.h"
 #include "api/server/telemetry.h"
 
-namespace limno {
+namespace limno::api {
 
 // Answers HTTP: Glue's JSON protocol, STS's one call, health, metrics, and the console.
 class Endpoint final : public HttpHandler {
@@ -36,4 +36,4 @@ class Endpoint final : public HttpHandler {
   Metrics metrics_;
 };
 
-}  // namespace limno
+}  // namespace limno::api

@@ -22,7 +22,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 namespace asio = boost::asio;
@@ -268,4 +268,4 @@ Result<> ServeHttp(HttpHandler& handler, const HttpOptions& options) {
   }
 }
 
-}  // namespace limno
+}  // namespace limno::api

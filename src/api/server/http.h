@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "base/result.h"
 
-namespace limno {
+namespace limno::api {
 
 // docs/operating.md states these limits.
 constexpr std::size_t kMaxBodyBytes = 32 << 20;
@@ -20,7 +20,7 @@ constexpr Millis kIdleLimit = kMinute;  // To send a request's head, to send its
 struct HttpRequest {
   std::string method;
   std::string target;
-  Headers headers;  // With lower-case names.
+  aws::Headers headers;  // With lower-case names.
   std::string body;
   std::string_view peer;
 
@@ -42,7 +42,7 @@ struct HttpResponse {
   int status = 200;
   std::string_view content_type;
   std::string body;
-  Headers headers;
+  aws::Headers headers;
 };
 
 // Each lane has its own threads, so that reads never wait behind writers or long work. Scans borrow the quick
@@ -76,4 +76,4 @@ Result<bool> IsLoopback(const std::string& host);
 // Serves until SIGTERM or SIGINT, and then finishes the requests that have begun.
 Result<> ServeHttp(HttpHandler& handler, const HttpOptions& options);
 
-}  // namespace limno
+}  // namespace limno::api

@@ -12,7 +12,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::api {
 namespace {
 
 // Two commands at once must not undo each other: that could bring a revoked key back.
@@ -105,4 +105,4 @@ std::optional<AccessKey> KeyRing::First() {
   return key == keys_.end() ? std::nullopt : std::optional(*key);
 }
 
-}  // namespace limno
+}  // namespace limno::api

@@ -8,7 +8,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::api {
 
 struct AccessKey {
   std::string name;
@@ -57,4 +57,4 @@ class KeyRing {
   std::vector<AccessKey> keys_;
 };
 
-}  // namespace limno
+}  // namespace limno::api

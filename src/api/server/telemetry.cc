@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "base/version.h"
 
-namespace limno {
+namespace limno::api {
 
 struct Log::State {
   std::mutex mutex;
@@ -94,4 +94,4 @@ std::string Metrics::Render() const {
       kVersion, counts, times);
 }
 
-}  // namespace limno
+}  // namespace limno::api

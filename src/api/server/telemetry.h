@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace limno {
+namespace limno::api {
 
 // Writes lines to standard error from a thread of its own. If nobody reads them, lines are dropped and counted
 // rather than a request held up.
@@ -45,4 +45,4 @@ class Metrics {
   std::map<std::string_view, Series> series_;
 };
 
-}  // namespace limno
+}  // namespace limno::api

@@ -4,7 +4,8 @@ add_library(limno_arrow MODULE ${arrow_sources})
 set_target_properties(limno_arrow PROPERTIES PREFIX "" OUTPUT_NAME limno-arrow
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(limno_arrow PRIVATE classify_self_describing lib::arrow lib::parquet lib::orc)
+limno_headers(limno_arrow PRIVATE classify/arrow)
+limno_headers(limno_arrow PRIVATE classify/arrow/module)
 
 limno_module(classify/arrow USES classify_self_describing PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(classify_arrow PRIVATE LIMNO_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(classify_arrow limno_arrow)

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kModule = "limno-arrow.so";
@@ -15,7 +15,7 @@ Result<void*> Load() {
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path program_folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  for (const fs::path& folder : {program_folder, program_folder / "../lib/limno", fs::path(LIMNO_BUILD_FOLDER)}) {
+  for (const fs::path& folder : {program_folder, program_folder / "../lib/limno"}) {
     const fs::path file = folder / kModule;
     if (!file.is_absolute() || !fs::exists(file, ignored)) continue;
     if (void* module = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL)) return module;
@@ -32,4 +32,4 @@ Result<const void*> FindArrowExport(std::string_view name) {
   return Fail(ErrorKind::kUnsupported, "{} has no {}", kModule, name).Fix(kRemedy);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -12,9 +12,9 @@
   extern "C" [[gnu::visibility("default")]] decltype(&(function)) const limno_##function = &(function)
 
 // In the program: `TRY(LIMNO_ARROW_FUNCTION(ReadOrcFooter))(reader, ...)`.
-#define LIMNO_ARROW_FUNCTION(function) ::limno::LoadArrowFunction<decltype(function)>(#function)
+#define LIMNO_ARROW_FUNCTION(function) ::limno::classify::LoadArrowFunction<decltype(function)>(#function)
 
-namespace limno {
+namespace limno::classify {
 
 // Loads the module on the first call, and keeps it. Safe for many threads. Fails with kUnsupported if it is missing.
 Result<const void*> FindArrowExport(std::string_view name);
@@ -24,4 +24,4 @@ Result<Function*> LoadArrowFunction(std::string_view name) {
   return *static_cast<Function* const*>(TRY(FindArrowExport(name)));
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -12,7 +12,7 @@
 
 // Entry points of limno-arrow.so: call them through LIMNO_ARROW_FUNCTION. Errors of `reader` pass through.
 
-namespace limno {
+namespace limno::classify {
 
 struct OrcFooter {
   SchemaCache::Shared classification;
@@ -20,13 +20,14 @@ struct OrcFooter {
 };
 
 // `tail` is the end of the file, which is not read again.
-Result<OrcFooter> ReadOrcFooter(ObjectReader& reader, std::uint64_t size, std::string_view tail, SchemaCache& cache);
+Result<OrcFooter> ReadOrcFooter(objects::ObjectReader& reader, std::uint64_t size, std::string_view tail,
+                                SchemaCache& cache);
 
 using Texts = std::vector<std::string>;
 
 // For each dotted path, the values other than null of the text column at or below it, in the order of the file.
 // For sparse columns: it fails with kLimitExceeded past kMaxMetadataBytes of values.
-Result<std::vector<Texts>> ReadParquetTexts(ObjectReader& reader, std::uint64_t size,
+Result<std::vector<Texts>> ReadParquetTexts(objects::ObjectReader& reader, std::uint64_t size,
                                             std::span<const std::string_view> paths);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -9,7 +9,7 @@
 #include "classify/self_describing/container.h"
 #include "classify/self_describing/schema_cache.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::size_t kSyncSize = 16;
@@ -40,7 +40,7 @@ std::optional<Container> ParseHeader(std::string_view head) {
   return in.ok() ? std::optional(container) : std::nullopt;
 }
 
-Result<Container> ReadHeader(Content& content) {
+Result<Container> ReadHeader(objects::Content& content) {
   for (std::size_t size = 16 << 10; size <= kMaxMetadataBytes; size *= 4) {
     const std::string_view head = TRY(content.Peek(size));
     const bool is_all = head.size() == content.stored_size();
@@ -114,7 +114,7 @@ Result<Classification> Describe(std::string_view schema_text) {
 
 class AvroClassifier final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& /*limits*/) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& /*limits*/) const override {
     if (TRY(content.Peek(kAvroMagic.size())) != kAvroMagic) return std::nullopt;
     TRY(RequireUnwrapped(content, "Avro"));
     const Container container = TRY(ReadHeader(content));
@@ -131,4 +131,4 @@ class AvroClassifier final : public Classifier {
 
 std::unique_ptr<Classifier> MakeAvroClassifier() { return std::make_unique<AvroClassifier>(); }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -7,7 +7,7 @@
 
 // The parts of Avro's schema language that both converting and merging need.
 
-namespace limno::avro {
+namespace limno::classify::avro {
 
 // A primitive's or a referred type's name, or "record", "array" and so on. Empty for a union.
 inline const std::string& KindOf(const Json& schema) { return (schema.is_object() ? schema["type"] : schema).text(); }
@@ -39,4 +39,4 @@ inline std::string FullName(std::string_view name, std::string_view space) {
   return name.contains('.') || space.empty() ? std::string(name) : fmt::format("{}.{}", space, name);
 }
 
-}  // namespace limno::avro
+}  // namespace limno::classify::avro

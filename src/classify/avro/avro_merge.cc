@@ -8,7 +8,7 @@
 #include "classify/avro/avro_json.h"
 #include "classify/avro/avro_schema.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using namespace avro;
@@ -68,13 +68,14 @@ Json MergeDecimals(const Parts& parts) {
   std::int64_t scale = 0;
   for (const Part& part : parts) {
     const auto digits = [&](const char* name) {
-      return std::clamp<std::int64_t>((*part.schema)[name].integer(), 0, kMaxDecimalPrecision);
+      return std::clamp<std::int64_t>((*part.schema)[name].integer(), 0, schema::kMaxDecimalPrecision);
     };
     whole_digits = std::max(whole_digits, digits("precision") - digits("scale"));
     scale = std::max(scale, digits("scale"));
   }
   Json merged = *parts.front().schema;
-  if (whole_digits + scale > kMaxDecimalPrecision || merged["precision"].integer() > kMaxDecimalPrecision)
+  if (whole_digits + scale > schema::kMaxDecimalPrecision ||
+      merged["precision"].integer() > schema::kMaxDecimalPrecision)
     return merged;
   merged.Set("precision", whole_digits + scale);
   merged.Set("scale", scale);
@@ -241,4 +242,4 @@ std::optional<Note> NoteOtherAvroUnits(const Parameters& file, const Parameters&
               "write them again with the others' schema, or move them to a table of their own"};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -7,7 +7,7 @@
 #include "classify/avro/avro_json.h"
 #include "classify/self_describing/schema_walk.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using namespace avro;
@@ -27,10 +27,11 @@ constexpr Quirk kNumericTimestamp = {
     "queries return the count of milli-, micro- or nanoseconds since 1970",
     "convert the number in the query, or write the column as timestamp-millis or timestamp-micros"};
 
-constexpr std::pair<std::string_view, TypeKind> kPrimitives[] = {
-    {"null", TypeKind::kNull},    {"boolean", TypeKind::kBoolean}, {"int", TypeKind::kInt},
-    {"long", TypeKind::kBigint},  {"float", TypeKind::kFloat},     {"double", TypeKind::kDouble},
-    {"bytes", TypeKind::kBinary}, {"string", TypeKind::kString},
+constexpr std::pair<std::string_view, schema::TypeKind> kPrimitives[] = {
+    {"null", schema::TypeKind::kNull},    {"boolean", schema::TypeKind::kBoolean},
+    {"int", schema::TypeKind::kInt},      {"long", schema::TypeKind::kBigint},
+    {"float", schema::TypeKind::kFloat},  {"double", schema::TypeKind::kDouble},
+    {"bytes", schema::TypeKind::kBinary}, {"string", schema::TypeKind::kString},
 };
 
 Failure Invalid(std::string_view what) {
@@ -47,12 +48,12 @@ class Converter {
   explicit Converter(AvroData data) : data_(data) {}
 
   Result<AvroColumns> Columns(const Json& root) {
-    Schema columns;
+    schema::Schema columns;
     if (IsRecord(root)) {
       columns = TRY(Fields(TRY(Define(root, "")), 1));
     } else {
       walk_.StartColumn(kBareValueColumn);
-      const Type type = walk_.Flag(kBareValues, TRY(Convert(root, "", 1)));
+      const schema::Type type = walk_.Flag(kBareValues, TRY(Convert(root, "", 1)));
       columns = {{.name = std::string(kBareValueColumn), .type = type}};
     }
     return AvroColumns{std::move(columns), walk_.notes()};
@@ -75,7 +76,7 @@ class Converter {
     return &named;
   }
 
-  Result<Type> Convert(const Json& schema, std::string_view space, int depth) {
+  Result<schema::Type> Convert(const Json& schema, std::string_view space, int depth) {
     if (schema.is_array()) return Union(schema, space, depth);
     const Json& type = schema.is_object() ? schema["type"] : schema;
     if (type.is_object() || type.is_array()) return Convert(type, space, depth);
@@ -86,8 +87,9 @@ class Converter {
       return Annotated(schema, primitive->second);
     }
     if (schema.is_object()) {
-      if (name == "array") return Convert(schema["items"], space, depth + 1).transform(Type::Array);
-      if (name == "map") return Type::Map(TypeKind::kString, TRY(Convert(schema["values"], space, depth + 1)));
+      if (name == "array") return Convert(schema["items"], space, depth + 1).transform(schema::Type::Array);
+      if (name == "map")
+        return schema::Type::Map(schema::TypeKind::kString, TRY(Convert(schema["values"], space, depth + 1)));
       if (IsNamed(schema)) return Expand(TRY(Define(schema, space)), depth);
     }
     auto named = names_.find(FullName(name, space));
@@ -96,67 +98,68 @@ class Converter {
     return Invalid(fmt::format("the type \"{}\" is not defined", Printable(Truncate(name, 100))));
   }
 
-  Result<Type> Expand(Named* named, int depth) {
+  Result<schema::Type> Expand(Named* named, int depth) {
     const Json& schema = *named->schema;
     if (!IsRecord(schema)) {
-      if (schema["type"].text() == "enum") return TypeKind::kString;
-      const Type type = Annotated(schema, TypeKind::kBinary);
-      return type.kind() == TypeKind::kDecimal && data_ == AvroData::kInAvro ? walk_.Flag(kFixedDecimal, type) : type;
+      if (schema["type"].text() == "enum") return schema::TypeKind::kString;
+      const schema::Type type = Annotated(schema, schema::TypeKind::kBinary);
+      return type.kind() == schema::TypeKind::kDecimal && data_ == AvroData::kInAvro ? walk_.Flag(kFixedDecimal, type)
+                                                                                     : type;
     }
-    if (named->is_open) return walk_.Flag(kRecursive, TypeKind::kString);
+    if (named->is_open) return walk_.Flag(kRecursive, schema::TypeKind::kString);
     return walk_.Struct(TRY(Fields(named, depth + 1)));
   }
 
-  Result<Schema> Fields(Named* record, int depth) {
+  Result<schema::Schema> Fields(Named* record, int depth) {
     const Named definition = *record;
     const Json& declared = (*definition.schema)["fields"];
     if (!declared.is_array()) return Invalid("a record has no list of fields");
     record->is_open = true;
-    Schema fields;
+    schema::Schema fields;
     for (const Json& field : declared.items()) {
       const std::string& name = field["name"].text();
       if (name.empty()) return Invalid("a field has no name");
       TRY(walk_.CountName(name));
       if (depth == 1) walk_.StartColumn(name);
-      Type type = TRY(Convert(field["type"], definition.space, depth));
+      schema::Type type = TRY(Convert(field["type"], definition.space, depth));
       fields.push_back({.name = name, .type = std::move(type), .comment = depth == 1 ? field["doc"].text() : ""});
     }
     record->is_open = false;
     return fields;
   }
 
-  Result<Type> Union(const Json& schema, std::string_view space, int depth) {
+  Result<schema::Type> Union(const Json& schema, std::string_view space, int depth) {
     const Json::Array& branches = schema.items();
     const auto nulls = static_cast<std::size_t>(std::ranges::count_if(branches, IsNull));
     if (nulls > 1) return Invalid("a union lists null twice");
     const bool is_choice = branches.size() - nulls != 1;
     if (is_choice) TRY(walk_.Visit(depth));
-    std::vector<Type> alternatives;
+    std::vector<schema::Type> alternatives;
     for (const Json& branch : branches) {
       if (branch.is_array() || branch["type"].is_array()) return Invalid("a union holds a union");
       if (!IsNull(branch)) alternatives.push_back(TRY(Convert(branch, space, is_choice ? depth + 1 : depth)));
     }
-    if (alternatives.empty()) return TypeKind::kNull;
-    return is_choice ? Type::Union(std::move(alternatives)) : alternatives.front();
+    if (alternatives.empty()) return schema::TypeKind::kNull;
+    return is_choice ? schema::Type::Union(std::move(alternatives)) : alternatives.front();
   }
 
   // A logical type that is unknown, or does not fit what is stored, is ignored, as the specification asks.
-  Type Annotated(const Json& schema, TypeKind stored) {
+  schema::Type Annotated(const Json& schema, schema::TypeKind stored) {
     const std::string& logical = schema["logicalType"].text();
     switch (stored) {
-      case TypeKind::kInt:
-        if (logical == "date") return TypeKind::kDate;
+      case schema::TypeKind::kInt:
+        if (logical == "date") return schema::TypeKind::kDate;
         return logical == "time-millis" ? walk_.Flag(kTimeOfDay, stored) : stored;
-      case TypeKind::kBigint:
-        if (logical == "timestamp-millis" || logical == "timestamp-micros") return TypeKind::kTimestamp;
+      case schema::TypeKind::kBigint:
+        if (logical == "timestamp-millis" || logical == "timestamp-micros") return schema::TypeKind::kTimestamp;
         if (logical == "timestamp-nanos" || logical.starts_with("local-timestamp-")) {
-          return data_ == AvroData::kInParquet ? TypeKind::kTimestamp : walk_.Flag(kNumericTimestamp, stored);
+          return data_ == AvroData::kInParquet ? schema::TypeKind::kTimestamp : walk_.Flag(kNumericTimestamp, stored);
         }
         return logical == "time-micros" ? walk_.Flag(kTimeOfDay, stored) : stored;
-      case TypeKind::kString:
-        if (logical == "char") return Type::Char(SmallNumber(schema["maxLength"]));
-        return logical == "varchar" ? Type::Varchar(SmallNumber(schema["maxLength"])) : stored;
-      case TypeKind::kBinary:
+      case schema::TypeKind::kString:
+        if (logical == "char") return schema::Type::Char(SmallNumber(schema["maxLength"]));
+        return logical == "varchar" ? schema::Type::Varchar(SmallNumber(schema["maxLength"])) : stored;
+      case schema::TypeKind::kBinary:
         if (logical == "decimal") return Decimal(SmallNumber(schema["precision"]), SmallNumber(schema["scale"]));
         if (logical == "uuid" || logical == "duration" || logical == "big-decimal") {
           return walk_.Flag(kOpaqueType, stored);
@@ -167,10 +170,10 @@ class Converter {
     }
   }
 
-  Type Decimal(int precision, int scale) {
-    if (precision < 1 || scale < 0 || scale > precision) return TypeKind::kBinary;
-    if (precision > kMaxDecimalPrecision) return walk_.Flag(kWideDecimal, TypeKind::kBinary);
-    return Type::Decimal(precision, scale);
+  schema::Type Decimal(int precision, int scale) {
+    if (precision < 1 || scale < 0 || scale > precision) return schema::TypeKind::kBinary;
+    if (precision > schema::kMaxDecimalPrecision) return walk_.Flag(kWideDecimal, schema::TypeKind::kBinary);
+    return schema::Type::Decimal(precision, scale);
   }
 
   AvroData data_;
@@ -182,4 +185,4 @@ class Converter {
 
 Result<AvroColumns> ConvertAvroSchema(const Json& schema, AvroData data) { return Converter(data).Columns(schema); }
 
-}  // namespace limno
+}  // namespace limno::classify

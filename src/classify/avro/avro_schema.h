@@ -11,7 +11,7 @@
 #include "base/json.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 
 constexpr std::string_view kAvroSchemaLiteral = "avro.schema.literal";
 
@@ -19,7 +19,7 @@ constexpr std::string_view kAvroSchemaLiteral = "avro.schema.literal";
 enum class AvroData : std::uint8_t { kInAvro, kInParquet };
 
 struct AvroColumns {
-  Schema columns;
+  schema::Schema columns;
   std::vector<Note> notes;
 };
 
@@ -37,4 +37,4 @@ std::optional<Note> NoteOtherAvroUnits(const Parameters& file, const Parameters&
 // unit is not converted between a partition and its table.
 std::string FieldInOtherTimeUnit(const Parameters& a, const Parameters& b);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "classify/records/sample_draft.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::uint32_t kEmptyDocumentSize = 5;
@@ -152,7 +152,7 @@ Result<bool> AddNextDocument(Shape& records, SampleWindow& window) {
 
 class BsonClassifier final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     if (DocumentSize(TRY(content.Peek(kEmptyDocumentSize))) == 0) return std::nullopt;
     SampleLimits roomy = limits;
     roomy.record_bytes = std::max<std::size_t>(limits.record_bytes, kLargestDocumentSize);
@@ -179,4 +179,4 @@ class BsonClassifier final : public Classifier {
 
 std::unique_ptr<Classifier> MakeBsonClassifier() { return std::make_unique<BsonClassifier>(); }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,9 +4,9 @@
 
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // BSON documents back to back, as mongodump writes them.
 std::unique_ptr<Classifier> MakeBsonClassifier();
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "classify/csv/totals.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kLongestFooter = 100;  // In records; a gap counts as one.
@@ -252,4 +252,4 @@ BodySummary Body::Finish(bool at_end) && {
   return std::move(summary_);
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

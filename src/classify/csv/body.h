@@ -9,7 +9,7 @@
 #include "classify/csv/oddities.h"
 #include "classify/text/value_type.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // What the records below the header hold.
 struct BodySummary {
@@ -71,4 +71,4 @@ class Body {
   bool has_dumped_null_ = false;
 };
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "classify/csv/text_source.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kLongestName = 255;
@@ -46,4 +46,4 @@ std::vector<std::string> ColumnNames(std::span<const std::string> labels, std::s
   return names;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

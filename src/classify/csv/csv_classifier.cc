@@ -7,7 +7,7 @@
 #include "classify/csv/other_text.h"
 #include "classify/csv/sampler.h"
 
-namespace limno {
+namespace limno::classify {
 namespace csv {
 namespace {
 
@@ -44,7 +44,7 @@ class CsvClassifier final : public Classifier {
  public:
   explicit CsvClassifier(Options options) : options_(std::move(options)) {}
 
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     std::optional<Table> table = TRY(Read(content, limits, Effort::kPlain));
     if (!table || IsInDoubt(*table)) table = TRY(Read(content, limits, Effort::kSearch));
     if (!table) return std::nullopt;
@@ -52,7 +52,7 @@ class CsvClassifier final : public Classifier {
   }
 
  private:
-  Result<std::optional<Table>> Read(Content& content, const SampleLimits& limits, Effort effort) const {
+  Result<std::optional<Table>> Read(objects::Content& content, const SampleLimits& limits, Effort effort) const {
     TextSource source = TRY(TextSource::Open(content));
     if (IsBinary(TRY(source.Peek(kBinaryProbeSize)).bytes)) return std::nullopt;
     const Text head = TRY(PeekHead(source, options_, limits));
@@ -64,8 +64,8 @@ class CsvClassifier final : public Classifier {
     const Layout& layout = table.layout;
     if (effort == Effort::kPlain && layout.title_lines > 0) return std::nullopt;
     if (!options_.names.empty() && options_.names.size() != layout.width) return std::nullopt;
-    if (layout.width > kMaxColumns) {
-      return Fail(ErrorKind::kLimitExceeded, "the file has more than {} columns", WithThousands(kMaxColumns))
+    if (layout.width > schema::kMaxColumns) {
+      return Fail(ErrorKind::kLimitExceeded, "the file has more than {} columns", WithThousands(schema::kMaxColumns))
           .Fix("check that it has line breaks, or exclude it");
     }
     const bool top_is_utf8 = IsValidUtf8(head.bytes.substr(0, layout.body_offset));
@@ -143,7 +143,7 @@ class CsvClassifier final : public Classifier {
     return oddities;
   }
 
-  [[nodiscard]] Sample Describe(const Table& table, Compression compression) const {
+  [[nodiscard]] Sample Describe(const Table& table, objects::Compression compression) const {
     Classification result{
         .format = "csv", .compression = compression, .binding = Binding::kByPosition, .dialect = DialectOf(table)};
     std::span<const std::string> labels = options_.names;
@@ -175,4 +175,4 @@ Result<std::unique_ptr<Classifier>> MakeCsvClassifier(const Json& definition) {
   return std::make_unique<csv::CsvClassifier>(TRY(csv::ParseOptions(definition)));
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Recognises delimited text. Almost any text can be read as one column, so it is to be tried last.
 // It fills in `dialect` and leaves `storage` empty; columns have the types of their unquoted values.
@@ -15,4 +15,4 @@ std::unique_ptr<Classifier> MakeCsvClassifier();
 // AllowSingleColumn is set), or not as many as Header names. A bad definition fails with kInvalidInput.
 Result<std::unique_ptr<Classifier>> MakeCsvClassifier(const Json& definition);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kLongestName = 150;
@@ -283,4 +283,4 @@ Header HeaderJudge::JudgeText(std::size_t index) const {
   return evidence >= (alone ? 1 : 2) ? Header::kLikely : Header::kUnlikely;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -6,7 +6,7 @@
 #include "classify/classification.h"
 #include "classify/csv/rows.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // How a row's cells compare with the typed columns below them.
 struct Contrast {
@@ -53,4 +53,4 @@ constexpr bool IsNamed(Header header) { return header == Header::kPresent || hea
 // Whether two rows have the same values, however they are quoted.
 bool HaveSameValues(const Row& a, const Row& b);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

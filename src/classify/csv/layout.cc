@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "classify/csv/table_start.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kMostHeaderRows = 5;
@@ -187,4 +187,4 @@ Layout FindLayout(const Reading& reading, std::optional<bool> has_header) {
   return LayoutFinder(reading, start.judge).Find(start.index, header);
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

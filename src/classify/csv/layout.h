@@ -6,7 +6,7 @@
 #include "classify/classification.h"
 #include "classify/csv/sniffer.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // Where the table stands in a file, and what its columns are called.
 struct Layout {
@@ -25,4 +25,4 @@ struct Layout {
 // The reading must have a row with values. `has_header` overrides what the rows suggest.
 Layout FindLayout(const Reading& reading, std::optional<bool> has_header);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

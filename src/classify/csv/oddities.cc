@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 Note NoteFor(Oddity oddity) {
   using enum Oddity;
@@ -104,4 +104,4 @@ Note NoteFor(Oddity oddity) {
   std::unreachable();
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -6,7 +6,7 @@
 
 #include "base/finding.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // What can be odd about delimited text. Each has a note.
 enum class Oddity : std::uint8_t {
@@ -42,4 +42,4 @@ using Oddities = std::map<Oddity, std::string>;
 
 Note NoteFor(Oddity oddity);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

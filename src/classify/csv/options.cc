@@ -5,14 +5,14 @@
 
 #include "base/text.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
-using enum TypeKind;
+using enum schema::TypeKind;
 constexpr ErrorKind kInvalid = ErrorKind::kInvalidInput;
 
-Result<std::set<TypeKind>> ParseTypes(const Json& definition) {
-  using Named = std::pair<std::string_view, TypeKind>;
+Result<std::set<schema::TypeKind>> ParseTypes(const Json& definition) {
+  using Named = std::pair<std::string_view, schema::TypeKind>;
   static constexpr auto kTypes = std::to_array<Named>({{"BINARY", kBinary},
                                                        {"BOOLEAN", kBoolean},
                                                        {"DATE", kDate},
@@ -24,7 +24,7 @@ Result<std::set<TypeKind>> ParseTypes(const Json& definition) {
                                                        {"SHORT", kSmallint},
                                                        {"STRING", kString},
                                                        {"TIMESTAMP", kTimestamp}});
-  std::set<TypeKind> types;
+  std::set<schema::TypeKind> types;
   for (const std::string& name : definition["CustomDatatypes"].texts()) {
     const auto* found = std::ranges::find(kTypes, ToUpper(name), &Named::first);
     if (found == kTypes.end()) {
@@ -52,29 +52,29 @@ Result<std::string> ParseCharacter(const Json& definition, std::string_view memb
 }
 
 // The types that hold every value of the column, best first.
-std::vector<Type> TypesHolding(const Type& type, const ValueType& values) {
+std::vector<schema::Type> TypesHolding(const schema::Type& type, const ValueType& values) {
   constexpr std::size_t kSmallintDigits = 4;
   constexpr std::size_t kFloatDigits = 6;
   constexpr std::size_t kIntDigits = 9;
-  std::vector<Type> types = {type};
+  std::vector<schema::Type> types = {type};
   if (!type.is_number() || !values.digits()) return types;
   const auto [whole, scale] = *values.digits();
   if (type.is_integer() && whole <= kIntDigits) types.emplace_back(kInt);
   if (type.is_integer() && whole <= kSmallintDigits) types.emplace_back(kSmallint);
-  if (whole + scale <= kDigitsExactInDouble) types.emplace_back(kDouble);
-  if (whole + scale <= kMaxDecimalPrecision)
-    types.push_back(Type::Decimal(kMaxDecimalPrecision, static_cast<int>(scale)));
+  if (whole + scale <= schema::kDigitsExactInDouble) types.emplace_back(kDouble);
+  if (whole + scale <= schema::kMaxDecimalPrecision)
+    types.push_back(schema::Type::Decimal(schema::kMaxDecimalPrecision, static_cast<int>(scale)));
   if (whole + scale <= kFloatDigits) types.emplace_back(kFloat);
   return types;
 }
 
 }  // namespace
 
-Field Options::TypeColumn(const ValueType& values) const {
-  Field column{.type = values.declared(), .inferred = values.inferred()};
+schema::Field Options::TypeColumn(const ValueType& values) const {
+  schema::Field column{.type = values.declared(), .inferred = values.inferred()};
   if (trim_values && values.obstacle() == Obstacle::kPadding) column = {.type = values.inferred()};
   if (types.empty() || column.type.kind() == kNull || column.type.kind() == kString) return column;
-  for (const Type& type : TypesHolding(column.type, values)) {
+  for (const schema::Type& type : TypesHolding(column.type, values)) {
     if (types.contains(type.kind())) return {.type = type};
   }
   return {.type = kString, .inferred = column.type};
@@ -108,4 +108,4 @@ Result<Options> ParseOptions(const Json& definition) {
   return options;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

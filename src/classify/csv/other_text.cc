@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 bool StartsWithAny(std::string_view line, std::initializer_list<std::string_view> starts) {
@@ -206,4 +206,4 @@ bool IsOtherText(const Reading& reading) {
   return (foreign + CountOutline(rows)) * 3 > count && (foreign > 0 || width == 1);
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -4,7 +4,7 @@
 
 #include "classify/csv/sniffer.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 constexpr std::size_t kBinaryProbeSize = 1024;
 
@@ -14,4 +14,4 @@ bool IsBinary(std::string_view head);
 // Whether it is prose, markup, source code or settings, although some syntax splits it.
 bool IsOtherText(const Reading& reading);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

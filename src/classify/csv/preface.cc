@@ -4,7 +4,7 @@
 
 #include "classify/csv/header_judge.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 bool HasTypedCell(const Row& row) { return std::ranges::any_of(row.shapes, IsTyped); }
@@ -123,4 +123,4 @@ std::size_t SkipPreface(const Rows& top, const Syntax& syntax) {
       {SkipBlocks(top), SkipWideProse(top, syntax), SkipLabelledSettings(top.rows), SkipSettingsAboveNames(top)});
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kEnoughCells = 20'000;
@@ -116,4 +116,4 @@ Rows ReadRows(Text head, const Syntax& syntax, std::size_t count) {
   return top;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

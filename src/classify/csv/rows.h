@@ -7,7 +7,7 @@
 #include "classify/csv/scanner.h"
 #include "classify/csv/shape.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // A record from the top of a file, kept so that it can be compared with its neighbours.
 struct Row : Record {
@@ -42,4 +42,4 @@ std::optional<char> NamedDelimiter(std::string_view line);
 // Reads until `count` rows have values, or fewer if they are very wide.
 Rows ReadRows(Text head, const Syntax& syntax, std::size_t count);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

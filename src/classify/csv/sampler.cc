@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kStep = 64 << 10;
@@ -87,7 +87,7 @@ Result<SampledBody> SampleBody(TextSource& source, const Syntax& syntax, const L
   source.Consume(layout.body_offset);
   Body body(layout);
   bool at_end = TRY(ReadOn(source, syntax, limits, body, limits.full_scan));
-  const bool has_tail = source.content().compression() == Compression::kNone && limits.tail_bytes > 0;
+  const bool has_tail = source.content().compression() == objects::Compression::kNone && limits.tail_bytes > 0;
   if (!at_end && has_tail && source.EstimatedBytesLeft() <= limits.tail_bytes) {
     at_end = TRY(ReadOn(source, syntax, limits, body, true));
   }
@@ -108,4 +108,4 @@ Result<SampledBody> SampleBody(TextSource& source, const Syntax& syntax, const L
   return sampled;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

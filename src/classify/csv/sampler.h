@@ -4,7 +4,7 @@
 #include "classify/csv/body.h"
 #include "classify/csv/text_source.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // The start of the file, long enough to hold a few records if the limits allow.
 Result<Text> PeekHead(TextSource& source, const Options& options, const SampleLimits& limits);
@@ -18,4 +18,4 @@ struct SampledBody : BodySummary {
 Result<SampledBody> SampleBody(TextSource& source, const Syntax& syntax, const Layout& layout,
                                const SampleLimits& limits);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

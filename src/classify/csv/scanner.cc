@@ -9,7 +9,7 @@
 #include <emmintrin.h>
 #endif
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 using Marks = std::array<char, 5>;
@@ -95,7 +95,7 @@ bool Scanner::Next(Record& record) {
       if (EndsLine(start) && !record.cells.empty()) break;
     }
     end = FindMark(start);
-    if (record.cells.size() > kMaxColumns) record.cells.pop_back();
+    if (record.cells.size() > schema::kMaxColumns) record.cells.pop_back();
     Cell& cell = record.cells.emplace_back(std::string_view(text_.data() + start, end - start));
     if (At(end) != plain_delimiter && At(end) != '\n') end = ReadCell(start, end, cell, record);
     if (EndsLine(end)) break;
@@ -187,4 +187,4 @@ std::string Unescape(const Cell& cell, const Syntax& syntax) {
   return value;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

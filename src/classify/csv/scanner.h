@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // How text splits into cells.
 struct Syntax {
@@ -85,4 +85,4 @@ class Scanner {
 // The cell's value, with doubled quotes and escapes undone.
 std::string Unescape(const Cell& cell, const Syntax& syntax);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

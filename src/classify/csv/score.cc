@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "classify/text/dates.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 // How a kind of delimiter is judged. One that also occurs in ordinary text has to earn its place with typed cells.
@@ -200,4 +200,4 @@ double Score(const Syntax& syntax, const Rows& top) {
   return weights == 0 ? 0 : trust.prior * start * sum / weights;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -7,7 +7,7 @@
 #include "classify/text/numbers.h"
 #include "classify/text/value_type.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 bool IsMadeOf(std::string_view text, bool (*is_plain)(char), std::string_view others) {
@@ -74,4 +74,4 @@ Shape ShapeOf(std::string_view cell) {
   return IsAddress(cell) ? Shape::kAddress : Shape::kText;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

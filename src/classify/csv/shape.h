@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // What a cell looks like to a reader. It is looser than its type: $5 is a number here.
 enum class Shape : std::uint8_t {
@@ -22,4 +22,4 @@ Shape ShapeOf(std::string_view cell);
 // Whether it is a value that could hardly be a column's name.
 constexpr bool IsTyped(Shape shape) { return shape > Shape::kText; }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

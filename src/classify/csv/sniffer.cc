@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "classify/csv/score.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kPlainRows = 32;
@@ -155,4 +155,4 @@ Reading SearchSyntax(Text head, const Options& options) {
   return best;
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

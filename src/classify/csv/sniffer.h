@@ -5,7 +5,7 @@
 #include "classify/csv/options.h"
 #include "classify/csv/rows.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // A syntax, and the top of the file as it reads it.
 struct Reading {
@@ -22,4 +22,4 @@ std::optional<Reading> ReadPlainly(Text head, const Options& options);
 // The syntax, of all that the text allows, that gives the most regular rows and the tidiest cells.
 Reading SearchSyntax(Text head, const Options& options);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

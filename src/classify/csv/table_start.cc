@@ -4,7 +4,7 @@
 
 #include "classify/csv/preface.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 constexpr std::size_t kMostNoteRows = 200;
@@ -187,4 +187,4 @@ class StartFinder {
 
 TableStart FindTableStart(const Reading& reading) { return StartFinder(reading.top, reading.syntax).Find(); }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

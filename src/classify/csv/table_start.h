@@ -3,7 +3,7 @@
 #include "classify/csv/header_judge.h"
 #include "classify/csv/sniffer.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // The first row of a table, below any titles, notes and comments.
 struct TableStart {
@@ -15,4 +15,4 @@ struct TableStart {
 // The reading must have a row with values, and outlive the result.
 TableStart FindTableStart(const Reading& reading);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

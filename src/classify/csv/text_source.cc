@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 using namespace std::string_view_literals;
@@ -59,7 +59,7 @@ std::string ToUtf8(std::string_view bytes, const char* encoding) {
   return text;
 }
 
-Result<TextSource> TextSource::Open(Content& content) {
+Result<TextSource> TextSource::Open(objects::Content& content) {
   content.Rewind();
   TextSource source(content);
   const std::string_view head = TRY(content.Peek(8));
@@ -110,4 +110,4 @@ std::uint64_t TextSource::EstimatedBytesLeft() const {
   return (std::max(content_->EstimatedSize(), taken_) - taken_) / unit_size_ + converted_.size();
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -6,7 +6,7 @@
 #include "classify/csv/scanner.h"
 #include "objects/content.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 // What text is taken to be when it is not Unicode.
 constexpr const char* kLegacyEncoding = "WINDOWS-1252";
@@ -18,7 +18,7 @@ std::string ToUtf8(std::string_view bytes, const char* encoding);
 class TextSource {
  public:
   // Starts from the beginning of the file.
-  static Result<TextSource> Open(Content& content);
+  static Result<TextSource> Open(objects::Content& content);
 
   // As in Content, but a view is valid only until the next call.
   Result<Text> Peek(std::size_t count);
@@ -30,12 +30,12 @@ class TextSource {
   [[nodiscard]] std::size_t unit_size() const { return unit_size_; }
   [[nodiscard]] std::uint64_t consumed() const { return consumed_; }
   [[nodiscard]] std::uint64_t EstimatedBytesLeft() const;
-  [[nodiscard]] const Content& content() const { return *content_; }
+  [[nodiscard]] const objects::Content& content() const { return *content_; }
 
  private:
-  explicit TextSource(Content& content) : content_(&content) {}
+  explicit TextSource(objects::Content& content) : content_(&content) {}
 
-  Content* content_;
+  objects::Content* content_;
   const char* encoding_ = "";
   std::size_t unit_size_ = 1;
   std::uint64_t consumed_ = 0;
@@ -44,4 +44,4 @@ class TextSource {
   bool converted_all_ = false;
 };
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

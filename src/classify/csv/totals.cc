@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "classify/text/numbers.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 namespace {
 
 using enum TotalLabel;
@@ -75,4 +75,4 @@ bool SumsUp(const Record& record, std::string_view above, const Syntax& syntax, 
   });
 }
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "classify/csv/scanner.h"
 
-namespace limno::csv {
+namespace limno::classify::csv {
 
 enum class TotalLabel : std::uint8_t {
   kNone,
@@ -26,4 +26,4 @@ TotalLabel ReadTotalLabel(std::string_view cell);
 // Whether one of the record's numbers is the sum of those in its column of `above`, at least `least_addends` of them.
 bool SumsUp(const Record& record, std::string_view above, const Syntax& syntax, std::size_t least_addends);
 
-}  // namespace limno::csv
+}  // namespace limno::classify::csv

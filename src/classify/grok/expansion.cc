@@ -9,7 +9,7 @@
 #include "classify/grok/patterns.h"
 #include "classify/records/sample_window.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::size_t kMaxRegexSize = 64 << 10;
@@ -182,4 +182,4 @@ Result<Expansion> ExpandGrok(std::string_view pattern, std::string_view custom_p
   return Expander(custom_patterns, /*keep_groups=*/true).Expand(pattern);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

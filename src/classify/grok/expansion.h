@@ -6,12 +6,12 @@
 #include "base/result.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 
 // A Grok pattern as a plain regular expression.
 struct Expansion {
   std::string regex;
-  Schema columns;
+  schema::Schema columns;
   // Whether Java reads `regex` as PCRE2 does, and its groups are exactly the columns, as RegexSerDe needs.
   bool portable = true;
 };
@@ -20,4 +20,4 @@ struct Expansion {
 // Fails with kInvalidInput on an unknown name or cast, a cycle, or an expansion of more than 64 kB.
 Result<Expansion> ExpandGrok(std::string_view pattern, std::string_view custom_patterns);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -6,7 +6,7 @@
 #include "classify/grok/line_scan.h"
 #include "classify/hive_classes.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::size_t kMaxPatternSize = 2048;
@@ -54,7 +54,7 @@ class GrokClassifier final : public Classifier {
         expansion_(std::move(expansion)),
         regex_(std::move(regex)) {}
 
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     if (expansion_.columns.empty() || TRY(PeekOpening(content)).contains('\0')) return std::nullopt;
     LineRegex::Matcher matcher(regex_);
     const auto judge = [&](std::string_view line) -> Result<LineFit> {
@@ -112,4 +112,4 @@ Result<std::unique_ptr<Classifier>> MakeGrokClassifier(const Json& definition) {
   return std::make_unique<GrokClassifier>(format, std::move(storage), std::move(expansion), std::move(regex));
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -9,7 +9,7 @@
 
 #include "base/handle.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using Program = Handle<pcre2_code, pcre2_code_free>;
@@ -123,4 +123,4 @@ std::string_view LineRegex::Matcher::Group(std::size_t number) const {
   return bounds[0] == PCRE2_UNSET ? "" : state_->line.substr(bounds[0], bounds[1] - bounds[0]);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -6,7 +6,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::classify {
 
 // A regular expression that must match a whole line, as RegexSerDe's does. Threads share it.
 class LineRegex {
@@ -41,4 +41,4 @@ class LineRegex {
   std::shared_ptr<const Programs> programs_;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "classify/hive_classes.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::uint64_t kLinesBeforeGivingUp = 50;
@@ -81,4 +81,4 @@ SampleDraft DraftOfLog(std::string_view format, Storage storage, Schema columns,
   return draft;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,7 +8,7 @@
 #include "classify/records/sample_draft.h"
 #include "classify/records/sample_window.h"
 
-namespace limno {
+namespace limno::classify {
 
 enum class LineFit : std::uint8_t { kNone, kBadValue, kWhole };
 using LineJudge = std::function<Result<LineFit>(std::string_view line)>;
@@ -35,4 +35,4 @@ Storage RegexStorage(std::string_view regex);
 
 SampleDraft DraftOfLog(std::string_view format, Storage storage, Schema columns, const LineScan& scan);
 
-}  // namespace limno
+}  // namespace limno::classify

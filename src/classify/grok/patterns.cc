@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // Java recurses once for each turn of a repeated group, so long runs are matched by repeating a class instead.
@@ -118,4 +118,4 @@ std::string_view BuiltInGrokPattern(std::string_view name) {
   return found == std::end(kPatterns) ? "" : found->definition;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-namespace limno {
+namespace limno::classify {
 
 struct GrokPattern {
   std::string_view name;
@@ -16,4 +16,4 @@ std::span<const GrokPattern> BuiltInGrokPatterns();
 // Empty if there is none of that name.
 std::string_view BuiltInGrokPattern(std::string_view name);
 
-}  // namespace limno
+}  // namespace limno::classify

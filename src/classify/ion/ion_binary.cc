@@ -4,7 +4,7 @@
 #include "base/bytes.h"
 #include "classify/ion/ion_readers.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 enum IonType : std::uint8_t {
@@ -252,4 +252,4 @@ Result<IonSurvey> ReadIonBinary(SampleWindow& window, Shape& records) {
   return survey;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

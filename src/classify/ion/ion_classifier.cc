@@ -4,7 +4,7 @@
 #include "classify/ion/ion_readers.h"
 #include "classify/records/sample_draft.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // Python prints a dictionary in what happens to be Ion.
@@ -18,7 +18,7 @@ Note PythonRecords() {
 
 class IonClassifier final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     const std::string_view opening = TRY(PeekOpening(content));
     const bool is_binary = opening.starts_with(kIonBinaryMarker);
     if (!is_binary && !OpensIonText(opening)) return std::nullopt;
@@ -55,4 +55,4 @@ class IonClassifier final : public Classifier {
 
 std::unique_ptr<Classifier> MakeIonClassifier() { return std::make_unique<IonClassifier>(); }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,9 +4,9 @@
 
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Amazon Ion 1.0: binary, or text that is not plain JSON.
 std::unique_ptr<Classifier> MakeIonClassifier();
 
-}  // namespace limno
+}  // namespace limno::classify

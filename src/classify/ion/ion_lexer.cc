@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kLongQuote = "'''";
@@ -81,4 +81,4 @@ IonToken IonLexer::ScanWord() {
   return {IonToken::kWord, word};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace limno {
+namespace limno::classify {
 
 struct IonToken {
   // kEnd: the text ends before or inside the token.
@@ -40,4 +40,4 @@ class IonLexer {
   IonToken token_;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -6,7 +6,7 @@
 #include "classify/records/sample_window.h"
 #include "classify/records/shape.h"
 
-namespace limno {
+namespace limno::classify {
 
 constexpr std::string_view kIonBinaryMarker{"\xE0\x01\x00\xEA", 4};
 constexpr std::string_view kIonTextMarker = "$ion_1_0";
@@ -24,4 +24,4 @@ Result<IonSurvey> ReadIonText(SampleWindow& window, Shape& records);
 // Whether the text starts with the marker, or with a struct whose first field is named by a symbol.
 bool OpensIonText(std::string_view text);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 #include "classify/ion/ion_lexer.h"
 #include "classify/ion/ion_readers.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 bool IsSymbol(const IonToken& token) {
@@ -181,4 +181,4 @@ Result<IonSurvey> ReadIonText(SampleWindow& window, Shape& records) {
   }
 }
 
-}  // namespace limno
+}  // namespace limno::classify

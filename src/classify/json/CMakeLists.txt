@@ -1,1 +1,1 @@
-limno_module(classify/json USES classify PRIVATE classify_csv classify_records simdjson::simdjson)
+limno_module(classify/json USES classify PRIVATE classify_csv classify_text classify_records simdjson::simdjson)

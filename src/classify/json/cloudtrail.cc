@@ -7,7 +7,7 @@
 #include "schema/merge.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // The parts that differ from one service to the next are strings, to be read with json_extract.
@@ -55,10 +55,10 @@ bool OpensCloudTrail(std::string_view text) {
 
 // The documented fields, then any newer ones that the file has.
 Schema EventColumns(const Schema& seen) {
-  static const Type kEvent = ParseType(kEventType).value();
+  static const Type kEvent = schema::ParseType(kEventType).value();
   Schema untyped = seen;
   for (Field& field : untyped) field.type = {};
-  SchemaUnion columns;
+  schema::SchemaUnion columns;
   columns.Add(kEvent.children());
   columns.Add(untyped);
   return std::move(columns).fields();
@@ -66,7 +66,7 @@ Schema EventColumns(const Schema& seen) {
 
 }  // namespace
 
-Result<std::optional<Sample>> ClassifyCloudTrail(std::string_view opening, Content& content,
+Result<std::optional<Sample>> ClassifyCloudTrail(std::string_view opening, objects::Content& content,
                                                  const SampleLimits& limits) {
   if (!OpensCloudTrail(opening)) return std::nullopt;
   SampleWindow window(content, limits);
@@ -89,4 +89,4 @@ Result<std::optional<Sample>> ClassifyCloudTrail(std::string_view opening, Conte
   return std::move(draft).Finish(window, survey.records);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

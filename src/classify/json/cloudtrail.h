@@ -4,10 +4,10 @@
 
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // A CloudTrail log, in the form that Athena reads. Nullopt for any other file that `opening` is the start of.
-Result<std::optional<Sample>> ClassifyCloudTrail(std::string_view opening, Content& content,
+Result<std::optional<Sample>> ClassifyCloudTrail(std::string_view opening, objects::Content& content,
                                                  const SampleLimits& limits);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -7,7 +7,7 @@
 #include "classify/json/json_reader.h"
 #include "classify/json/wide_json.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 std::string_view After(std::string_view text, std::size_t count) { return Trim(text.substr(count)); }
@@ -71,7 +71,7 @@ void DescribeLayout(const JsonSurvey& survey, SampleDraft& draft) {
 
 class BuiltInJson final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     const std::string_view opening = Trim(TRY(PeekOpening(content)));
     if (OpensWideJson(opening)) return ClassifyWideJson(*this, content, limits);
     if (!MayBeJson(opening)) return std::nullopt;
@@ -96,7 +96,7 @@ class CustomJson final : public Classifier {
  public:
   CustomJson(std::string text, JsonPath path) : text_(std::move(text)), path_(std::move(path)) {}
 
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     const std::string_view opening = Trim(TRY(PeekOpening(content)));
     if (OpensWideJson(opening)) return ClassifyWideJson(*this, content, limits);
     if (!OpensObject(opening) && !OpensArray(opening)) return std::nullopt;
@@ -137,4 +137,4 @@ Result<std::unique_ptr<Classifier>> MakeJsonClassifier(const Json& definition) {
   return std::make_unique<CustomJson>(path, TRY(ParseJsonPath(path)));
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using enum JsonExtent::Status;
@@ -35,7 +35,7 @@ JsonExtent MeasureContainer(std::string_view text) {
     } else if (c == '{' || c == '[') {
       // This stops a torn line from swallowing the records below it.
       if (previous != ':' && previous != ',' && previous != '[') return {kMalformed};
-      if (++depth > kMaxTypeDepth) return {kTooDeep};
+      if (++depth > schema::kMaxTypeDepth) return {kTooDeep};
     } else if (c == '}' || c == ']') {
       if (--depth == 0) return {.size = at + 1};
     } else if (IsSpace(c)) {
@@ -53,4 +53,4 @@ JsonExtent MeasureJsonValue(std::string_view text) {
   return text.starts_with('"') ? MeasureString(text) : MeasureWord(text);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

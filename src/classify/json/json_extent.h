@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace limno {
+namespace limno::classify {
 
 // Where a JSON value ends, told from its brackets and quotes alone.
 struct JsonExtent {
@@ -16,4 +16,4 @@ struct JsonExtent {
 // Measures the value that the text starts with. A number or word that runs to the text's end is unfinished.
 JsonExtent MeasureJsonValue(std::string_view text);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -1,6 +1,6 @@
 #include "classify/json/json_notes.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kRepair = "`limno repair LOCATION --output LOCATION` rewrites the records as Parquet";
@@ -56,4 +56,4 @@ Failure Damaged(const JsonSurvey& survey) {
       .Fix("check it with a JSON validator: comments and trailing commas are not JSON");
 }
 
-}  // namespace limno
+}  // namespace limno::classify

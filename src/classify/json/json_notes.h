@@ -2,7 +2,7 @@
 
 #include "classify/json/json_reader.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Notes what would make the SerDe, which takes each line for one object, misread the layout.
 void NoteLayout(const JsonSurvey& survey, SampleDraft& draft);
@@ -15,4 +15,4 @@ Note NotUtf8();
 // The error for JSON without one whole record.
 Failure Damaged(const JsonSurvey& survey);
 
-}  // namespace limno
+}  // namespace limno::classify

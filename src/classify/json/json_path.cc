@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 std::optional<PathStep> TakeDotted(std::string_view& rest) {
@@ -52,11 +52,11 @@ Result<JsonPath> ParseJsonPath(std::string_view text) {
       return Fail(ErrorKind::kInvalidInput, "JsonPath has an unsupported step at character {}", position).Fix(kRemedy);
     }
     path.push_back(*std::move(step));
-    if (path.size() > kMaxTypeDepth) {
-      return Fail(ErrorKind::kInvalidInput, "JsonPath has more than {} steps", kMaxTypeDepth);
+    if (path.size() > schema::kMaxTypeDepth) {
+      return Fail(ErrorKind::kInvalidInput, "JsonPath has more than {} steps", schema::kMaxTypeDepth);
     }
   }
   return path;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

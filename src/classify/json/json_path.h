@@ -7,7 +7,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::classify {
 
 struct PathStep {
   enum Kind : std::uint8_t { kMember, kIndex, kEveryElement, kEveryChild };
@@ -22,4 +22,4 @@ using JsonPath = std::vector<PathStep>;
 // Reads `$` followed by any of `.name`, `['name']`, `[3]`, `[*]` and `.*`.
 Result<JsonPath> ParseJsonPath(std::string_view text);
 
-}  // namespace limno
+}  // namespace limno::classify

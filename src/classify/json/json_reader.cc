@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr char kEnd = '\0';
@@ -264,4 +264,4 @@ bool JsonReader::Stop(bool cut_off) {
   return false;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

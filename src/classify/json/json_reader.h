@@ -10,7 +10,7 @@
 #include "classify/records/sample_draft.h"
 #include "classify/records/sample_window.h"
 
-namespace limno {
+namespace limno::classify {
 
 // How a file's records lie in it, and what was wrong with them.
 struct JsonSurvey {
@@ -69,4 +69,4 @@ class JsonReader {
   bool in_tail_ = false;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,14 +8,14 @@
 #include "classify/text/dates.h"
 #include "objects/content.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 namespace ondemand = simdjson::ondemand;
 using enum JsonRecords::Outcome;
 using Outcome = JsonRecords::Outcome;
 
-static_assert(Content::kPadding >= simdjson::SIMDJSON_PADDING);
+static_assert(objects::Content::kPadding >= simdjson::SIMDJSON_PADDING);
 
 // The SerDe reads an offset only if it has minutes, and the time follows a T.
 bool IsReadableTimestamp(std::string_view text) {
@@ -29,15 +29,17 @@ bool IsReadableTimestamp(std::string_view text) {
 
 // Scalars are typed from their spelling, which keeps numbers that no machine type holds.
 bool AddScalar(Shape& shape, std::string_view token) {
-  if (token.front() == '"' && shape.Saw(TypeKind::kString)) return true;
+  if (token.front() == '"' && shape.Saw(schema::TypeKind::kString)) return true;
   while (token.size() > 1 && IsSpace(token.back())) token.remove_suffix(1);
   if (token.front() == '"') {
     const std::string_view text = token.substr(1, token.size() - 2);
-    shape.Add(IsReadableTimestamp(text) ? TypeKind::kTimestamp : IsIsoDate(text) ? TypeKind::kDate : TypeKind::kString);
+    shape.Add(IsReadableTimestamp(text) ? schema::TypeKind::kTimestamp
+              : IsIsoDate(text)         ? schema::TypeKind::kDate
+                                        : schema::TypeKind::kString);
   } else if (token == "true" || token == "false") {
-    shape.Add(TypeKind::kBoolean);
+    shape.Add(schema::TypeKind::kBoolean);
   } else if (token == "NaN" || token == "Infinity" || token == "-Infinity") {
-    shape.Add(TypeKind::kDouble);  // Not JSON, but Python writes it and the SerDe reads it.
+    shape.Add(schema::TypeKind::kDouble);  // Not JSON, but Python writes it and the SerDe reads it.
   } else {
     return token == "null" || shape.AddNumber(token);
   }
@@ -78,7 +80,7 @@ Outcome AddObject(Shape& shape, ondemand::object object, bool names_only) {
       if (member == nullptr) return kPastLimit;
     }
     if (names_only) {
-      member->Add(TypeKind::kString);
+      member->Add(schema::TypeKind::kString);
     } else if (const Outcome outcome = AddValue(*member, field.value()); outcome != kAdded) {
       return outcome;
     }
@@ -118,7 +120,7 @@ std::string Mended(std::string_view text) {
     if (!IsValidUtf8({run, end})) std::fill(run, end, '?');
     run = end;
   }
-  return mended.append(Content::kPadding, ' ');
+  return mended.append(objects::Content::kPadding, ' ');
 }
 
 }  // namespace
@@ -132,7 +134,7 @@ Outcome JsonRecords::Add(std::string_view text) {
   }
   thread_local ondemand::parser parser;
   ondemand::document document;
-  const std::size_t capacity = text.size() + Content::kPadding;
+  const std::size_t capacity = text.size() + objects::Content::kPadding;
   const simdjson::error_code error = parser.iterate(text, capacity).get(document);
   if (!error) return AddDocument(shape_, document, text.front() == '{', names_only_);
   if (error != simdjson::UTF8_ERROR && error != simdjson::UNESCAPED_CHARS) return kMalformed;
@@ -143,4 +145,4 @@ Outcome JsonRecords::Add(std::string_view text) {
   return outcome == kAdded && !IsValidUtf8(text) ? kAddedDespiteEncoding : outcome;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 
 #include "classify/records/shape.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Types whole JSON values. An object's members are columns; any other value is the column `record`.
 class JsonRecords {
@@ -25,4 +25,4 @@ class JsonRecords {
   bool names_only_;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

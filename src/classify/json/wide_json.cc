@@ -4,7 +4,7 @@
 #include "classify/json/json_notes.h"
 #include "objects/memory_store.h"
 
-namespace limno {
+namespace limno::classify {
 
 bool OpensWideJson(std::string_view opening) {
   if (!opening.starts_with("\xFF\xFE") && !opening.starts_with("\xFE\xFF")) return false;
@@ -12,11 +12,12 @@ bool OpensWideJson(std::string_view opening) {
   return first != std::string_view::npos && (opening[first] == '{' || opening[first] == '[');
 }
 
-Result<std::optional<Sample>> ClassifyWideJson(const Classifier& json, Content& content, const SampleLimits& limits) {
+Result<std::optional<Sample>> ClassifyWideJson(const Classifier& json, objects::Content& content,
+                                               const SampleLimits& limits) {
   csv::TextSource source = TRY(csv::TextSource::Open(content));
   if (source.wide_encoding().empty()) return std::nullopt;
   const std::string_view text = TRY(source.Peek(limits.bytes + limits.record_bytes)).bytes;
-  Content converted(content.name(), text.size(), ReaderOf(std::string(text)));
+  objects::Content converted(content.name(), text.size(), objects::ReaderOf(std::string(text)));
   std::optional<Sample> sample =
       TRY(json.Classify(converted, {.bytes = limits.bytes, .record_bytes = limits.record_bytes, .tail_bytes = 0}));
   if (!sample) return std::nullopt;
@@ -30,4 +31,4 @@ Result<std::optional<Sample>> ClassifyWideJson(const Classifier& json, Content& 
   return sample;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

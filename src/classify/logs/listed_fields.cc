@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "classify/records/sample_window.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kDefaultFlowFields =
@@ -91,4 +91,4 @@ std::optional<ListedFields> FindListedFields(std::string_view opening) {
   return opening.starts_with('#') ? FindW3cFields(opening) : FindFlowFields(opening);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

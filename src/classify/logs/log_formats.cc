@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // Looser than Grok's own patterns, since a line that does not match is lost to queries.
@@ -124,4 +124,4 @@ std::string GrokOf(const LogFormat& format) {
   return pattern + closers + "(?: .*)?";
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace limno {
+namespace limno::classify {
 
 // Something that a format's lines show at a glance, so that other files never meet its regular expression.
 struct LogMark {
@@ -30,4 +30,4 @@ std::string_view LogFieldPatterns();
 // The pattern of a whole line, which tolerates fields that are not known yet.
 std::string GrokOf(const LogFormat& format);
 
-}  // namespace limno
+}  // namespace limno::classify

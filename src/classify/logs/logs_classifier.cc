@@ -12,7 +12,7 @@
 #include "classify/logs/listed_fields.h"
 #include "classify/logs/log_formats.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // A line from each of its first words on.
@@ -48,7 +48,8 @@ Result<CompiledLog> Compile(const LogFormat& format) {
   return CompiledLog{std::move(expansion), std::move(regex)};
 }
 
-Result<std::optional<Sample>> ClassifyListed(const ListedFields& fields, Content& content, const SampleLimits& limits) {
+Result<std::optional<Sample>> ClassifyListed(const ListedFields& fields, objects::Content& content,
+                                             const SampleLimits& limits) {
   SampleWindow window(content, limits);
   const auto judge = [&](std::string_view line) { return fields.Matches(line) ? LineFit::kWhole : LineFit::kNone; };
   const LineScan scan = TRY(ScanLines(window, limits, judge, fields.header_lines));
@@ -60,7 +61,7 @@ Result<std::optional<Sample>> ClassifyListed(const ListedFields& fields, Content
 
 class LogsClassifier final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     std::string_view opening = TRY(PeekOpening(content));
     if (const std::optional<ListedFields> fields = FindListedFields(opening)) {
       return ClassifyListed(*fields, content, limits);
@@ -84,7 +85,8 @@ class LogsClassifier final : public Classifier {
     Result<CompiledLog> log;
   };
 
-  Result<std::optional<Sample>> ClassifyAs(std::size_t index, Content& content, const SampleLimits& limits) const {
+  Result<std::optional<Sample>> ClassifyAs(std::size_t index, objects::Content& content,
+                                           const SampleLimits& limits) const {
     const LogFormat& format = LogFormats()[index];
     Lazy& lazy = compiled_[index];
     std::call_once(lazy.once, [&] { lazy.log = Compile(format); });
@@ -116,4 +118,4 @@ class LogsClassifier final : public Classifier {
 
 std::unique_ptr<Classifier> MakeLogsClassifier() { return std::make_unique<LogsClassifier>(); }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,9 +4,9 @@
 
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Every built-in log format but CloudTrail, which is JSON. All are read by RegexSerDe.
 std::unique_ptr<Classifier> MakeLogsClassifier();
 
-}  // namespace limno
+}  // namespace limno::classify

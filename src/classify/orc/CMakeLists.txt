@@ -1,1 +1,1 @@
-limno_module(classify/orc USES classify PRIVATE classify_arrow)
+limno_module(classify/orc USES classify PRIVATE classify_arrow classify_self_describing)

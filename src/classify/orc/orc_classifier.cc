@@ -5,7 +5,7 @@
 #include "classify/arrow/readers.h"
 #include "classify/self_describing/container.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kMagic = "ORC";
@@ -15,12 +15,12 @@ bool EndsInPostscript(std::string_view tail) {
   return !tail.empty() && tail.substr(0, tail.size() - 1).ends_with("\x82\xF4\x03\x03ORC");
 }
 
-Result<std::string_view> Tail(Content& content) {
+Result<std::string_view> Tail(objects::Content& content) {
   constexpr std::size_t kLiborcFirstRead = 16 << 10;
   return content.Tail(std::max(kLiborcFirstRead, content.reader().cheap_read_size()));
 }
 
-Result<bool> IsOrc(Content& content) {
+Result<bool> IsOrc(objects::Content& content) {
   if (content.name().ends_with(".orc") && EndsInPostscript(TRY(Tail(content)))) return true;
   const std::string_view head = TRY(content.Peek(kHeadBytes));
   if (!head.starts_with(kMagic)) return false;
@@ -31,7 +31,7 @@ Result<bool> IsOrc(Content& content) {
 
 class OrcClassifier final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& /*limits*/) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& /*limits*/) const override {
     if (!TRY(IsOrc(content))) return std::nullopt;
     static const auto read_footer = LIMNO_ARROW_FUNCTION(ReadOrcFooter);
     const std::string_view tail = TRY(Tail(content));
@@ -47,4 +47,4 @@ class OrcClassifier final : public Classifier {
 
 std::unique_ptr<Classifier> MakeOrcClassifier() { return std::make_unique<OrcClassifier>(); }
 
-}  // namespace limno
+}  // namespace limno::classify

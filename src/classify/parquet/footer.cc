@@ -10,7 +10,7 @@
 
 // The numbers are the member ids and enum values of parquet.thrift.
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using Member = ThriftReader::Member;
@@ -180,7 +180,7 @@ std::optional<FooterStart> ReadFooterStart(std::string_view footer) {
 
 Result<std::vector<SchemaElement>> ReadSchemaElements(std::string_view schema) {
   // A list takes two elements for one type. Past this the walk refuses the schema before it needs the rest.
-  constexpr std::uint64_t kMaxElements = 2 * kMaxColumns + 4;
+  constexpr std::uint64_t kMaxElements = 2 * schema::kMaxColumns + 4;
   ThriftReader in(schema);
   std::vector<SchemaElement> elements;
   for (std::uint64_t count = std::min(in.StructCount(), kMaxElements); count > 0 && in.ok(); --count) {
@@ -190,4 +190,4 @@ Result<std::vector<SchemaElement>> ReadSchemaElements(std::string_view schema) {
   return elements;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

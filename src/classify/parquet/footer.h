@@ -7,7 +7,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::classify {
 
 // What a crawl needs of a Parquet footer. Both stand at its start, before the row groups.
 struct FooterStart {
@@ -52,4 +52,4 @@ struct SchemaElement {
 // The tree in pre-order, root first. The names point into `schema`.
 Result<std::vector<SchemaElement>> ReadSchemaElements(std::string_view schema);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,7 +8,7 @@
 #include "classify/self_describing/container.h"
 #include "classify/self_describing/schema_cache.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kMagic = "PAR1";
@@ -17,7 +17,7 @@ constexpr std::size_t kTrailerSize = 8;  // The footer's length, then the magic.
 
 class ParquetClassifier final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& /*limits*/) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& /*limits*/) const override {
     const std::string_view tail = TRY(content.Tail(std::max(kTrailerSize, content.reader().cheap_read_size())));
     const bool encrypted = tail.ends_with(kEncryptedMagic);
     if (tail.ends_with(kMagic) && tail.size() >= kTrailerSize) {
@@ -32,7 +32,7 @@ class ParquetClassifier final : public Classifier {
 
  private:
   // nullopt if there is no valid footer. Of a long one only the start is read: the row groups fill the rest.
-  Result<std::optional<Sample>> ReadFooter(Content& content, std::string_view tail) const {
+  Result<std::optional<Sample>> ReadFooter(objects::Content& content, std::string_view tail) const {
     constexpr std::size_t kFirstPart = 64 << 10;
     const std::uint64_t length = LittleEndian<std::uint32_t>(tail.substr(tail.size() - kTrailerSize));
     const std::uint64_t from_end = length + kTrailerSize;
@@ -51,7 +51,8 @@ class ParquetClassifier final : public Classifier {
     return Describe(start, content);
   }
 
-  Result<std::optional<Sample>> Describe(const std::optional<FooterStart>& footer, const Content& content) const {
+  Result<std::optional<Sample>> Describe(const std::optional<FooterStart>& footer,
+                                         const objects::Content& content) const {
     if (!footer) return std::nullopt;
     auto classification = TRY(cache_.Get(footer->schema, [&] { return DescribeParquetSchema(footer->schema); }));
     return SampleOf(std::move(classification), footer->rows, content);
@@ -71,4 +72,4 @@ bool LooksLikeParquet(std::string_view head) {
   return !is_header_line;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 #include "classify/self_describing/container.h"
 #include "classify/self_describing/schema_walk.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using Physical = SchemaElement::Physical;
@@ -123,7 +123,7 @@ class Converter {
     if (element.precision < 1 || element.scale < 0 || element.scale > element.precision) {
       return Damaged("Parquet", "a decimal has an impossible precision or scale");
     }
-    if (element.precision > kMaxDecimalPrecision) return walk_.Flag(kOpaqueType, stored);
+    if (element.precision > schema::kMaxDecimalPrecision) return walk_.Flag(kOpaqueType, stored);
     return Type::Decimal(element.precision, element.scale);
   }
 
@@ -172,4 +172,4 @@ Result<Classification> DescribeParquetSchema(std::string_view schema) {
                         .notes = converter.notes()};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,9 +5,9 @@
 #include "base/result.h"
 #include "classify/classification.h"
 
-namespace limno {
+namespace limno::classify {
 
 // What every file with this encoded schema is.
 Result<Classification> DescribeParquetSchema(std::string_view schema);
 
-}  // namespace limno
+}  // namespace limno::classify

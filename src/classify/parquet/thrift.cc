@@ -1,6 +1,6 @@
 #include "classify/parquet/thrift.h"
 
-namespace limno {
+namespace limno::classify {
 
 using enum ThriftReader::Wire;
 
@@ -74,4 +74,4 @@ void ThriftReader::SkipNested(Wire wire, int depth) {
   }
 }
 
-}  // namespace limno
+}  // namespace limno::classify

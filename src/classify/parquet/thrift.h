@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Reads Thrift's compact protocol. Like ByteReader, it stops being ok() on bad input and then yields zeros.
 class ThriftReader {
@@ -68,4 +68,4 @@ class ThriftReader {
   ByteReader in_;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 
 bool LooksLikeData(std::string_view key) {
   constexpr int kDigitsOfId = 5;  // More than the year in `sales_2024`.
@@ -30,4 +30,4 @@ bool IsMap(const KeyCensus& census) {
   return alike && census.keys >= (keys_seldom_recur ? 20 : 1000);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

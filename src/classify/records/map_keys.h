@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace limno {
+namespace limno::classify {
 
 // The keys of all the objects at one place in the records.
 struct KeyCensus {
@@ -20,4 +20,4 @@ bool LooksLikeData(std::string_view key);
 // Whether the keys vary so freely that a struct would never be complete.
 bool IsMap(const KeyCensus& census);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 
 void LineTally::Add(std::uint64_t line, std::uint64_t count) {
   if (count_ == 0) first_ = line;
@@ -72,4 +72,4 @@ Sample SampleDraft::Finish(const SampleWindow& window, std::uint64_t records) &&
   return sample;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

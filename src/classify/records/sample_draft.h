@@ -8,7 +8,7 @@
 #include "classify/records/sample_window.h"
 #include "classify/records/shape.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Lines of one kind, such as those that could not be read.
 class LineTally {
@@ -49,4 +49,4 @@ class SampleDraft {
   std::vector<std::string> details_;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::size_t kOpeningBytes = 4 << 10;
@@ -12,7 +12,7 @@ constexpr std::size_t kStep = 256 << 10;
 
 }  // namespace
 
-Result<std::string_view> PeekOpening(Content& content) {
+Result<std::string_view> PeekOpening(objects::Content& content) {
   const std::string_view opening = TRY(content.Peek(kOpeningBytes));
   return opening.substr(opening.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0);
 }
@@ -71,7 +71,7 @@ std::uint64_t SampleWindow::LineNumber() {
 }
 
 Result<std::string_view> SampleWindow::TailLines() {
-  if (content_.compression() != Compression::kNone || offset() >= content_.stored_size()) return "";
+  if (content_.compression() != objects::Compression::kNone || offset() >= content_.stored_size()) return "";
   // One byte more shows whether the slice starts with a line.
   std::string_view tail =
       TRY(content_.Tail(std::min<std::uint64_t>(limits_.tail_bytes, content_.stored_size() - offset()) + 1));
@@ -86,4 +86,4 @@ std::string_view TakeLine(std::string_view& text) {
   return line;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,24 +5,24 @@
 
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
 
 // The start of a text file, past any byte order mark: enough to tell whether it is worth reading on.
-Result<std::string_view> PeekOpening(Content& content);
+Result<std::string_view> PeekOpening(objects::Content& content);
 
 // A reader's place in a file, and the bytes in view from there. It keeps the reader within the sample's limits.
 class SampleWindow {
  public:
-  SampleWindow(Content& content, const SampleLimits& limits) : content_(content), limits_(limits) {}
+  SampleWindow(objects::Content& content, const SampleLimits& limits) : content_(content), limits_(limits) {}
 
   // Padded as Content's views are. Valid until more is brought into view.
   [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] bool reaches_end() const { return reaches_end_; }
   [[nodiscard]] bool at_end() const { return reaches_end_ && rest_.empty(); }
   [[nodiscard]] std::uint64_t offset() const { return consumed_ + view_.size() - rest_.size(); }
-  [[nodiscard]] const Content& content() const { return content_; }
+  [[nodiscard]] const objects::Content& content() const { return content_; }
 
   void Advance(std::size_t count) { rest_.remove_prefix(count); }
 
@@ -46,7 +46,7 @@ class SampleWindow {
   Result<std::string_view> TailLines();
 
  private:
-  Content& content_;
+  objects::Content& content_;
   const SampleLimits& limits_;
   std::uint64_t enough_ = limits_.full_scan
                               ? std::max<std::uint64_t>(limits_.bytes, content_.stored_size() * kMaxUnpackedRatio)
@@ -62,4 +62,4 @@ class SampleWindow {
 // Removes the first line from the text, and returns it without its line end.
 std::string_view TakeLine(std::string_view& text);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -9,14 +9,14 @@
 #include "classify/text/numbers.h"
 #include "schema/merge.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
-using enum TypeKind;
+using enum schema::TypeKind;
 
 // Shapes may outnumber the columns for a while, since an object's keys are kept until it proves to be a map.
 constexpr std::size_t kShapeCost = 256;
-constexpr std::size_t kMaxCost = 3 * kMaxColumns * kShapeCost;
+constexpr std::size_t kMaxCost = 3 * schema::kMaxColumns * kShapeCost;
 constexpr std::size_t kKeysBeforeEarlyMap = 256;
 
 // Types of one family merge without surprise.
@@ -32,7 +32,7 @@ std::string FamilyNames(std::uint32_t families) {
 // The digits after the point, if the text is a plain number so short that a double keeps it. Otherwise -1.
 int ScaleOfShortNumber(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
-  if (text.empty() || text.size() > kDigitsExactInDouble) return -1;
+  if (text.empty() || text.size() > schema::kDigitsExactInDouble) return -1;
   std::size_t at = 0;
   while (at < text.size() && IsDigit(text[at])) ++at;
   if (at == 0 || (at > 1 && text.front() == '0')) return -1;
@@ -45,7 +45,7 @@ int ScaleOfShortNumber(std::string_view text) {
 }  // namespace
 
 Failure TooDeep() {
-  return Fail(ErrorKind::kLimitExceeded, "a record is nested more than {} levels deep", kMaxTypeDepth)
+  return Fail(ErrorKind::kLimitExceeded, "a record is nested more than {} levels deep", schema::kMaxTypeDepth)
       .Fix("flatten the records, or exclude the file");
 }
 
@@ -74,15 +74,16 @@ void Shape::AddInteger(std::int64_t number) {
   Add(kBigint);
   if (std::in_range<std::int32_t>(number)) return;
   const bool is_exact = number <= kExactInDouble && number >= -kExactInDouble;
-  exact_ = Merge(exact_, is_exact ? Type::WideBigint() : Type::LongBigint());
+  exact_ = schema::Merge(exact_, is_exact ? schema::Type::WideBigint() : schema::Type::LongBigint());
 }
 
 void Shape::AddDecimal(std::int64_t whole_digits, std::int64_t scale) {
   constexpr std::int64_t kBigintDigits = 19;
-  if (std::max<std::int64_t>(whole_digits, 0) + scale > kMaxDecimalPrecision) return Add(kString);
+  if (std::max<std::int64_t>(whole_digits, 0) + scale > schema::kMaxDecimalPrecision) return Add(kString);
   // Records beyond the sample get the room that a bigint would give them.
-  const auto precision = std::min<std::int64_t>(std::max(whole_digits, kBigintDigits) + scale, kMaxDecimalPrecision);
-  exact_ = Merge(exact_, Type::Decimal(static_cast<int>(precision), static_cast<int>(scale)));
+  const auto precision =
+      std::min<std::int64_t>(std::max(whole_digits, kBigintDigits) + scale, schema::kMaxDecimalPrecision);
+  exact_ = schema::Merge(exact_, schema::Type::Decimal(static_cast<int>(precision), static_cast<int>(scale)));
   Add(kDecimal);
 }
 
@@ -97,7 +98,7 @@ bool Shape::AddNumber(std::string_view text) {
 }
 
 std::unique_ptr<Shape> Shape::NewChild(std::size_t name_size) {
-  budget_->too_deep |= depth_ >= kMaxTypeDepth;
+  budget_->too_deep |= depth_ >= schema::kMaxTypeDepth;
   budget_->too_wide |= budget_->spent + name_size > kMaxCost;
   if (budget_->too_deep || budget_->too_wide) return nullptr;
   return std::unique_ptr<Shape>(new Shape(budget_, depth_ + 1, kShapeCost + name_size));
@@ -157,7 +158,7 @@ Shape* Shape::WholeRecord() {
 
 Failure Shape::LimitError() const {
   if (budget_->too_deep) return TooDeep();
-  return Fail(ErrorKind::kLimitExceeded, "the records have more than {} fields", WithThousands(kMaxColumns))
+  return Fail(ErrorKind::kLimitExceeded, "the records have more than {} fields", WithThousands(schema::kMaxColumns))
       .Fix("name the records with a custom classifier, or exclude the file");
 }
 
@@ -201,7 +202,7 @@ void Shape::Absorb(Shape& other) {
   };
   kinds_ |= other.kinds_;
   cells_are_numbers_ |= other.cells_are_numbers_;
-  exact_ = Merge(exact_, Merge(other.exact_, other.cells_.declared()));
+  exact_ = schema::Merge(exact_, schema::Merge(other.exact_, other.cells_.declared()));
   absorb(element_, other.element_);
   absorb(map_value_, other.map_value_);
   if (!other.keys_) return;
@@ -233,37 +234,37 @@ void Shape::FoldSpellings() {
   }
 }
 
-std::vector<Field> Shape::TakeFields(Walk& walk) {
+std::vector<schema::Field> Shape::TakeFields(Walk& walk) {
   FoldSpellings();
-  std::vector<Field> fields;
+  std::vector<schema::Field> fields;
   fields.reserve(keys_->list.size());
   const std::size_t parent = walk.path.size();
   for (Key& key : keys_->list) {
     if (!key.value) continue;
     walk.path.append(parent == 0 ? "" : ".").append(Truncate(key.name, 100));
-    Type type = key.value->TakeType(walk);
+    schema::Type type = key.value->TakeType(walk);
     walk.path.resize(parent);
-    fields.push_back({.name = std::move(key.name), .type = key.repeats ? Type::Array(std::move(type)) : type});
+    fields.push_back({.name = std::move(key.name), .type = key.repeats ? schema::Type::Array(std::move(type)) : type});
   }
   walk.fields += fields.size();
   return fields;
 }
 
-Type Shape::TakeType(Walk& walk) {
+schema::Type Shape::TakeType(Walk& walk) {
   if (const std::uint32_t families = Families(); std::popcount(families) > 1) {
     walk.conflicts.push_back(fmt::format("{} ({})", walk.path, FamilyNames(families)));
     return kString;
   }
-  if (element_) return Type::Array(element_->TakeType(walk));
+  if (element_) return schema::Type::Array(element_->TakeType(walk));
   if (keys_) {
     if (!map_value_ && KeysVaryFreely()) BecomeMap();
-    if (!map_value_) return keys_->list.empty() ? Type() : Type::Struct(TakeFields(walk));
+    if (!map_value_) return keys_->list.empty() ? schema::Type() : schema::Type::Struct(TakeFields(walk));
     // Values of different keys may well differ in type.
-    return Type::Map(kString, std::popcount(map_value_->Families()) > 1 ? kString : map_value_->TakeType(walk));
+    return schema::Type::Map(kString, std::popcount(map_value_->Families()) > 1 ? kString : map_value_->TakeType(walk));
   }
-  Type type = Merge(exact_, cells_.declared());
+  schema::Type type = schema::Merge(exact_, cells_.declared());
   for (std::uint32_t kinds = kinds_ & ~Bit(kDecimal); kinds != 0; kinds &= kinds - 1) {
-    type = Merge(type, static_cast<TypeKind>(std::countr_zero(kinds)));
+    type = schema::Merge(type, static_cast<schema::TypeKind>(std::countr_zero(kinds)));
   }
   return type;
 }
@@ -271,9 +272,9 @@ Type Shape::TakeType(Walk& walk) {
 Result<RecordColumns> Shape::TakeColumns() {
   if (!keys_) return RecordColumns{};
   Walk walk;
-  Schema columns = TakeFields(walk);
-  if (walk.fields > kMaxColumns) return LimitError();
+  schema::Schema columns = TakeFields(walk);
+  if (walk.fields > schema::kMaxColumns) return LimitError();
   return RecordColumns{.columns = std::move(columns), .conflicts = std::move(walk.conflicts)};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

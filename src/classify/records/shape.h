@@ -12,11 +12,11 @@
 #include "classify/text/value_type.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 
 // The columns of a file's records.
 struct RecordColumns {
-  Schema columns;
+  schema::Schema columns;
   std::vector<std::string> conflicts;  // Fields seen with unrelated types, as "price (number, text)".
 };
 
@@ -32,14 +32,14 @@ class Shape {
   ~Shape();
 
   // For a kind without precision.
-  void Add(TypeKind kind) { kinds_ |= Bit(kind); }
+  void Add(schema::TypeKind kind) { kinds_ |= Bit(kind); }
   void AddInteger(std::int64_t number);
   void AddDecimal(std::int64_t whole_digits, std::int64_t scale);
   // A number as JSON spells it. False if the text is none.
   bool AddNumber(std::string_view text);
   // Text that may stand for a value of any type, as in a cell of CSV.
   void AddCell(std::string_view text) { cells_.Add(text); }
-  [[nodiscard]] bool Saw(TypeKind kind) const { return (kinds_ & Bit(kind)) != 0; }
+  [[nodiscard]] bool Saw(schema::TypeKind kind) const { return (kinds_ & Bit(kind)) != 0; }
 
   // The functions that lead to a child return null past the limits of a schema. LimitError() then says which.
   Shape* Element();
@@ -91,7 +91,7 @@ class Shape {
     std::uint32_t& expected() { return latest == kNone ? first : list[latest].next; }
   };
 
-  static constexpr std::uint32_t Bit(TypeKind kind) { return 1U << static_cast<int>(kind); }
+  static constexpr std::uint32_t Bit(schema::TypeKind kind) { return 1U << static_cast<int>(kind); }
 
   Shape(Budget* budget, int depth, std::size_t cost);
   std::unique_ptr<Shape> NewChild(std::size_t name_size);
@@ -104,8 +104,8 @@ class Shape {
   void Absorb(Shape& other);
   void FoldSpellings();
 
-  Type TakeType(Walk& walk);
-  std::vector<Field> TakeFields(Walk& walk);
+  schema::Type TakeType(Walk& walk);
+  std::vector<schema::Field> TakeFields(Walk& walk);
 
   std::unique_ptr<Budget> own_budget_;
   Budget* budget_;
@@ -113,7 +113,7 @@ class Shape {
   int depth_ = 0;
 
   std::uint32_t kinds_ = 0;
-  Type exact_;  // What a kind alone does not tell.
+  schema::Type exact_;  // What a kind alone does not tell.
   ValueType cells_;
   bool cells_are_numbers_ = false;
   int short_scale_ = -1;  // Of the short numbers that `cells_` has seen.
@@ -139,4 +139,4 @@ inline Shape* Shape::ExpectedMember(std::string_view name) {
   return index < keys_->list.size() && keys_->list[index].name == name ? Visit(index) : nullptr;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -13,7 +13,7 @@
 #include "classify/parquet/parquet_classifier.h"
 #include "classify/xml/xml_classifier.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 class ClassifierChain final : public Classifier {
@@ -30,7 +30,8 @@ class ClassifierChain final : public Classifier {
     }
   }
 
-  [[nodiscard]] Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  [[nodiscard]] Result<std::optional<Sample>> Classify(objects::Content& content,
+                                                       const SampleLimits& limits) const override {
     // Parquet and ORC are known by their ends alone, so where one is likely, the read of the file's start is saved.
     const bool is_unnamed = !content.name().contains('.');
     const bool expects_parquet =
@@ -77,4 +78,4 @@ Result<std::unique_ptr<Classifier>> MakeClassifiers(std::span<const Json> custom
   return std::make_unique<ClassifierChain>(std::move(chain));
 }
 
-}  // namespace limno
+}  // namespace limno::classify

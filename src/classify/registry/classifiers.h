@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Raise this when a classifier would say something else about the same bytes: remembered results are then dropped.
 constexpr int kClassifierRevision = 2;
@@ -18,4 +18,4 @@ Result<std::unique_ptr<Classifier>> MakeCustomClassifier(const Json& definition)
 // The custom classifiers in order, and then the built-in ones, as one. The first that knows a file decides.
 Result<std::unique_ptr<Classifier>> MakeClassifiers(std::span<const Json> custom);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 
 bool HasControlBytes(std::string_view head) {
   constexpr unsigned char kHiveDelimiter = 1;
@@ -14,10 +14,10 @@ bool HasControlBytes(std::string_view head) {
   });
 }
 
-Result<> RequireUnwrapped(const Content& content, std::string_view format) {
-  if (content.compression() == Compression::kNone) return {};
+Result<> RequireUnwrapped(const objects::Content& content, std::string_view format) {
+  if (content.compression() == objects::Compression::kNone) return {};
   return Fail(ErrorKind::kUnsupported, "this {} file is compressed as a whole with {}, which no engine reads", format,
-              CompressionName(content.compression()))
+              objects::CompressionName(content.compression()))
       .Fix("unpack it; the format compresses its own contents");
 }
 
@@ -31,10 +31,11 @@ Failure MetadataTooLarge(std::string_view what) {
       .Fix("write it again as several smaller files, or exclude it");
 }
 
-Sample SampleOf(std::shared_ptr<const Classification> classification, std::uint64_t records, const Content& content) {
+Sample SampleOf(std::shared_ptr<const Classification> classification, std::uint64_t records,
+                const objects::Content& content) {
   return {.classification = std::move(classification),
           .records = records,
           .record_size = records == 0 ? 0 : std::max<std::uint64_t>(1, content.stored_size() / records)};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

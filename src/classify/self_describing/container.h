@@ -6,7 +6,7 @@
 
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Of a footer or a header, at most this much is read.
 constexpr std::size_t kMaxMetadataBytes = 64 << 20;
@@ -18,11 +18,12 @@ constexpr std::size_t kHeadBytes = 64;
 bool HasControlBytes(std::string_view head);
 
 // Fails for a file that was compressed as a whole, which no engine reads. Call it after a Peek.
-Result<> RequireUnwrapped(const Content& content, std::string_view format);
+Result<> RequireUnwrapped(const objects::Content& content, std::string_view format);
 
 Failure Damaged(std::string_view format, std::string_view what);
 Failure MetadataTooLarge(std::string_view what);
 
-Sample SampleOf(std::shared_ptr<const Classification> classification, std::uint64_t records, const Content& content);
+Sample SampleOf(std::shared_ptr<const Classification> classification, std::uint64_t records,
+                const objects::Content& content);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 
 #include "base/digest.h"
 
-namespace limno {
+namespace limno::classify {
 
 std::size_t SchemaCache::KeyHash::operator()(std::string_view key) const { return Hash(key); }
 
@@ -28,4 +28,4 @@ SchemaCache::Shared SchemaCache::Add(std::string_view schema, Classification cla
   return entry->second;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

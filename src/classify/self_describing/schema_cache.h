@@ -10,7 +10,7 @@
 #include "base/result.h"
 #include "classify/classification.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Classifications by the bytes of their schema, so that each of a lake's few schemas is decoded once.
 // Safe for many threads. It starts afresh when full, so a schema that differs in every file costs bounded memory.
@@ -38,4 +38,4 @@ class SchemaCache {
   std::size_t key_bytes_ = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "classify/self_describing/container.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // "column a holds", "columns a, b, c and 2 more hold"
@@ -20,18 +20,18 @@ std::string ColumnsHold(std::span<const std::string> columns) {
 }  // namespace
 
 Result<> SchemaWalk::Visit(int depth) {
-  if (depth > kMaxTypeDepth) {
+  if (depth > schema::kMaxTypeDepth) {
     return Fail(ErrorKind::kLimitExceeded, "{} is nested more than {} levels deep",
-                column_.empty() ? "a column" : "column " + column_, kMaxTypeDepth)
+                column_.empty() ? "a column" : "column " + column_, schema::kMaxTypeDepth)
         .Fix("flatten the column, or exclude the file");
   }
-  if (++visited_ > kMaxColumns) return TooManyColumns();
+  if (++visited_ > schema::kMaxColumns) return TooManyColumns();
   return {};
 }
 
 Failure SchemaWalk::TooManyColumns() {
   return Fail(ErrorKind::kLimitExceeded, "its schema has more than {} columns and nested fields",
-              WithThousands(kMaxColumns))
+              WithThousands(schema::kMaxColumns))
       .Fix("split the data over several tables, or exclude the file");
 }
 
@@ -69,4 +69,4 @@ std::vector<Note> SchemaWalk::notes() const {
   return notes;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

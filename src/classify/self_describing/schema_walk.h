@@ -10,7 +10,7 @@
 #include "base/result.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 
 // A source type that Hive has no exact match for.
 struct Quirk {
@@ -49,8 +49,8 @@ class SchemaWalk {
 
   void StartColumn(std::string_view name);
   // Notes a quirk of the current column, and returns the type that stands in.
-  Type Flag(const Quirk& quirk, Type declared = {});
-  Type Struct(std::vector<Field> fields);
+  schema::Type Flag(const Quirk& quirk, schema::Type declared = {});
+  schema::Type Struct(std::vector<schema::Field> fields);
 
   // One for each quirk, naming its columns.
   [[nodiscard]] std::vector<Note> notes() const;
@@ -67,4 +67,4 @@ class SchemaWalk {
   std::map<std::string_view, Flagged> flagged_;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

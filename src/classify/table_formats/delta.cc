@@ -13,7 +13,7 @@
 #include "classify/table_formats/partition_columns.h"
 #include "objects/content.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::size_t kVersionDigits = 20;
@@ -26,14 +26,14 @@ struct MetadataAction {
 using MaybeAction = Result<std::optional<MetadataAction>>;
 
 struct Version {
-  const ObjectInfo* commit = nullptr;
-  std::vector<const ObjectInfo*> checkpoints;  // Whole ones, parts, or the top files of V2 checkpoints.
+  const objects::ObjectInfo* commit = nullptr;
+  std::vector<const objects::ObjectInfo*> checkpoints;  // Whole ones, parts, or the top files of V2 checkpoints.
 };
 
 bool IsCommit(std::string_view name) { return name.substr(kVersionDigits) == ".json"; }
 
 // A commit can list millions of files, so it is read in pieces, and only lines that may hold the action are parsed.
-MaybeAction FindInLines(Content& content) {
+MaybeAction FindInLines(objects::Content& content) {
   for (std::size_t step = 4 << 20;;) {
     const std::string_view piece = TRY(content.Peek(step));
     const bool is_last = piece.size() < step;
@@ -54,7 +54,7 @@ MaybeAction FindInLines(Content& content) {
 }
 
 // A checkpoint has one metaData action, so all values in these columns are its own.
-MaybeAction FindInParquet(Content& content) {
+MaybeAction FindInParquet(objects::Content& content) {
   constexpr std::array<std::string_view, 2> kPaths = {"metaData.schemaString", "metaData.partitionColumns"};
   const auto read = TRY(LIMNO_ARROW_FUNCTION(ReadParquetTexts));
   std::vector<Texts> columns = TRY(read(content.reader(), content.stored_size(), kPaths));
@@ -62,16 +62,16 @@ MaybeAction FindInParquet(Content& content) {
   return MetadataAction{std::move(columns[0].front()), std::move(columns[1])};
 }
 
-MaybeAction FindInFile(ObjectStore& store, const std::string& folder, const ObjectInfo& file) {
-  Content content(file.name, file.size, TRY(store.Open(folder, file)));
+MaybeAction FindInFile(objects::ObjectStore& store, const std::string& folder, const objects::ObjectInfo& file) {
+  objects::Content content(file.name, file.size, TRY(store.Open(folder, file)));
   return About(folder + file.name, file.name.ends_with(".json") ? FindInLines(content) : FindInParquet(content));
 }
 
 // Walks back from the newest version. A checkpoint that is damaged or lacks parts is passed over while commits remain.
-Result<MetadataAction> CurrentMetadata(ObjectStore& store, const TableRoot& root) {
+Result<MetadataAction> CurrentMetadata(objects::ObjectStore& store, const TableRoot& root) {
   const std::string folder = Subfolder(root.folder, kDeltaFolder);
   std::map<std::uint64_t, Version> versions;
-  for (const ObjectInfo& file : root.metadata.files) {
+  for (const objects::ObjectInfo& file : root.metadata.files) {
     if (!IsDeltaLogFile(file.name)) continue;
     Version& version = versions[*ParseNumber<std::uint64_t>(file.name.substr(0, kVersionDigits))];
     if (IsCommit(file.name)) {
@@ -85,7 +85,7 @@ Result<MetadataAction> CurrentMetadata(ObjectStore& store, const TableRoot& root
     if (version.commit != nullptr) {
       if (auto action = TRY(FindInFile(store, folder, *version.commit))) return *std::move(action);
     }
-    for (const ObjectInfo* checkpoint : version.checkpoints) {
+    for (const objects::ObjectInfo* checkpoint : version.checkpoints) {
       MaybeAction action = FindInFile(store, folder, *checkpoint);
       if (!action && action.error().kind == ErrorKind::kCorruptObject) {
         checkpoint_error = action.error();
@@ -107,7 +107,7 @@ bool IsDeltaLogFile(std::string_view name) {
                             (name.ends_with(".parquet") || name.ends_with(".json")));
 }
 
-Result<std::vector<RootTable>> ReadDelta(ObjectStore& store, const TableRoot& root) {
+Result<std::vector<RootTable>> ReadDelta(objects::ObjectStore& store, const TableRoot& root) {
   const MetadataAction action = TRY(CurrentMetadata(store, root));
   // Engines find the log through `path`. The classes are the placeholders that Spark registers.
   Classification table = {
@@ -127,4 +127,4 @@ Result<std::vector<RootTable>> ReadDelta(ObjectStore& store, const TableRoot& ro
   return std::vector<RootTable>{{.classification = std::move(table)}};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

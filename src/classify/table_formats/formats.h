@@ -8,19 +8,19 @@
 
 // What table_formats.cc needs of each format.
 
-namespace limno {
+namespace limno::classify {
 
 constexpr std::string_view kIcebergFolder = "metadata";
 bool IsIcebergMetadataFile(std::string_view name);
-Result<std::vector<RootTable>> ReadIceberg(ObjectStore& store, const TableRoot& root);
+Result<std::vector<RootTable>> ReadIceberg(objects::ObjectStore& store, const TableRoot& root);
 
 constexpr std::string_view kDeltaFolder = "_delta_log";
 bool IsDeltaLogFile(std::string_view name);
-Result<std::vector<RootTable>> ReadDelta(ObjectStore& store, const TableRoot& root);
+Result<std::vector<RootTable>> ReadDelta(objects::ObjectStore& store, const TableRoot& root);
 
 constexpr std::string_view kHudiFolder = ".hoodie";
 constexpr std::string_view kHudiTimelineFolder = "timeline";  // From table version 8 on, inside kHudiFolder.
 bool IsHudiPropertiesFile(std::string_view name);
-Result<std::vector<RootTable>> ReadHudi(ObjectStore& store, const TableRoot& root);
+Result<std::vector<RootTable>> ReadHudi(objects::ObjectStore& store, const TableRoot& root);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -11,7 +11,7 @@
 #include "classify/table_formats/java_properties.h"
 #include "classify/table_formats/metadata_files.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kMetaColumns[] = {"_hoodie_commit_time", "_hoodie_commit_seqno", "_hoodie_record_key",
@@ -43,10 +43,10 @@ Result<std::string> SchemaOfCommit(std::string_view commit) {
 }
 
 // That of the newest commit that has one; null if none has.
-Result<Json> CommittedSchema(ObjectStore& store, const std::string& folder, Listing timeline) {
-  std::erase_if(timeline.files, [](const ObjectInfo& file) { return CommitTime(file.name).empty(); });
-  std::ranges::stable_sort(timeline.files, {}, [](const ObjectInfo& file) { return CommitTime(file.name); });
-  for (const ObjectInfo& file : std::views::reverse(timeline.files)) {
+Result<Json> CommittedSchema(objects::ObjectStore& store, const std::string& folder, objects::Listing timeline) {
+  std::erase_if(timeline.files, [](const objects::ObjectInfo& file) { return CommitTime(file.name).empty(); });
+  std::ranges::stable_sort(timeline.files, {}, [](const objects::ObjectInfo& file) { return CommitTime(file.name); });
+  for (const objects::ObjectInfo& file : std::views::reverse(timeline.files)) {
     const std::string url = folder + file.name;
     const std::string text = TRY(About(url, SchemaOfCommit(TRY(ReadMetadataFile(store, folder, file)))));
     if (text.empty()) continue;
@@ -56,7 +56,7 @@ Result<Json> CommittedSchema(ObjectStore& store, const std::string& folder, List
   return Json();
 }
 
-Result<Schema> Columns(ObjectStore& store, const TableRoot& root, std::string_view created_schema) {
+Result<Schema> Columns(objects::ObjectStore& store, const TableRoot& root, std::string_view created_schema) {
   const std::string folder = Subfolder(root.folder, kHudiFolder);
   Json schema;
   if (HasFolder(root.metadata, kHudiTimelineFolder)) {
@@ -98,8 +98,8 @@ bool IsHudiPropertiesFile(std::string_view name) {
   return name == "hoodie.properties" || name == "hoodie.properties.backup";
 }
 
-Result<std::vector<RootTable>> ReadHudi(ObjectStore& store, const TableRoot& root) {
-  const auto file = std::ranges::find_if(root.metadata.files, IsHudiPropertiesFile, &ObjectInfo::name);
+Result<std::vector<RootTable>> ReadHudi(objects::ObjectStore& store, const TableRoot& root) {
+  const auto file = std::ranges::find_if(root.metadata.files, IsHudiPropertiesFile, &objects::ObjectInfo::name);
   if (file == root.metadata.files.end()) return BadMetadata("hoodie.properties is missing");
   Parameters properties = ParseJavaProperties(TRY(ReadMetadataFile(store, Subfolder(root.folder, kHudiFolder), *file)));
   if (const std::string& base = properties["hoodie.table.base.file.format"]; !base.empty() && base != "PARQUET") {
@@ -120,4 +120,4 @@ Result<std::vector<RootTable>> ReadHudi(ObjectStore& store, const TableRoot& roo
   return std::vector<RootTable>{std::move(table)};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

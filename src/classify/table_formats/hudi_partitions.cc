@@ -7,21 +7,23 @@
 #include "classify/table_formats/metadata_files.h"
 #include "classify/table_formats/partition_columns.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kNullValue = "__HIVE_DEFAULT_PARTITION__";
 
 // Hudi marks each partition's folder with a file, whose name may end in the base files' extension.
-Result<> FindPartitions(ObjectStore& store, const std::string& root, const std::string& path,
+Result<> FindPartitions(objects::ObjectStore& store, const std::string& root, const std::string& path,
                         std::vector<std::string>& found) {
   constexpr int kMaxLevels = 64;
   if (std::ranges::count(path, '/') > kMaxLevels) {
     return Fail(ErrorKind::kLimitExceeded, "it lies over {} folders deep in a Hudi table", kMaxLevels)
         .About(root + path);
   }
-  const Listing listing = TRY(store.List(root + path));
-  const auto is_marker = [](const ObjectInfo& file) { return file.name.starts_with(".hoodie_partition_metadata"); };
+  const objects::Listing listing = TRY(store.List(root + path));
+  const auto is_marker = [](const objects::ObjectInfo& file) {
+    return file.name.starts_with(".hoodie_partition_metadata");
+  };
   if (std::ranges::any_of(listing.files, is_marker)) {
     if (path.empty()) return {};
     found.push_back(path);
@@ -76,7 +78,8 @@ bool Spells(std::string_view value, const Type& type) {
 
 }  // namespace
 
-Result<> AddHudiPartitions(ObjectStore& store, const std::string& root, Parameters properties, RootTable& table) {
+Result<> AddHudiPartitions(objects::ObjectStore& store, const std::string& root, Parameters properties,
+                           RootTable& table) {
   std::vector<std::string> paths;
   store.ExpectWalk(root);
   TRY(FindPartitions(store, root, "", paths));
@@ -98,4 +101,4 @@ Result<> AddHudiPartitions(ObjectStore& store, const std::string& root, Paramete
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

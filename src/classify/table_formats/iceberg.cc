@@ -3,17 +3,17 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "classify/table_formats/formats.h"
 #include "classify/table_formats/json_schema.h"
 #include "classify/table_formats/metadata_files.h"
 #include "classify/table_formats/table_formats.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
-using Files = std::vector<const ObjectInfo*>;
+using Files = std::vector<const objects::ObjectInfo*>;
 using Versions = std::map<std::uint64_t, Files>;
 
 // "v3" or "00003-<uuid>"; empty for other files.
@@ -38,15 +38,15 @@ std::optional<std::uint64_t> VersionOf(std::string_view name) {
 }
 
 // The file that version-hint.text names, unless a commit came after it: writers update the hint last.
-Result<const ObjectInfo*> HintedFile(ObjectStore& store, const std::string& folder, const Listing& listing,
-                                     const Versions& versions) {
-  const ObjectInfo* hint_file = FindFile(listing, "version-hint.text");
+Result<const objects::ObjectInfo*> HintedFile(objects::ObjectStore& store, const std::string& folder,
+                                              const objects::Listing& listing, const Versions& versions) {
+  const objects::ObjectInfo* hint_file = FindFile(listing, "version-hint.text");
   if (hint_file == nullptr) return nullptr;
   const std::string hint(Trim(TRY(ReadMetadataFile(store, folder, *hint_file))));
   const std::string numbered = "v" + hint;
   for (const auto& [version, files] : versions) {
     if (versions.contains(version + 1)) continue;
-    for (const ObjectInfo* file : files) {
+    for (const objects::ObjectInfo* file : files) {
       if (file->name == hint || Stem(file->name) == hint || Stem(file->name) == numbered) return file;
     }
   }
@@ -75,17 +75,17 @@ struct Current {
   bool is_contested = false;  // Another file has the same or a higher version.
 };
 
-Result<Current> FindCurrent(ObjectStore& store, const TableRoot& root) {
+Result<Current> FindCurrent(objects::ObjectStore& store, const TableRoot& root) {
   const std::string folder = Subfolder(root.folder, kIcebergFolder);
   Versions versions;
-  for (const ObjectInfo& file : root.metadata.files) {
+  for (const objects::ObjectInfo& file : root.metadata.files) {
     if (const auto version = VersionOf(file.name)) versions[*version].push_back(&file);
   }
-  const ObjectInfo* hinted = TRY(HintedFile(store, folder, root.metadata, versions));
+  const objects::ObjectInfo* hinted = TRY(HintedFile(store, folder, root.metadata, versions));
   const Files candidates = hinted != nullptr ? Files{hinted} : TRY(LastOfEachLine(versions));
   const Files& highest = versions.rbegin()->second;
   std::optional<Current> current;
-  for (const ObjectInfo* file : candidates) {
+  for (const objects::ObjectInfo* file : candidates) {
     const std::string url = folder + file->name;
     const bool is_plain_choice = file == hinted || (highest.size() == 1 && highest.front() == file);
     Result<Json> metadata = About(url, ParseMetadata(TRY(ReadMetadataFile(store, folder, *file))));
@@ -161,7 +161,7 @@ Result<Classification> DescribeIcebergMetadata(const Json& metadata, const std::
   return result;
 }
 
-Result<std::vector<RootTable>> ReadIceberg(ObjectStore& store, const TableRoot& root) {
+Result<std::vector<RootTable>> ReadIceberg(objects::ObjectStore& store, const TableRoot& root) {
   const Current current = TRY(FindCurrent(store, root));
   Classification table = TRY(DescribeIcebergMetadata(current.metadata, current.url));
   if (std::string partitioning = Partitioning(current.metadata); !partitioning.empty()) {
@@ -183,4 +183,4 @@ Result<std::vector<RootTable>> ReadIceberg(ObjectStore& store, const TableRoot& 
   return std::vector<RootTable>{{.classification = std::move(table)}};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,7 +8,7 @@
 #include "classify/self_describing/schema_walk.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using enum ErrorKind;
@@ -31,34 +31,34 @@ Result<std::string> Scalar(std::string_view given, int format_version) {
     if (format_version < 3) return Fail(kInvalidInput, "the type {} needs Iceberg format version 3", BareName(name));
     return std::string(BareName(name)).append(Trim(given).substr(BareName(name).size()));
   }
-  const Type type = ParseType(name).value_or(Type());
-  if (type.is_integer()) return type.kind() == TypeKind::kBigint ? "long" : "int";
-  if (type.kind() == TypeKind::kChar || type.kind() == TypeKind::kVarchar) return "string";
-  const bool is_too_wide = type.kind() == TypeKind::kString && name.contains('(') && !name.contains("char");
-  if (type.kind() != TypeKind::kNull && !type.is_nested() && !is_too_wide) return type.ToString();
+  const schema::Type type = schema::ParseType(name).value_or(schema::Type());
+  if (type.is_integer()) return type.kind() == schema::TypeKind::kBigint ? "long" : "int";
+  if (type.kind() == schema::TypeKind::kChar || type.kind() == schema::TypeKind::kVarchar) return "string";
+  const bool is_too_wide = type.kind() == schema::TypeKind::kString && name.contains('(') && !name.contains("char");
+  if (type.kind() != schema::TypeKind::kNull && !type.is_nested() && !is_too_wide) return type.ToString();
   return Fail(kInvalidInput, "Iceberg has no type \"{}\"", Printable(Truncate(given, 100)));
 }
 
 // Numbers the parts of a Hive type from `last_id` on. Scalars keep Hive's spelling, for the Checker to translate.
-Json NestedType(const Type& type, std::int64_t& last_id) {
+Json NestedType(const schema::Type& type, std::int64_t& last_id) {
   Json json;
   const auto add_part = [&](const std::string& part, std::size_t index) {
     json.Set(part + "-id", ++last_id);
     json.Set(part, NestedType(type.child(index), last_id));
   };
   switch (type.kind()) {
-    case TypeKind::kArray:
+    case schema::TypeKind::kArray:
       json.Set("type", "list");
       add_part("element", 0);
       return json;
-    case TypeKind::kMap:
+    case schema::TypeKind::kMap:
       json.Set("type", "map");
       add_part("key", 0);
       add_part("value", 1);
       return json;
-    case TypeKind::kStruct:
+    case schema::TypeKind::kStruct:
       json.Set("type", "struct");
-      for (const Field& field : type.children()) {
+      for (const schema::Field& field : type.children()) {
         const std::int64_t id = ++last_id;
         json.At("fields").Append(
             Json::Object{{"id", id}, {"name", field.name}, {"type", NestedType(field.type, last_id)}});
@@ -151,7 +151,7 @@ Result<NewIcebergSchema> IcebergSchemaOfColumns(const Json& columns, int format_
   std::int64_t last_id = std::ssize(columns.items());  // Columns are numbered first, as engines do.
   Json fields;
   for (const Json& column : columns.items()) {
-    const Result<Type> type = ParseType(column["Type"].text());
+    const Result<schema::Type> type = schema::ParseType(column["Type"].text());
     if (!type && column["Type"].text().contains('<')) TRY(type);
     fields.Append(Json::Object{{"id", ++id},
                                {"name", column["Name"]},
@@ -188,4 +188,4 @@ Result<NewIcebergSchema> IcebergSchemaOfInput(const Json& schema, int format_ver
   return checked;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

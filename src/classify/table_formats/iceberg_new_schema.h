@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 
-namespace limno {
+namespace limno::classify {
 
 // The checked schema of an Iceberg table that is being created.
 struct NewIcebergSchema {
@@ -28,4 +28,4 @@ Result<NewIcebergSchema> IcebergSchemaOfColumns(const Json& columns, int format_
 // From CreateIcebergTableInput's Schema.
 Result<NewIcebergSchema> IcebergSchemaOfInput(const Json& schema, int format_version);
 
-}  // namespace limno
+}  // namespace limno::classify

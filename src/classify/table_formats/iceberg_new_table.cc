@@ -9,7 +9,7 @@
 #include "classify/table_formats/metadata_files.h"
 #include "classify/table_formats/table_formats.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using enum ErrorKind;
@@ -184,4 +184,4 @@ std::string FirstIcebergMetadataUrl(const Json& metadata) {
   return fmt::format("{}/metadata/00000-{}.metadata.json", metadata["location"].text(), metadata["table-uuid"].text());
 }
 
-}  // namespace limno
+}  // namespace limno::classify

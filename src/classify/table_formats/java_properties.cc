@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // The escapes that mean something are JSON's, \uXXXX with its surrogate pairs among them. Others only drop the
@@ -34,4 +34,4 @@ Parameters ParseJavaProperties(std::string_view text) {
   return properties;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,9 +4,9 @@
 
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Reads what Java's Properties.store writes: a key=value a line, with backslash escapes.
 Parameters ParseJavaProperties(std::string_view text);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "objects/content.h"
 
-namespace limno {
+namespace limno::classify {
 
 std::string Subfolder(std::string_view folder, std::string_view name) { return fmt::format("{}{}/", folder, name); }
 
@@ -13,16 +13,19 @@ std::string WithoutTrailingSlash(std::string_view url) {
   return std::string(url.substr(0, url.find_last_not_of('/') + 1));
 }
 
-bool HasFolder(const Listing& listing, std::string_view name) { return std::ranges::contains(listing.folders, name); }
+bool HasFolder(const objects::Listing& listing, std::string_view name) {
+  return std::ranges::contains(listing.folders, name);
+}
 
-const ObjectInfo* FindFile(const Listing& listing, std::string_view name) {
-  const auto found = std::ranges::find(listing.files, name, &ObjectInfo::name);
+const objects::ObjectInfo* FindFile(const objects::Listing& listing, std::string_view name) {
+  const auto found = std::ranges::find(listing.files, name, &objects::ObjectInfo::name);
   return found == listing.files.end() ? nullptr : &*found;
 }
 
-Result<std::string> ReadMetadataFile(ObjectStore& store, const std::string& folder, const ObjectInfo& file) {
+Result<std::string> ReadMetadataFile(objects::ObjectStore& store, const std::string& folder,
+                                     const objects::ObjectInfo& file) {
   if (file.size <= kMaxTableMetadataBytes) {
-    Content content(file.name, file.size, TRY(store.Open(folder, file)));
+    objects::Content content(file.name, file.size, TRY(store.Open(folder, file)));
     const std::string_view bytes = TRY(About(folder + file.name, content.Peek(kMaxTableMetadataBytes + 1)));
     if (bytes.size() <= kMaxTableMetadataBytes) return std::string(bytes);
   }
@@ -42,4 +45,4 @@ Result<Json> ParseMetadata(std::string_view text) {
   return json;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

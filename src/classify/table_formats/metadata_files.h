@@ -6,18 +6,19 @@
 #include "base/json.h"
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Of a file that is read whole, after unpacking. Iceberg's grow with every snapshot that is kept.
 constexpr std::size_t kMaxTableMetadataBytes = 256 << 20;
 
 std::string Subfolder(std::string_view folder, std::string_view name);
 std::string WithoutTrailingSlash(std::string_view url);
-bool HasFolder(const Listing& listing, std::string_view name);
-const ObjectInfo* FindFile(const Listing& listing, std::string_view name);
+bool HasFolder(const objects::Listing& listing, std::string_view name);
+const objects::ObjectInfo* FindFile(const objects::Listing& listing, std::string_view name);
 
 // The whole file, unpacked if it is compressed.
-Result<std::string> ReadMetadataFile(ObjectStore& store, const std::string& folder, const ObjectInfo& file);
+Result<std::string> ReadMetadataFile(objects::ObjectStore& store, const std::string& folder,
+                                     const objects::ObjectInfo& file);
 
 Failure BadMetadata(std::string_view what);
 Result<Json> ParseMetadata(std::string_view text);
@@ -29,4 +30,4 @@ Result<T> About(std::string_view url, Result<T> result) {
   return result;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

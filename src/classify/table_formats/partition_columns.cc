@@ -4,13 +4,13 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 
-std::vector<std::optional<Field>> TakeColumns(Schema& columns, std::span<const std::string> names) {
+std::vector<std::optional<schema::Field>> TakeColumns(schema::Schema& columns, std::span<const std::string> names) {
   std::unordered_map<std::string, std::size_t> places;
   for (std::size_t i = 0; i < names.size(); ++i) places.emplace(ToLower(names[i]), i);
-  std::vector<std::optional<Field>> taken(names.size());
-  std::erase_if(columns, [&](const Field& column) {
+  std::vector<std::optional<schema::Field>> taken(names.size());
+  std::erase_if(columns, [&](const schema::Field& column) {
     const auto place = places.find(ToLower(column.name));
     if (place != places.end()) taken[place->second] = column;
     return place != places.end();
@@ -18,4 +18,4 @@ std::vector<std::optional<Field>> TakeColumns(Schema& columns, std::span<const s
   return taken;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

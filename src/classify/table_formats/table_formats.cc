@@ -6,14 +6,14 @@
 #include "classify/table_formats/formats.h"
 #include "classify/table_formats/metadata_files.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 struct Format {
   TableFormat format;
   std::string_view folder;
   bool (*is_marker)(std::string_view file_name);
-  Result<std::vector<RootTable>> (*read)(ObjectStore&, const TableRoot&);
+  Result<std::vector<RootTable>> (*read)(objects::ObjectStore&, const TableRoot&);
 };
 
 // Iceberg is last: where a table has two kinds of metadata, as under Delta's UniForm, Iceberg's is the copy.
@@ -23,19 +23,20 @@ constexpr Format kFormats[] = {
     {TableFormat::kIceberg, kIcebergFolder, IsIcebergMetadataFile, ReadIceberg},
 };
 
-std::uint64_t Stamp(const Listing& listing, std::uint64_t stamp) {
-  for (const ObjectInfo& file : listing.files) stamp = Hash(file.name, stamp + file.size) ^ file.stamp;
+std::uint64_t Stamp(const objects::Listing& listing, std::uint64_t stamp) {
+  for (const objects::ObjectInfo& file : listing.files) stamp = Hash(file.name, stamp + file.size) ^ file.stamp;
   return stamp;
 }
 
 }  // namespace
 
-Result<std::optional<TableRoot>> FindTableRoot(ObjectStore& store, const std::string& folder, const Listing& listing) {
+Result<std::optional<TableRoot>> FindTableRoot(objects::ObjectStore& store, const std::string& folder,
+                                               const objects::Listing& listing) {
   for (const Format& format : kFormats) {
     if (!HasFolder(listing, format.folder)) continue;
     const std::string metadata_folder = Subfolder(folder, format.folder);
-    Listing metadata = TRY(store.List(metadata_folder));
-    if (std::ranges::none_of(metadata.files, format.is_marker, &ObjectInfo::name)) continue;
+    objects::Listing metadata = TRY(store.List(metadata_folder));
+    if (std::ranges::none_of(metadata.files, format.is_marker, &objects::ObjectInfo::name)) continue;
     std::uint64_t stamp = Stamp(metadata, 0);
     if (format.format == TableFormat::kHudi && HasFolder(metadata, kHudiTimelineFolder)) {
       stamp = Stamp(TRY(store.List(Subfolder(metadata_folder, kHudiTimelineFolder))), stamp);
@@ -45,8 +46,8 @@ Result<std::optional<TableRoot>> FindTableRoot(ObjectStore& store, const std::st
   return std::nullopt;
 }
 
-Result<std::vector<RootTable>> ReadTableRoot(ObjectStore& store, const TableRoot& root) {
+Result<std::vector<RootTable>> ReadTableRoot(objects::ObjectStore& store, const TableRoot& root) {
   return About(root.folder, std::ranges::find(kFormats, root.format, &Format::format)->read(store, root));
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,14 +8,15 @@
 #include "base/result.h"
 #include "classify/table_root.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Whether the folder, whose listing is given, is the root of an Iceberg, Delta Lake or Hudi table.
 // Free unless it has a subfolder `metadata`, `_delta_log` or `.hoodie`, which is then listed. Opens nothing.
-Result<std::optional<TableRoot>> FindTableRoot(ObjectStore& store, const std::string& folder, const Listing& listing);
+Result<std::optional<TableRoot>> FindTableRoot(objects::ObjectStore& store, const std::string& folder,
+                                               const objects::Listing& listing);
 
 // The table as its own metadata describes it now. Errors name the file at fault.
-Result<std::vector<RootTable>> ReadTableRoot(ObjectStore& store, const TableRoot& root);
+Result<std::vector<RootTable>> ReadTableRoot(objects::ObjectStore& store, const TableRoot& root);
 
 // The current columns of an Iceberg metadata file, and the parameters that point engines to it.
 Result<Classification> DescribeIcebergMetadata(const Json& metadata, const std::string& metadata_url);
@@ -27,4 +28,4 @@ Result<Json> NewIcebergMetadata(const Json& table_input, const Json& iceberg_inp
 // Where that file belongs.
 std::string FirstIcebergMetadataUrl(const Json& metadata);
 
-}  // namespace limno
+}  // namespace limno::classify

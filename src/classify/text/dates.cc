@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::size_t kIsoDateSize = 10;
@@ -180,4 +180,4 @@ bool IsIsoTimestamp(std::string_view text) {
          date->layout->zone <= DateLayout::kOffset;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace limno {
+namespace limno::classify {
 
 // A spelling that starts with the year, and so can be given to a SerDe as a pattern without any guess.
 struct DateLayout {
@@ -43,4 +43,4 @@ bool IsIsoDate(std::string_view text);
 // 2024-01-02T03:04:05, or with a space; a fraction and Z or an offset may follow.
 bool IsIsoTimestamp(std::string_view text);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 bool AreFourDigits(const char* bytes) {
@@ -103,7 +103,7 @@ bool FitsDouble(std::string_view text, const NumberText& number) {
 
   const std::size_t digits = CountSignificantDigits(text);
   std::array<char, 64> printed{};
-  if (digits <= kDigitsExactInDouble) return true;
+  if (digits <= schema::kDigitsExactInDouble) return true;
   if (digits > printed.size() / 2) return false;
   char* const first = printed.data();
   const char* end =
@@ -115,4 +115,4 @@ bool FitsDouble(std::string_view text, const NumberText& number) {
                             mantissa | std::views::filter(IsDigit));
 }
 
-}  // namespace limno
+}  // namespace limno::classify

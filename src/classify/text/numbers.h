@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace limno {
+namespace limno::classify {
 
 // What the commas in a number are. In 1,234 it could be either.
 enum class Comma : std::uint8_t { kNone, kPoint, kGroups, kEither };
@@ -28,4 +28,4 @@ std::size_t CountSignificantDigits(std::string_view text);
 // Whether a double gives the same digits back. With an exponent, only whether it is in range.
 bool FitsDouble(std::string_view text, const NumberText& number);
 
-}  // namespace limno
+}  // namespace limno::classify

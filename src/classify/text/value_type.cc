@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "classify/text/numbers.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr auto kNullSpellings = std::to_array<std::string_view>(
@@ -29,7 +29,7 @@ std::optional<Integer> ParseSigned(std::string_view cell) {
 bool IsNullSpelling(std::string_view cell) { return std::ranges::contains(kNullSpellings, cell); }
 
 inline bool ValueType::IsLikeEarlierNumbers(std::string_view cell) const {
-  if (cell.size() > kDigitsExactInDouble || MayOutgrowInt(cell)) return false;
+  if (cell.size() > schema::kDigitsExactInDouble || MayOutgrowInt(cell)) return false;
   if (cell.front() == '-' && Saw(kMinusSign)) cell.remove_prefix(1);
   const std::string_view rest(std::ranges::find_if_not(cell, IsDigit), cell.end());
   const std::size_t whole_digits = cell.size() - rest.size();
@@ -79,7 +79,7 @@ inline bool ValueType::AddNumber(std::string_view cell) {
                                                : kCommaEither;
   } else if (number->exponent) {
     if (!FitsDouble(cell, *number)) seen_ |= kText;
-  } else if (digits > kDigitsExactInDouble) {
+  } else if (digits > schema::kDigitsExactInDouble) {
     if (!number->point && !ParseSigned<std::int64_t>(cell)) seen_ |= kBeyondBigint;
     const bool trusted = printed_doubles_ >= kProofOfDoubles && number->point &&
                          (digits <= kDigitsOfPrintedDouble || CountSignificantDigits(cell) <= kDigitsOfPrintedDouble);
@@ -119,51 +119,54 @@ bool ValueType::AddWord(std::string_view cell) {
   return true;
 }
 
-Type ValueType::NumberType() const {
+schema::Type ValueType::NumberType() const {
   if (!Saw(kFraction | kCommaIsPoint) && (!Saw(kCommaEither) || Saw(kCommaGroups))) {
     const bool are_differences = Saw(kMinusSign) && whole_digits_ < kLeastPhoneDigits;
-    if (Saw(kPlusSign) && !are_differences) return TypeKind::kString;  // Telephone numbers.
-    if (Saw(kBeyondBigint)) return TypeKind::kString;
-    if (Saw(kBeyondDouble)) return Type::LongBigint();
-    return Saw(kBeyondInt) ? Type::WideBigint() : TypeKind::kBigint;
+    if (Saw(kPlusSign) && !are_differences) return schema::TypeKind::kString;  // Telephone numbers.
+    if (Saw(kBeyondBigint)) return schema::TypeKind::kString;
+    if (Saw(kBeyondDouble)) return schema::Type::LongBigint();
+    return Saw(kBeyondInt) ? schema::Type::WideBigint() : schema::TypeKind::kBigint;
   }
-  if (!Saw(kBeyondDouble)) return TypeKind::kDouble;
-  if (Saw(kFloating) || whole_digits_ + scale_ > kMaxDecimalPrecision) return TypeKind::kString;
+  if (!Saw(kBeyondDouble)) return schema::TypeKind::kDouble;
+  if (Saw(kFloating) || whole_digits_ + scale_ > schema::kMaxDecimalPrecision) return schema::TypeKind::kString;
   // Rows beyond the sample get the room that a bigint would give them.
   const std::size_t precision = std::max(whole_digits_, kBigintDigits) + scale_;
-  return Type::Decimal(std::min(static_cast<int>(precision), kMaxDecimalPrecision), static_cast<int>(scale_));
+  return schema::Type::Decimal(std::min(static_cast<int>(precision), schema::kMaxDecimalPrecision),
+                               static_cast<int>(scale_));
 }
 
-Type ValueType::DataType() const {
-  if (is_text()) return TypeKind::kString;
-  if (Saw(kBoolean)) return TypeKind::kBoolean;
+schema::Type ValueType::DataType() const {
+  if (is_text()) return schema::TypeKind::kString;
+  if (Saw(kBoolean)) return schema::TypeKind::kBoolean;
   if (Saw(kWhole | kFraction)) return NumberType();
-  if (Saw(kDate)) return Saw(kTime) ? TypeKind::kTimestamp : TypeKind::kDate;
+  if (Saw(kDate)) return Saw(kTime) ? schema::TypeKind::kTimestamp : schema::TypeKind::kDate;
   return {};
 }
 
 Obstacle ValueType::obstacle() const {
-  const TypeKind kind = DataType().kind();
-  if (kind == TypeKind::kString) return Obstacle::kNone;
+  const schema::TypeKind kind = DataType().kind();
+  if (kind == schema::TypeKind::kString) return Obstacle::kNone;
   if (Saw(kCommaIsPoint)) return Obstacle::kDecimalComma;
   if (Saw(kCommaGroups | kCommaEither)) return Obstacle::kThousandsSeparator;
   if (Saw(kDayFirst) == Saw(kMonthFirst) && Saw(kDayFirst | kEitherFirst)) return Obstacle::kDayOrMonth;
   if (Saw(kUnparsed)) return Obstacle::kSpelling;
   // Only timestamps can be given a pattern.
-  if (kind == TypeKind::kDate && layouts_[DateLayout{.slashes = true}.index()]) return Obstacle::kSpelling;
-  return Saw(kPadded) && kind != TypeKind::kDouble ? Obstacle::kPadding : Obstacle::kNone;
+  if (kind == schema::TypeKind::kDate && layouts_[DateLayout{.slashes = true}.index()]) return Obstacle::kSpelling;
+  return Saw(kPadded) && kind != schema::TypeKind::kDouble ? Obstacle::kPadding : Obstacle::kNone;
 }
 
-Type ValueType::declared() const { return obstacle() == Obstacle::kNone ? DataType() : TypeKind::kString; }
+schema::Type ValueType::declared() const {
+  return obstacle() == Obstacle::kNone ? DataType() : schema::TypeKind::kString;
+}
 
-Type ValueType::inferred() const {
+schema::Type ValueType::inferred() const {
   const Obstacle why = obstacle();
-  return why == Obstacle::kNone || why == Obstacle::kDayOrMonth ? Type() : DataType();
+  return why == Obstacle::kNone || why == Obstacle::kDayOrMonth ? schema::Type() : DataType();
 }
 
 std::set<std::string> ValueType::timestamp_formats() const {
   std::set<std::string> patterns;
-  if (declared().kind() != TypeKind::kTimestamp) return patterns;
+  if (declared().kind() != schema::TypeKind::kTimestamp) return patterns;
   for (std::size_t i = 0; i < layouts_.size(); ++i) {
     const DateLayout layout = DateLayout::At(i);
     if (layouts_[i] && !layout.is_default_timestamp()) patterns.insert(layout.JodaPattern());
@@ -171,4 +174,4 @@ std::set<std::string> ValueType::timestamp_formats() const {
   return patterns;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

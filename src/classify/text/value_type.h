@@ -9,7 +9,7 @@
 #include "classify/text/dates.h"
 #include "schema/type.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Why a column is declared as string although its values are something else.
 enum class Obstacle : std::uint8_t {
@@ -39,9 +39,9 @@ class ValueType {
   }
 
   // What LazySimpleSerDe reads correctly; kNull if there was no value.
-  [[nodiscard]] Type declared() const;
+  [[nodiscard]] schema::Type declared() const;
   // What the data is, where that differs; otherwise kNull.
-  [[nodiscard]] Type inferred() const;
+  [[nodiscard]] schema::Type inferred() const;
   [[nodiscard]] Obstacle obstacle() const;
 
   // Where numbers have decimal commas, 1.234 may be over a thousand. Call this after the last cell.
@@ -89,8 +89,8 @@ class ValueType {
   };
 
   [[nodiscard]] bool Saw(std::uint32_t any) const { return (seen_ & any) != 0; }
-  [[nodiscard]] Type DataType() const;
-  [[nodiscard]] Type NumberType() const;
+  [[nodiscard]] schema::Type DataType() const;
+  [[nodiscard]] schema::Type NumberType() const;
 
   [[nodiscard]] bool IsLikeEarlierNumbers(std::string_view cell) const;
   void AddCell(std::string_view cell);
@@ -110,4 +110,4 @@ class ValueType {
 // NA, NULL, \N, n/a, - and the like. The empty cell is not among them.
 bool IsNullSpelling(std::string_view cell);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 
 Result<> RowFinder::Open(std::string_view name, std::span<const XmlAttribute> attributes) {
   constexpr std::uint64_t kConvincingRepeats = 16;
@@ -60,4 +60,4 @@ RowFinder::Guess RowFinder::guess() const {
   return guess;
 }
 
-}  // namespace limno
+}  // namespace limno::classify

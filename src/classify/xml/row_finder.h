@@ -7,7 +7,7 @@
 
 #include "classify/xml/xml_events.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Guesses which element is a row, from an outline of the document's start.
 class RowFinder final : public XmlListener {
@@ -42,4 +42,4 @@ class RowFinder final : public XmlListener {
   bool settled_ = false;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

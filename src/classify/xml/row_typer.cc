@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr std::string_view kTextField = "_VALUE";
@@ -67,4 +67,4 @@ Result<> RowTyper::TakeColumns(SampleDraft& draft) {
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -7,7 +7,7 @@
 #include "classify/records/sample_draft.h"
 #include "classify/xml/xml_events.h"
 
-namespace limno {
+namespace limno::classify {
 
 // Types the elements with one tag, at any depth. An attribute is a field that starts with '_', and text beside
 // attributes or elements is the field _VALUE.
@@ -37,4 +37,4 @@ class RowTyper final : public XmlListener {
   std::uint64_t whole_rows_ = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

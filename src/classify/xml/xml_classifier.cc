@@ -6,7 +6,7 @@
 #include "classify/xml/row_finder.h"
 #include "classify/xml/row_typer.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 using namespace std::string_view_literals;
@@ -41,7 +41,7 @@ class XmlClassifier final : public Classifier {
  public:
   XmlClassifier(std::string format, std::string row_tag) : format_(std::move(format)), row_tag_(std::move(row_tag)) {}
 
-  Result<std::optional<Sample>> Classify(Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     const Opening opening = OpeningOf(TRY(PeekOpening(content)));
     if (opening == Opening::kOther) return std::nullopt;
     const bool declared = opening == Opening::kDeclaration;
@@ -104,4 +104,4 @@ Result<std::unique_ptr<Classifier>> MakeXmlClassifier(const Json& definition) {
   return std::make_unique<XmlClassifier>(format, row_tag);
 }
 
-}  // namespace limno
+}  // namespace limno::classify

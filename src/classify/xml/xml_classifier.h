@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "classify/classifier.h"
 
-namespace limno {
+namespace limno::classify {
 
 // XML, whose rows are the element that repeats nearest the root. Columns are named as Spark's XML reader names them.
 std::unique_ptr<Classifier> MakeXmlClassifier();
@@ -13,4 +13,4 @@ std::unique_ptr<Classifier> MakeXmlClassifier();
 // From the members of Glue's XMLClassifier: Classification and, optionally, RowTag.
 Result<std::unique_ptr<Classifier>> MakeXmlClassifier(const Json& definition);
 
-}  // namespace limno
+}  // namespace limno::classify

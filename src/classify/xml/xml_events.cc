@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "classify/records/shape.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // Small, since expat copies what it is fed, and each further document starts afresh.
@@ -115,7 +115,7 @@ class XmlReader {
   }
 
   void Open(std::string_view name, const char** pairs) {
-    if (++depth_ >= kMaxTypeDepth) Hear(TooDeep());
+    if (++depth_ >= schema::kMaxTypeDepth) Hear(TooDeep());
     attributes_.clear();
     std::size_t size = name.size();
     for (; *pairs != nullptr; pairs += 2) {
@@ -149,4 +149,4 @@ class XmlReader {
 
 Result<XmlFault> ReadXml(SampleWindow& window, XmlListener& listener) { return XmlReader(window, listener).Read(); }
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -6,7 +6,7 @@
 
 #include "classify/records/sample_window.h"
 
-namespace limno {
+namespace limno::classify {
 
 struct XmlAttribute {
   std::string_view name;
@@ -38,4 +38,4 @@ struct XmlFault {
 // Fails with kLimitExceeded if elements nest too deeply, or entities expand out of proportion to the file.
 Result<XmlFault> ReadXml(SampleWindow& window, XmlListener& listener);
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -6,12 +6,12 @@
 #include "crawl/describe/unit_tables.h"
 #include "schema/hive_names.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 void AddRootTables(const Unit& unit, std::vector<InferredTable>& tables) {
   const FolderSummary& root = *unit.root->summary;
-  for (const RootTable& read : root.root_tables()) {
+  for (const classify::RootTable& read : root.root_tables()) {
     InferredTable& table =
         tables.emplace_back(RegisteredTable(std::string(unit.root->name), root.url(), read.classification));
     table.name_suffix = read.name_suffix;
@@ -66,11 +66,11 @@ void ReportNestedTables(const Tree& tree, std::vector<InferredTable>& tables) {
 
 }  // namespace
 
-InferredTable RegisteredTable(std::string name, std::string location, const Classification& definition) {
+InferredTable RegisteredTable(std::string name, std::string location, const classify::Classification& definition) {
   InferredTable table{.name = std::move(name),
                       .location = std::move(location),
-                      .columns = ToHiveNames(definition.columns, false).columns,
-                      .keys = ToHiveNames(definition.partition_keys, false).columns,
+                      .columns = schema::ToHiveNames(definition.columns, false).columns,
+                      .keys = schema::ToHiveNames(definition.partition_keys, false).columns,
                       .layout = &definition,
                       .is_registered = true};
   for (const Note& note : definition.notes) table.findings.Add(note, table.location);
@@ -97,4 +97,4 @@ Description Describe(const Survey& survey, const GroupingOptions& options, const
   return description;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

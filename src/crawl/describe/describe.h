@@ -7,7 +7,7 @@
 #include "crawl/describe/layouts.h"
 #include "crawl/group/group.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // The tables of one survey. It points into the survey, which must outlive it.
 struct Description {
@@ -22,6 +22,6 @@ struct Description {
 Description Describe(const Survey& survey, const GroupingOptions& options, const Pins& pins);
 
 // A table whose definition was read rather than inferred. `definition` must outlive it.
-InferredTable RegisteredTable(std::string name, std::string location, const Classification& definition);
+InferredTable RegisteredTable(std::string name, std::string location, const classify::Classification& definition);
 
-}  // namespace limno
+}  // namespace limno::crawl

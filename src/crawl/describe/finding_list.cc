@@ -1,6 +1,6 @@
 #include "crawl/describe/finding_list.h"
 
-namespace limno {
+namespace limno::crawl {
 
 void FindingList::Add(const Note& note, const FolderSummary& folder, const FileGroup& group, std::size_t detail) {
   Finding& finding = findings_[note];
@@ -40,4 +40,4 @@ void FindingList::AppendTo(std::vector<Finding>& findings, const std::string& ta
   for (const auto& [note, finding] : findings_) findings.push_back({note, table, finding.file_count, finding.examples});
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -8,7 +8,7 @@
 
 #include "crawl/group/tree.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Collects findings, folding those with the same note. Files are unpacked only while examples are still wanted.
 class FindingList {
@@ -29,4 +29,4 @@ class FindingList {
   std::map<Note, Finding> findings_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

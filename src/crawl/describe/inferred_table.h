@@ -6,12 +6,12 @@
 #include "crawl/describe/finding_list.h"
 #include "crawl/group/tree.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct InferredPartition {
   std::vector<std::string> values;
   std::string location;
-  const Classification* layout = nullptr;  // How its files are read.
+  const classify::Classification* layout = nullptr;  // How its files are read.
   Totals totals;
   const FolderSummary* folder = nullptr;
   std::vector<Part> parts;  // The files that it was inferred from.
@@ -27,13 +27,13 @@ struct InferredTable {
   std::vector<std::string> reasons;
   std::vector<std::string> shared_folders;  // As in Unit.
 
-  Schema columns;  // With names that engines accept.
-  Schema keys;
+  schema::Schema columns;  // With names that engines accept.
+  schema::Schema keys;
   std::vector<std::string> placed_keys;  // Of bare folders: only their place identifies them.
 
-  Binding binding = Binding::kByName;      // By position if any partition is.
-  Parameters name_mappings;                // For the JSON SerDe.
-  const Classification* layout = nullptr;  // Of most files.
+  classify::Binding binding = classify::Binding::kByName;  // By position if any partition is.
+  Parameters name_mappings;                                // For the JSON SerDe.
+  const classify::Classification* layout = nullptr;        // Of most files.
   // The definition is the layout's own: a table format's, or a database's.
   bool is_registered = false;
   bool is_at_files = false;
@@ -44,4 +44,4 @@ struct InferredTable {
   FindingList findings;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // One level of the folders, and so one key of the table.
@@ -162,4 +162,4 @@ KeyNames NameKeys(std::span<const Steps> paths, Rules rules, const std::function
   return names;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -8,7 +8,7 @@
 #include "crawl/group/folder_names.h"
 #include "crawl/group/group.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // The folders from a table's root down to a partition. A bare folder has no key.
 using Steps = std::vector<KeyValue>;
@@ -27,4 +27,4 @@ KeyNames NameKeys(std::span<const Steps> paths, Rules rules, const std::function
 // A key or value as a folder's name spells it.
 std::string DecodeFolderText(std::string_view written);
 
-}  // namespace limno
+}  // namespace limno::crawl

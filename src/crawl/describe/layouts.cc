@@ -9,50 +9,53 @@
 #include "crawl/describe/notes.h"
 #include "schema/conversion.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
-using enum TypeKind;
+using enum schema::TypeKind;
 
-bool IsSkipSetting(std::string_view name) { return name == kSkipHeaderLines || name == kSkipFooterLines; }
+bool IsSkipSetting(std::string_view name) {
+  return name == classify::kSkipHeaderLines || name == classify::kSkipFooterLines;
+}
 
-std::pair<std::uint32_t, std::uint32_t> SkippedLines(const Classification& file) {
+std::pair<std::uint32_t, std::uint32_t> SkippedLines(const classify::Classification& file) {
   if (file.dialect) return {file.dialect->title_lines + file.dialect->header_lines, file.dialect->footer_lines};
   const auto setting = [&](std::string_view name) {
     const auto found = file.storage.serde_parameters.find(name);
     return found == file.storage.serde_parameters.end() ? 0 : ParseNumber<std::uint32_t>(found->second).value_or(0);
   };
-  return {setting(kSkipHeaderLines), setting(kSkipFooterLines)};
+  return {setting(classify::kSkipHeaderLines), setting(classify::kSkipFooterLines)};
 }
 
 // Logs of two names may yet be read with one expression.
-bool IsSameFormat(const Classification& a, const Classification& b) {
-  return a.format == b.format || (a.storage.serde == kRegexSerde && a.storage == b.storage);
+bool IsSameFormat(const classify::Classification& a, const classify::Classification& b) {
+  return a.format == b.format || (a.storage.serde == classify::kRegexSerde && a.storage == b.storage);
 }
 
 // Whether the reader would take some of the file's text for its own quote or escape.
-bool Swallows(const Dialect& reader, const Dialect& file) {
+bool Swallows(const classify::Dialect& reader, const classify::Dialect& file) {
   return file.plain_marks.contains(reader.escape) || (reader.quoted && file.plain_marks.contains(reader.quote));
 }
 
 // Whether one SerDe with one set of settings splits both files' records alike.
-bool SplitsAlike(const Classification& a, const Classification& b) {
+bool SplitsAlike(const classify::Classification& a, const classify::Classification& b) {
   if (a.dialect && b.dialect) {
-    const Dialect& x = *a.dialect;
-    const Dialect& y = *b.dialect;
+    const classify::Dialect& x = *a.dialect;
+    const classify::Dialect& y = *b.dialect;
     return (x.delimiter == y.delimiter || x.delimiter.empty() || y.delimiter.empty()) &&
            (!x.quoted || !y.quoted || x.quote == y.quote) && !Swallows(x, y) && !Swallows(y, x);
   }
-  const auto settings = [](const Classification& file) {
+  const auto settings = [](const classify::Classification& file) {
     Parameters parameters = file.storage.serde_parameters;
-    std::erase_if(parameters,
-                  [](const auto& entry) { return IsSkipSetting(entry.first) || entry.first == kAvroSchemaLiteral; });
+    std::erase_if(parameters, [](const auto& entry) {
+      return IsSkipSetting(entry.first) || entry.first == classify::kAvroSchemaLiteral;
+    });
     return parameters;
   };
-  return a.storage.serde == b.storage.serde && (a.storage.serde != kRegexSerde || settings(a) == settings(b));
+  return a.storage.serde == b.storage.serde && (a.storage.serde != classify::kRegexSerde || settings(a) == settings(b));
 }
 
-void MergeDialect(Dialect& into, const Dialect& other) {
+void MergeDialect(classify::Dialect& into, const classify::Dialect& other) {
   if (into.delimiter.empty()) into.delimiter = other.delimiter;
   if (!into.quoted && other.quoted) into.quote = other.quote;
   into.escape = std::max(into.escape, other.escape);
@@ -62,9 +65,9 @@ void MergeDialect(Dialect& into, const Dialect& other) {
   if (!into.null_spelling) into.null_spelling = other.null_spelling;
 }
 
-Storage DelimitedStorage(const Dialect& dialect) {
+classify::Storage DelimitedStorage(const classify::Dialect& dialect) {
   const bool is_open_csv = dialect.forced_serde.empty() ? dialect.quoted : dialect.forced_serde == "OpenCSVSerDe";
-  Storage storage = TextStorage(is_open_csv ? kOpenCsvSerde : kLazySerde);
+  classify::Storage storage = classify::TextStorage(is_open_csv ? classify::kOpenCsvSerde : classify::kLazySerde);
 
   const std::string delimiter = dialect.delimiter.empty() ? "," : dialect.delimiter;
   if (is_open_csv) {
@@ -92,12 +95,12 @@ bool HasBothDayOrders(const std::set<std::string>& formats) {
   });
 }
 
-void DeclareWhatIsRead(Classification& layout) {
+void DeclareWhatIsRead(classify::Classification& layout) {
   const bool is_open_csv = UsesOpenCsv(layout);
   const bool loses_timestamps =
       is_open_csv ? !layout.timestamp_formats.empty() : HasBothDayOrders(layout.timestamp_formats);
-  for (Field& column : layout.columns) {
-    const TypeKind kind = column.type.kind();
+  for (schema::Field& column : layout.columns) {
+    const schema::TypeKind kind = column.type.kind();
     const bool fails_in_open_csv = kind == kDate || kind == kBoolean || kind == kDecimal;
     if ((is_open_csv && fails_in_open_csv) || (loses_timestamps && kind == kTimestamp)) DeclareAsString(column);
   }
@@ -112,11 +115,11 @@ std::size_t Leader(std::span<const Part> parts) {
   std::size_t leader = 0;
   std::uint64_t most = 0;
   for (std::size_t i = 0; i < std::min(parts.size(), kMaxCandidates) && parts.size() > 1; ++i) {
-    const Classification& candidate = *parts[i].file;
+    const classify::Classification& candidate = *parts[i].file;
     std::uint64_t served = 0;
     for (const Part& part : parts) {
       const bool in_order =
-          candidate.binding == Binding::kByName || IsPrefixCompatible(candidate.columns, part.file->columns);
+          candidate.binding == classify::Binding::kByName || IsPrefixCompatible(candidate.columns, part.file->columns);
       if (IsSameFormat(candidate, *part.file) && in_order && SplitsAlike(candidate, *part.file)) served += part.files();
     }
     if (served > most) std::tie(leader, most) = std::pair(i, served);
@@ -126,25 +129,25 @@ std::size_t Leader(std::span<const Part> parts) {
 
 }  // namespace
 
-std::optional<std::string> CommonAvroSchema(std::span<const Classification* const> files) {
+std::optional<std::string> CommonAvroSchema(std::span<const classify::Classification* const> files) {
   std::vector<std::string> schemas;
-  for (const Classification* file : files) {
-    const auto schema = file->storage.serde_parameters.find(kAvroSchemaLiteral);
+  for (const classify::Classification* file : files) {
+    const auto schema = file->storage.serde_parameters.find(classify::kAvroSchemaLiteral);
     if (schema != file->storage.serde_parameters.end()) schemas.push_back(schema->second);
   }
-  if (schemas.size() < 2 || files.front()->storage.serde != kAvroSerde) return std::nullopt;
-  return MergeAvroSchemas(schemas);
+  if (schemas.size() < 2 || files.front()->storage.serde != classify::kAvroSerde) return std::nullopt;
+  return classify::MergeAvroSchemas(schemas);
 }
 
-bool UsesOpenCsv(const Classification& layout) { return layout.storage.serde == kOpenCsvSerde; }
+bool UsesOpenCsv(const classify::Classification& layout) { return layout.storage.serde == classify::kOpenCsvSerde; }
 
-void DeclareAsString(Field& column) {
+void DeclareAsString(schema::Field& column) {
   if (column.inferred.kind() == kNull && column.type.kind() != kString) column.inferred = column.type;
   column.type = kString;
 }
 
-const Classification& Layouts::Of(std::span<Part> parts, FindingList& findings) {
-  std::vector<const Classification*> files;
+const classify::Classification& Layouts::Of(std::span<Part> parts, FindingList& findings) {
+  std::vector<const classify::Classification*> files;
   for (const Part& part : parts) files.push_back(part.file);
   const auto [entry, is_new] = known_.try_emplace({std::move(files), Leader(parts)});
   if (is_new) entry->second = Merge(entry->first.first, entry->first.second);
@@ -153,15 +156,15 @@ const Classification& Layouts::Of(std::span<Part> parts, FindingList& findings) 
   return entry->second.layout;
 }
 
-Layouts::Merged Layouts::Merge(std::span<const Classification* const> files, std::size_t leader) const {
+Layouts::Merged Layouts::Merge(std::span<const classify::Classification* const> files, std::size_t leader) const {
   Merged merged{.layout = *files[leader]};
-  Classification& layout = merged.layout;
+  classify::Classification& layout = merged.layout;
   ColumnUnion columns;
-  if (layout.binding == Binding::kByPosition) columns.Add(layout);
+  if (layout.binding == classify::Binding::kByPosition) columns.Add(layout);
   auto skipped = SkippedLines(layout);
   std::vector<std::size_t> fitting;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    const Classification& file = *files[i];
+    const classify::Classification& file = *files[i];
     const auto misread = !IsSameFormat(layout, file)  ? std::optional(notes::MixedFormats(layout.format, file.format))
                          : !SplitsAlike(layout, file) ? std::optional(notes::MixedDialects())
                          : !columns.FitsOrder(file)   ? std::optional(notes::MixedColumnOrder())
@@ -179,29 +182,32 @@ Layouts::Merged Layouts::Merge(std::span<const Classification* const> files, std
   layout.columns = columns.Columns();
   layout.notes.clear();
   if (const auto schema = CommonAvroSchema(files)) {
-    layout.storage.table_parameters[std::string(kAvroSchemaLiteral)] =
-        layout.storage.serde_parameters[std::string(kAvroSchemaLiteral)] = *schema;
+    layout.storage.table_parameters[std::string(classify::kAvroSchemaLiteral)] =
+        layout.storage.serde_parameters[std::string(classify::kAvroSchemaLiteral)] = *schema;
   }
 
-  SchemaUnion declared;
+  schema::SchemaUnion declared;
   if (layout.self_describing && fitting.size() > 1) declared.Add(layout.columns);
   for (const std::size_t i : fitting) {
     if (SkippedLines(*files[i]) != skipped) merged.misreadings.emplace_back(i, notes::MixedHeaders());
-    if (const auto note = NoteOtherAvroUnits(files[i]->storage.serde_parameters, layout.storage.serde_parameters))
+    if (const auto note =
+            classify::NoteOtherAvroUnits(files[i]->storage.serde_parameters, layout.storage.serde_parameters))
       merged.misreadings.emplace_back(i, *note);
-    for (const Field& column : files[i]->columns) {
-      const Field* same = declared.Find(column.name);
-      if (same != nullptr && !IsReadableAs(column.type, same->type))
+    for (const schema::Field& column : files[i]->columns) {
+      const schema::Field* same = declared.Find(column.name);
+      if (same != nullptr && !schema::IsReadableAs(column.type, same->type))
         merged.misreadings.emplace_back(i, notes::MixedTypes(column.name));
     }
   }
 
   if (layout.dialect) layout.storage = DelimitedStorage(*layout.dialect);
   std::erase_if(layout.storage.serde_parameters, [](const auto& entry) { return IsSkipSetting(entry.first); });
-  if (skipped.first > 0) layout.storage.serde_parameters.emplace(kSkipHeaderLines, std::to_string(skipped.first));
-  if (skipped.second > 0) layout.storage.serde_parameters.emplace(kSkipFooterLines, std::to_string(skipped.second));
+  if (skipped.first > 0)
+    layout.storage.serde_parameters.emplace(classify::kSkipHeaderLines, std::to_string(skipped.first));
+  if (skipped.second > 0)
+    layout.storage.serde_parameters.emplace(classify::kSkipFooterLines, std::to_string(skipped.second));
   DeclareWhatIsRead(layout);
   return merged;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -7,7 +7,7 @@
 #include "crawl/describe/finding_list.h"
 #include "crawl/group/tree.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Works out how to read a folder. A folder has one storage descriptor, so its files' classifications merge into one,
 // its layout, which has its storage filled in. Folders with the same kinds of file share it.
@@ -18,27 +18,27 @@ class Layouts {
 
   // The files that the layout misreads become findings, and those that it takes no columns from are marked. It stays
   // valid as long as this object.
-  const Classification& Of(std::span<Part> parts, FindingList& findings);
+  const classify::Classification& Of(std::span<Part> parts, FindingList& findings);
 
  private:
   struct Merged {
-    Classification layout;
+    classify::Classification layout;
     std::vector<std::pair<std::size_t, Note>> misreadings;  // By index among the files.
     std::vector<std::size_t> left_out;
   };
 
-  [[nodiscard]] Merged Merge(std::span<const Classification* const> files, std::size_t leader) const;
+  [[nodiscard]] Merged Merge(std::span<const classify::Classification* const> files, std::size_t leader) const;
 
   bool with_misfits_;
-  std::map<std::pair<std::vector<const Classification*>, std::size_t>, Merged> known_;
+  std::map<std::pair<std::vector<const classify::Classification*>, std::size_t>, Merged> known_;
 };
 
 // One schema that reads several kinds of Avro file; nothing if there are not several.
-std::optional<std::string> CommonAvroSchema(std::span<const Classification* const> files);
+std::optional<std::string> CommonAvroSchema(std::span<const classify::Classification* const> files);
 
-bool UsesOpenCsv(const Classification& layout);
+bool UsesOpenCsv(const classify::Classification& layout);
 
 // Declares the column as string, keeping what its data is.
-void DeclareAsString(Field& column);
+void DeclareAsString(schema::Field& column);
 
-}  // namespace limno
+}  // namespace limno::crawl

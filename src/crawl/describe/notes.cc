@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace limno::notes {
+namespace limno::crawl::notes {
 namespace {
 
 using enum Severity;
@@ -188,7 +188,7 @@ Note TypeTooLong(std::string_view column) {
 
 Note TooManyColumns() {
   return Make("too_many_columns", kError,
-              fmt::format("the files have more than {} different columns in all", kMaxColumns),
+              fmt::format("the files have more than {} different columns in all", schema::kMaxColumns),
               "queries cannot reach the further ones", "nest the keys that vary under one key, which becomes a map");
 }
 
@@ -223,4 +223,4 @@ std::optional<Note> NotData(const Verdict& verdict, bool in_table) {
   }
 }
 
-}  // namespace limno::notes
+}  // namespace limno::crawl::notes

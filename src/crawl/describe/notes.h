@@ -7,7 +7,7 @@
 #include "crawl/scan/verdict.h"
 
 // What a crawl says about layouts. Classifiers word their own notes about single files.
-namespace limno::notes {
+namespace limno::crawl::notes {
 
 Note LooseFiles();
 Note UnreachedFolder();
@@ -44,4 +44,4 @@ Note TooManyColumns();
 // For what is not data; nothing if it needs no finding. `in_table` says whether engines will read it.
 std::optional<Note> NotData(const Verdict& verdict, bool in_table);
 
-}  // namespace limno::notes
+}  // namespace limno::crawl::notes

@@ -8,7 +8,7 @@
 #include "crawl/describe/key_names.h"
 #include "crawl/describe/notes.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // The folders from below a unit's root down to one with files, without those that are passed over.
@@ -65,18 +65,19 @@ KeyedFolders AssignKeys(const Unit& unit, Rules rules, ColumnSets& sets, Finding
 
   KeyedFolders keyed;
   std::vector<Steps> steps;
-  std::set<const Classification*> files;
+  std::set<const classify::Classification*> files;
   for (Path& path : WithoutNested(std::move(paths), unit, findings)) {
     KeyedFolder& folder = keyed.folders.emplace_back(path.node);
     for (const KeyValue& step : path.steps)
-      folder.values.push_back(step.value.empty() ? std::string(kDefaultPartition) : DecodeFolderText(step.value));
+      folder.values.push_back(step.value.empty() ? std::string(catalog::kDefaultPartition)
+                                                 : DecodeFolderText(step.value));
     for (const Part& part : path.node->parts) files.insert(part.file);
     steps.push_back(std::move(path.steps));
   }
   KeyNames names = NameKeys(steps, rules, [&](const std::string& name) {
     const ColumnSet column = sets.Of({&name, 1});
-    return std::ranges::any_of(files,
-                               [&](const Classification* file) { return CountShared(sets.Of(*file), column) > 0; });
+    return std::ranges::any_of(
+        files, [&](const classify::Classification* file) { return CountShared(sets.Of(*file), column) > 0; });
   });
   for (std::size_t i = 0; i < keyed.folders.size(); ++i) keyed.folders[i].key_list = names.list_of[i];
   keyed.key_lists = std::move(names.lists);
@@ -89,7 +90,8 @@ std::vector<std::string> ValuesFor(std::span<const std::string> keys, std::span<
   std::vector<std::string> values;
   for (const std::string& key : keys) {
     const auto own = static_cast<std::size_t>(std::ranges::find(own_keys, key) - own_keys.begin());
-    values.emplace_back(own < std::min(own_keys.size(), own_values.size()) ? own_values[own] : kDefaultPartition);
+    values.emplace_back(own < std::min(own_keys.size(), own_values.size()) ? own_values[own]
+                                                                           : catalog::kDefaultPartition);
   }
   return values;
 }
@@ -103,4 +105,4 @@ void MergeKeys(std::vector<std::string>& keys, const std::vector<std::string>& m
   }
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

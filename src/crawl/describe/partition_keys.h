@@ -6,7 +6,7 @@
 #include "crawl/describe/finding_list.h"
 #include "crawl/group/group.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct KeyedFolder {
   const Node* node = nullptr;
@@ -31,4 +31,4 @@ void MergeKeys(std::vector<std::string>& keys, const std::vector<std::string>& m
 std::vector<std::string> ValuesFor(std::span<const std::string> keys, std::span<const std::string> own_keys,
                                    std::span<const std::string> own_values);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -11,7 +11,7 @@
 #include "crawl/group/common_stem.h"
 #include "crawl/group/kinds.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // A partition is offered to the largest tables only, so that a schema in every folder costs linear time.
@@ -236,7 +236,7 @@ class UnitTables {
     const auto typed =
         std::ranges::find_if(draft.pieces, [](const Piece* piece) { return !UsesOpenCsv(*piece->partition.layout); });
     table.layout = (typed != draft.pieces.end() ? *typed : draft.pieces.front())->partition.layout;
-    for (const std::string& key : draft.keys) table.keys.push_back({.name = key, .type = TypeKind::kString});
+    for (const std::string& key : draft.keys) table.keys.push_back({.name = key, .type = schema::TypeKind::kString});
     std::ranges::sort(draft.pieces);  // Back into the order of their locations.
     std::unordered_set<std::string> taken_values;
     table.partitions.reserve(draft.pieces.size());
@@ -285,4 +285,4 @@ std::vector<InferredTable> TablesOfUnit(const Unit& unit, const GroupingOptions&
   return UnitTables(unit, options, sets, layouts).Make();
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -6,10 +6,10 @@
 #include "crawl/describe/layouts.h"
 #include "crawl/group/group.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Makes one table of a unit, or more where engines could not read it as one.
 std::vector<InferredTable> TablesOfUnit(const Unit& unit, const GroupingOptions& options, ColumnSets& sets,
                                         Layouts& layouts);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 double Similarity(const ColumnSet& a, const ColumnSet& b) {
@@ -65,4 +65,4 @@ bool Agree(const Offers& a, const Offers& b) {
   });
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

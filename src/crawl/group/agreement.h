@@ -5,7 +5,7 @@
 
 #include "crawl/group/column_sets.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // The column names of one folder tree. One with unrelated files offers several, so that a stray file cannot hide
 // what it has in common with its siblings.
@@ -18,4 +18,4 @@ std::vector<std::size_t> AgreeingSiblings(std::span<const Offers> siblings);
 // Whether any two offers share over 70% of their names.
 bool Agree(const Offers& a, const Offers& b);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -9,7 +9,7 @@
 #include "crawl/group/group.h"
 #include "crawl/group/kinds.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 using Namesakes = std::vector<const Node*>;  // Folders of one name: one, or one below each of many values.
@@ -303,4 +303,4 @@ Grouping GroupAutomatically(const Tree& tree, const GroupingOptions& options, co
   return AutoRules(tree, options, pins).Group();
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -6,23 +6,23 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
-bool HasNoNames(std::span<const Field> fields) {
-  return std::ranges::all_of(fields, IsGeneratedName, &Field::name) &&
+bool HasNoNames(std::span<const schema::Field> fields) {
+  return std::ranges::all_of(fields, IsGeneratedName, &schema::Field::name) &&
          (fields.empty() || fields.front().name.ends_with('0'));
 }
 
 // Airbyte's and Debezium's envelopes; Kafka Connect may wrap the latter in `payload`.
-void CollectPayload(std::span<const Field> fields, std::vector<std::string>& names) {
-  const auto has = [&](std::string_view name) { return std::ranges::contains(fields, name, &Field::name); };
-  for (const Field& field : fields) {
-    if (field.type.kind() != TypeKind::kStruct) continue;
+void CollectPayload(std::span<const schema::Field> fields, std::vector<std::string>& names) {
+  const auto has = [&](std::string_view name) { return std::ranges::contains(fields, name, &schema::Field::name); };
+  for (const schema::Field& field : fields) {
+    if (field.type.kind() != schema::TypeKind::kStruct) continue;
     if (field.name == "payload") CollectPayload(field.type.children(), names);
     const bool is_row_image = (field.name == "before" || field.name == "after") && has("op") && has("after");
     if (field.name != "_airbyte_data" && !is_row_image) continue;
-    for (const Field& own : field.type.children()) names.push_back(own.name);
+    for (const schema::Field& own : field.type.children()) names.push_back(own.name);
   }
 }
 
@@ -58,31 +58,33 @@ bool IsSameName(std::string_view a, std::string_view b) {
   return std::ranges::equal(a | letters, b | letters);
 }
 
-bool AreAlike(const Type& a, const Type& b) {
-  return a.kind() == b.kind() || (a.is_number() && b.is_number()) || a.kind() == TypeKind::kNull ||
-         b.kind() == TypeKind::kNull;
+bool AreAlike(const schema::Type& a, const schema::Type& b) {
+  return a.kind() == b.kind() || (a.is_number() && b.is_number()) || a.kind() == schema::TypeKind::kNull ||
+         b.kind() == schema::TypeKind::kNull;
 }
 
-bool MayBeShifted(std::span<const Field> narrow, std::span<const Field> wide) {
-  return wide.size() == narrow.size() + 1 && HasNoNames(wide) && wide.front().type.kind() == TypeKind::kString &&
-         std::ranges::equal(narrow, wide.subspan(1), AreAlike, &Field::type, &Field::type);
+bool MayBeShifted(std::span<const schema::Field> narrow, std::span<const schema::Field> wide) {
+  return wide.size() == narrow.size() + 1 && HasNoNames(wide) &&
+         wide.front().type.kind() == schema::TypeKind::kString &&
+         std::ranges::equal(narrow, wide.subspan(1), AreAlike, &schema::Field::type, &schema::Field::type);
 }
 
-bool IsPrefixCompatible(std::span<const Field> a, std::span<const Field> b) {
+bool IsPrefixCompatible(std::span<const schema::Field> a, std::span<const schema::Field> b) {
   if (a.size() > b.size()) return IsPrefixCompatible(b, a);
   if (HasNoNames(a) || HasNoNames(b))
-    return !MayBeShifted(a, b) || std::ranges::equal(a, b.first(a.size()), AreAlike, &Field::type, &Field::type);
-  return std::ranges::equal(a, b.first(a.size()), [](const Field& x, const Field& y) {
+    return !MayBeShifted(a, b) ||
+           std::ranges::equal(a, b.first(a.size()), AreAlike, &schema::Field::type, &schema::Field::type);
+  return std::ranges::equal(a, b.first(a.size()), [](const schema::Field& x, const schema::Field& y) {
     // A blank header cell goes with any real name, but col1 and col2 in two headers are two columns.
     return IsSameName(x.name, y.name) || IsGeneratedName(x.name) != IsGeneratedName(y.name);
   });
 }
 
-const ColumnSet& ColumnSets::Of(const Classification& file) {
+const ColumnSet& ColumnSets::Of(const classify::Classification& file) {
   const auto [set, is_new] = sets_.try_emplace(&file);
   if (is_new) {
     std::vector<std::string> names;
-    for (const Field& column : file.columns) names.push_back(column.name);
+    for (const schema::Field& column : file.columns) names.push_back(column.name);
     set->second = Of(names);
   }
   return set->second;
@@ -96,7 +98,7 @@ ColumnSet ColumnSets::Of(std::span<const std::string> names) {
   return OfExactly(chosen);
 }
 
-ColumnSet ColumnSets::OfPayload(const Classification& file) {
+ColumnSet ColumnSets::OfPayload(const classify::Classification& file) {
   std::vector<std::string> names;
   CollectPayload(file.columns, names);
   return Of(names);
@@ -110,4 +112,4 @@ ColumnSet ColumnSets::OfExactly(std::span<const std::string> texts) {
   return set;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

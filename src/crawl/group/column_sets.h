@@ -8,7 +8,7 @@
 
 #include "classify/classification.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Column names as sorted numbers, so that comparing schemas is cheap.
 using ColumnSet = std::vector<std::uint32_t>;
@@ -27,30 +27,30 @@ bool IsGeneratedName(std::string_view name);
 bool IsSameName(std::string_view a, std::string_view b);
 
 // Whether text of the two types could be one column's.
-bool AreAlike(const Type& a, const Type& b);
+bool AreAlike(const schema::Type& a, const schema::Type& b);
 
 // Whether two lists that are read by position can share a table: one starts the other, generated names aside.
-bool IsPrefixCompatible(std::span<const Field> a, std::span<const Field> b);
+bool IsPrefixCompatible(std::span<const schema::Field> a, std::span<const schema::Field> b);
 
 // Whether `wide` could be `narrow` behind one more column of text, as a change file is beside its table's first load.
-bool MayBeShifted(std::span<const Field> narrow, std::span<const Field> wide);
+bool MayBeShifted(std::span<const schema::Field> narrow, std::span<const schema::Field> wide);
 
 class ColumnSets {
  public:
   // In any case, and without generated names.
-  const ColumnSet& Of(const Classification& file);
+  const ColumnSet& Of(const classify::Classification& file);
   ColumnSet Of(std::span<const std::string> names);
 
   // The fields of the source's own row, where a replication tool has wrapped it in columns that all its tables share;
   // otherwise none.
-  ColumnSet OfPayload(const Classification& file);
+  ColumnSet OfPayload(const classify::Classification& file);
 
   // Of any texts, as they are.
   ColumnSet OfExactly(std::span<const std::string> texts);
 
  private:
   std::unordered_map<std::string, std::uint32_t> numbers_;
-  std::unordered_map<const Classification*, ColumnSet> sets_;
+  std::unordered_map<const classify::Classification*, ColumnSet> sets_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawl {
 
 std::string CommonStem(std::span<const std::string_view> files) {
   const auto stem_of = [](std::string_view file) { return file.substr(0, file.find('.', 1)); };
@@ -17,4 +17,4 @@ std::string CommonStem(std::span<const std::string_view> files) {
   return std::string(common.empty() ? first : common);
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace limno {
+namespace limno::crawl {
 
 // What the names of files share, without their extensions and numbering: orders_1.csv and orders_2.csv give orders.
 std::string CommonStem(std::span<const std::string_view> files);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 bool IsMonthName(std::string_view text) {
@@ -145,4 +145,4 @@ std::string_view KeyNameFromShape(std::span<const std::string_view> values, std:
   return (previous_key == "day" || previous_key == "dt" || previous_key == "date") && all_in(0, 23) ? "hour" : "";
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace limno {
+namespace limno::crawl {
 
 struct KeyValue {
   std::string_view key;
@@ -40,4 +40,4 @@ constexpr std::string_view kGeneratedKeyPrefix = "partition_";
 // The name that the shape of a bare key's values tells (year, month, day, hour, dt), given the key before it; or empty.
 std::string_view KeyNameFromShape(std::span<const std::string_view> values, std::string_view previous_key);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -7,7 +7,7 @@
 #include "crawl/group/folder_names.h"
 #include "crawl/group/group.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 constexpr std::size_t kMaxClusters = 5;
@@ -163,13 +163,14 @@ class GlueRules {
 
   // Files as Glue sees them: the header of an all-text file is data to it, and dates in text are strings.
   Member MemberOf(const Node& node, const Part& part) {
-    const Classification& file = part.group->verdict->classification;
-    const bool has_header = file.dialect && file.dialect->header == Header::kPresent;
+    const classify::Classification& file = part.group->verdict->classification;
+    const bool has_header = file.dialect && file.dialect->header == classify::Header::kPresent;
     const auto [columns, is_new] = columns_.try_emplace(&file);
     if (is_new) {
       std::vector<std::string> typed_names;
-      for (const Field& column : file.columns) {
-        const bool is_time = column.type.kind() == TypeKind::kDate || column.type.kind() == TypeKind::kTimestamp;
+      for (const schema::Field& column : file.columns) {
+        const bool is_time =
+            column.type.kind() == schema::TypeKind::kDate || column.type.kind() == schema::TypeKind::kTimestamp;
         const std::string name =
             file.dialect && !has_header ? std::to_string(typed_names.size()) : ToLower(column.name);
         typed_names.push_back(name + ':' + (is_time && !file.self_describing ? "string" : column.type.ToString()));
@@ -179,7 +180,7 @@ class GlueRules {
     return {.node = &node,
             .part = &part,
             .build = {.format = file.format,
-                      .compression = std::string(CompressionName(file.compression)),
+                      .compression = std::string(objects::CompressionName(file.compression)),
                       .delimiter = file.dialect ? file.dialect->delimiter : "",
                       .has_header = has_header},
             .clusters = {{columns->second, part.files()}},
@@ -196,7 +197,7 @@ class GlueRules {
 
   const Tree& tree_;
   const GroupingOptions& options_;
-  std::unordered_map<const Classification*, ColumnSet> columns_;
+  std::unordered_map<const classify::Classification*, ColumnSet> columns_;
   Grouping grouping_;
 };
 
@@ -204,4 +205,4 @@ class GlueRules {
 
 Grouping GroupAsGlue(const Tree& tree, const GroupingOptions& options) { return GlueRules(tree, options).Group(); }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -8,7 +8,7 @@
 
 #include "crawl/group/tree.h"
 
-namespace limno {
+namespace limno::crawl {
 
 enum class Rules : std::uint8_t { kAuto, kGlue };
 
@@ -66,4 +66,4 @@ inline Grouping Group(const Tree& tree, const GroupingOptions& options, const Pi
   return options.rules == Rules::kGlue ? GroupAsGlue(tree, options) : GroupAutomatically(tree, options, pins);
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

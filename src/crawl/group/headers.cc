@@ -6,7 +6,7 @@
 
 #include "base/digest.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 struct Decision {
@@ -15,15 +15,15 @@ struct Decision {
   std::string_view reason;
 };
 
-bool IsDoubtful(const Dialect& dialect) {
-  return dialect.header == Header::kLikely || dialect.header == Header::kUnlikely;
+bool IsDoubtful(const classify::Dialect& dialect) {
+  return dialect.header == classify::Header::kLikely || dialect.header == classify::Header::kUnlikely;
 }
 
 // The first row as names: for a file in doubt its candidates, and otherwise its header, if it has one.
-std::vector<std::string_view> Names(const Classification& file) {
+std::vector<std::string_view> Names(const classify::Classification& file) {
   std::vector<std::string_view> names(file.dialect->first_row.begin(), file.dialect->first_row.end());
-  if (file.dialect->header == Header::kPresent) {
-    for (const Field& column : file.columns) names.emplace_back(column.name);
+  if (file.dialect->header == classify::Header::kPresent) {
+    for (const schema::Field& column : file.columns) names.emplace_back(column.name);
   }
   return names;
 }
@@ -43,32 +43,32 @@ std::string_view FamilyOf(const Node* node) {
 class Evidence {
  public:
   void Add(const Node& node, const Part& part) {
-    const Header header = part.file->dialect->header;
+    const classify::Header header = part.file->dialect->header;
     // A certain header counts as much as a line that repeats.
-    const std::uint64_t weight = header == Header::kPresent ? 2 * part.files() : part.files();
-    if (header != Header::kAbsent) files_by_row_[RowOf(*part.file)] += weight;
+    const std::uint64_t weight = header == classify::Header::kPresent ? 2 * part.files() : part.files();
+    if (header != classify::Header::kAbsent) files_by_row_[RowOf(*part.file)] += weight;
     members_.emplace_back(&node, part.file);
   }
 
   void Finish() {
-    std::set<std::pair<std::string_view, const Classification*>> seen;
+    std::set<std::pair<std::string_view, const classify::Classification*>> seen;
     for (const auto& [node, file] : members_) {
-      if (file->dialect->header == Header::kAbsent || !seen.emplace(FamilyOf(node), file).second) continue;
+      if (file->dialect->header == classify::Header::kAbsent || !seen.emplace(FamilyOf(node), file).second) continue;
       Family& family = families_[{FamilyOf(node), file->columns.size()}];
       const bool is_header = files_by_row_[RowOf(*file)] > 1;
       family.has_header = family.has_header || is_header;
-      if (!is_header && file->dialect->header == Header::kLikely) family.folders_with_guesses.insert(node);
+      if (!is_header && file->dialect->header == classify::Header::kLikely) family.folders_with_guesses.insert(node);
       if (!is_header) continue;
       for (const std::string_view name : Names(*file)) header_names_.emplace(FamilyOf(node), name);
     }
   }
 
-  Decision Decide(const Node& node, const Classification& file) {
+  Decision Decide(const Node& node, const classify::Classification& file) {
     if (files_by_row_[RowOf(file)] > 1) return {true, false, "the same line starts several files"};
     const auto is_known = [&](std::string_view name) { return header_names_.contains({FamilyOf(&node), name}); };
     const auto known = static_cast<std::size_t>(std::ranges::count_if(file.dialect->first_row, is_known));
     if (2 * known >= file.columns.size()) return {true, false, "it repeats names from the headers of sibling files"};
-    const bool is_likely = file.dialect->header == Header::kLikely;
+    const bool is_likely = file.dialect->header == classify::Header::kLikely;
     const Family& family = families_[{FamilyOf(&node), file.columns.size()}];
     // Beside a file of the same width in one plain folder, it may well be the header of another table.
     if (family.has_header && (node.is_value || !is_likely)) {
@@ -86,28 +86,28 @@ class Evidence {
     std::set<const Node*> folders_with_guesses;
   };
 
-  std::uint64_t RowOf(const Classification& file) {
+  std::uint64_t RowOf(const classify::Classification& file) {
     const auto [row, is_new] = rows_.try_emplace(&file);
     if (is_new) row->second = HashOf(Names(file));
     return row->second;
   }
 
-  std::vector<std::pair<const Node*, const Classification*>> members_;
-  std::unordered_map<const Classification*, std::uint64_t> rows_;
+  std::vector<std::pair<const Node*, const classify::Classification*>> members_;
+  std::unordered_map<const classify::Classification*, std::uint64_t> rows_;
   std::unordered_map<std::uint64_t, std::uint64_t> files_by_row_;
   std::map<std::pair<std::string_view, std::size_t>, Family> families_;  // By name and width.
   std::set<std::pair<std::string_view, std::string_view>> header_names_;
 };
 
-Classification Settled(Classification file, const Decision& decision) {
-  Dialect& dialect = *file.dialect;
+classify::Classification Settled(classify::Classification file, const Decision& decision) {
+  classify::Dialect& dialect = *file.dialect;
   for (std::size_t i = 0; i < file.columns.size(); ++i) {
-    Field& column = file.columns[i];
+    schema::Field& column = file.columns[i];
     column.name = decision.is_header && i < dialect.first_row.size() ? dialect.first_row[i] : fmt::format("col{}", i);
-    if (!decision.is_header && column.type.kind() == TypeKind::kNull) column.type = TypeKind::kString;
+    if (!decision.is_header && column.type.kind() == schema::TypeKind::kNull) column.type = schema::TypeKind::kString;
   }
   dialect.header_lines = decision.is_header ? std::max(dialect.header_lines, 1U) : 0;
-  dialect.header = decision.is_header ? Header::kPresent : Header::kAbsent;
+  dialect.header = decision.is_header ? classify::Header::kPresent : classify::Header::kAbsent;
   dialect.first_row.clear();
   if (decision.is_guess) {
     file.notes.push_back(
@@ -124,7 +124,7 @@ Classification Settled(Classification file, const Decision& decision) {
 
 }  // namespace
 
-void SettleHeaders(std::deque<Node>& nodes, std::deque<Classification>& settled) {
+void SettleHeaders(std::deque<Node>& nodes, std::deque<classify::Classification>& settled) {
   Evidence evidence;
   std::vector<std::pair<Node*, Part*>> doubtful;
   for (Node& node : nodes) {
@@ -132,21 +132,21 @@ void SettleHeaders(std::deque<Node>& nodes, std::deque<Classification>& settled)
       if (!part.file->dialect) continue;
       evidence.Add(node, part);
       if (IsDoubtful(*part.file->dialect)) doubtful.emplace_back(&node, &part);
-      part.header_reason = part.file->dialect->header == Header::kPresent
+      part.header_reason = part.file->dialect->header == classify::Header::kPresent
                                ? "its cells are names, above values of other types or as a classifier says"
                                : "its cells are values like those below them, or a classifier says so";
     }
   }
   if (doubtful.empty()) return;
   evidence.Finish();
-  std::map<std::tuple<const Classification*, bool, bool>, const Classification*> made;
+  std::map<std::tuple<const classify::Classification*, bool, bool>, const classify::Classification*> made;
   for (const auto& [node, part] : doubtful) {
     const Decision decision = evidence.Decide(*node, *part->file);
-    const Classification*& file = made[{part->file, decision.is_header, decision.is_guess}];
+    const classify::Classification*& file = made[{part->file, decision.is_header, decision.is_guess}];
     if (file == nullptr) file = &settled.emplace_back(Settled(*part->file, decision));
     part->file = file;
     part->header_reason = decision.reason;
   }
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

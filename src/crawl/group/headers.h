@@ -4,10 +4,10 @@
 
 #include "crawl/group/tree.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Decides, from their siblings, whether the first rows of all-text delimited files are headers, and gives every
 // delimited part its reason. The classifications that this makes are kept in `settled`.
-void SettleHeaders(std::deque<Node>& nodes, std::deque<Classification>& settled);
+void SettleHeaders(std::deque<Node>& nodes, std::deque<classify::Classification>& settled);
 
-}  // namespace limno
+}  // namespace limno::crawl

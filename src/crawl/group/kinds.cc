@@ -4,15 +4,15 @@
 #include <map>
 #include <numeric>
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // A file is compared with the most common kinds only, so that a schema in every file costs linear time.
 constexpr std::size_t kMaxCompared = 64;
 
 // Without names, only the width and the types speak.
-bool HasSameShape(const Classification& a, const Classification& b) {
-  if (a.binding != Binding::kByPosition || b.binding != Binding::kByPosition) return false;
+bool HasSameShape(const classify::Classification& a, const classify::Classification& b) {
+  if (a.binding != classify::Binding::kByPosition || b.binding != classify::Binding::kByPosition) return false;
   if (MayBeShifted(a.columns, b.columns) || MayBeShifted(b.columns, a.columns)) return true;
   std::size_t alike = 0;
   for (std::size_t i = 0; i < std::min(a.columns.size(), b.columns.size()); ++i) {
@@ -22,15 +22,15 @@ bool HasSameShape(const Classification& a, const Classification& b) {
   return a.columns.size() == b.columns.size() ? 2 * alike >= widest : 2 * alike > widest;
 }
 
-bool AreRelated(const Classification& a, const Classification& b, ColumnSets& sets) {
+bool AreRelated(const classify::Classification& a, const classify::Classification& b, ColumnSets& sets) {
   const ColumnSet& x = sets.Of(a);
   const ColumnSet& y = sets.Of(b);
 
   if (x.empty() || y.empty()) return HasSameShape(a, b);
   const std::size_t shared = CountShared(x, y);
-  if (a.binding == Binding::kByPosition && b.binding == Binding::kByPosition) {
+  if (a.binding == classify::Binding::kByPosition && b.binding == classify::Binding::kByPosition) {
     // A few names that changed over the same types are one dataset's new header.
-    const auto kind = [](const Field& column) { return column.type.kind(); };
+    const auto kind = [](const schema::Field& column) { return column.type.kind(); };
     const bool is_renamed = 2 * shared > x.size() && std::ranges::equal(a.columns, b.columns, {}, kind, kind);
     return shared > 0 &&
            (is_renamed || IsPrefixCompatible(a.columns, b.columns) || IsMost(shared, std::max(x.size(), y.size())));
@@ -41,7 +41,7 @@ bool AreRelated(const Classification& a, const Classification& b, ColumnSets& se
 }  // namespace
 
 Kinds::Kinds(std::span<const Node* const> folders, ColumnSets& sets, bool combine) {
-  std::vector<std::pair<const Classification*, std::uint64_t>> members;
+  std::vector<std::pair<const classify::Classification*, std::uint64_t>> members;
   for (const Node* folder : folders) {
     for (const Part& part : folder->parts) {
       const auto [index, is_new] = kind_of_.try_emplace(part.file, members.size());
@@ -81,4 +81,4 @@ Kinds::Kinds(std::span<const Node* const> folders, ColumnSets& sets, bool combin
   for (auto& [file, index] : kind_of_) index = rank[index];
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -6,14 +6,14 @@
 
 #include "crawl/group/tree.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Sorts files into kinds: those whose schemas are related enough to be one dataset.
 class Kinds {
  public:
   struct Kind {
-    const Classification* leader = nullptr;  // Its most common member.
-    ColumnSet columns;                       // Of all its members.
+    const classify::Classification* leader = nullptr;  // Its most common member.
+    ColumnSet columns;                                 // Of all its members.
     std::uint64_t files = 0;
   };
 
@@ -26,7 +26,7 @@ class Kinds {
 
  private:
   std::vector<Kind> kinds_;
-  std::unordered_map<const Classification*, std::size_t> kind_of_;
+  std::unordered_map<const classify::Classification*, std::size_t> kind_of_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/group/headers.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // A name with a serial number is a value only where all its siblings count along: beside customers_20240501,
@@ -105,4 +105,4 @@ const Node* Tree::Find(std::string_view url) const {
   return found == by_url_.end() ? nullptr : found->second;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -8,15 +8,15 @@
 #include "crawl/group/column_sets.h"
 #include "crawl/scan/scan.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // The data files of one folder that are alike.
 struct Part {
   const FolderSummary* folder = nullptr;
   const FileGroup* group = nullptr;
-  const Classification* file = nullptr;  // The verdict's, with any doubt about its header settled.
-  std::string_view header_reason;        // Why the first row is, or is not, taken as a header.
-  bool gives_columns = true;             // False if its folder is read in a way that does not fit it.
+  const classify::Classification* file = nullptr;  // The verdict's, with any doubt about its header settled.
+  std::string_view header_reason;                  // Why the first row is, or is not, taken as a header.
+  bool gives_columns = true;                       // False if its folder is read in a way that does not fit it.
 
   [[nodiscard]] std::uint64_t files() const { return group->totals.files; }
 };
@@ -58,8 +58,8 @@ class Tree {
   const Survey& survey_;
   std::deque<Node> nodes_;
   std::unordered_map<std::string_view, Node*> by_url_;
-  std::deque<Classification> settled_;
+  std::deque<classify::Classification> settled_;
   mutable ColumnSets column_sets_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

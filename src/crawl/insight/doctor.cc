@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/insight/lake.h"
 #include "crawl/scan/glob.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 constexpr std::size_t kMaxListed = 20;
@@ -136,4 +136,4 @@ Json Diagnose(const Survey& survey, GroupingOptions options) {
                       {"findings", std::move(findings)}};
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/describe/type_conflicts.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // Groups of files under labels, counted and with examples as findings are.
@@ -30,15 +30,16 @@ class Tally {
 
 Json Files(const Finding& entry) { return Json::Object{{"count", entry.file_count}, {"examples", entry.examples}}; }
 
-std::string HeaderVerdict(const Dialect& dialect) {
+std::string HeaderVerdict(const classify::Dialect& dialect) {
   const std::string titles =
       dialect.title_lines > 0 ? fmt::format(", below {}", Counted(dialect.title_lines, "title line")) : "";
-  return (dialect.header == Header::kPresent ? "the first row is a header" : "the first row is data") + titles;
+  return (dialect.header == classify::Header::kPresent ? "the first row is a header" : "the first row is data") +
+         titles;
 }
 
 Json ColumnSources(const InferredTable& table) {
   Tally tally;
-  VisitFieldTypes(table, [&](const std::string& path, const Type& type, const Part& part) {
+  VisitFieldTypes(table, [&](const std::string& path, const schema::Type& type, const Part& part) {
     tally.Add(path, type.ToString(), part);
   });
   std::map<std::string, Json> by_column;
@@ -46,13 +47,13 @@ Json ColumnSources(const InferredTable& table) {
     by_column[entry.note.code].Append(Json::Object{{"type", entry.note.cause}, {"files", Files(entry)}});
   }
   Json::Array columns;
-  for (const Field& column : table.columns) {
+  for (const schema::Field& column : table.columns) {
     const auto mapped = table.name_mappings.find("mapping." + column.name);
     std::string source = mapped != table.name_mappings.end() ? ToLower(mapped->second) : column.name;
     if (!by_column.contains(source) && source.ends_with("_in_file")) source.resize(source.rfind("_in_file"));
     Json& shown = columns.emplace_back(
         Json::Object{{"name", column.name}, {"type", column.type.ToString()}, {"sources", by_column[source].items()}});
-    if (column.inferred.kind() != TypeKind::kNull) shown.Set("inferred_type", column.inferred.ToString());
+    if (column.inferred.kind() != schema::TypeKind::kNull) shown.Set("inferred_type", column.inferred.ToString());
   }
   return columns;
 }
@@ -124,12 +125,12 @@ void SayFile(const Lake& lake, const FolderSummary& folder, const FileEntry& fil
   const std::vector<Part>& parts = lake.description().tree->Find(folder.url())->parts;
   const Part& part = *std::ranges::find(parts, &verdict, [](const Part& it) { return it.group->verdict; });
   explanation.Set("classification", part.file->format);
-  explanation.Set("compression", CompressionName(part.file->compression));
+  explanation.Set("compression", objects::CompressionName(part.file->compression));
   if (part.file->dialect) {
     explanation.Set("delimiter", part.file->dialect->delimiter);
     explanation.At("reasons").Append(fmt::format("{}: {}", HeaderVerdict(*part.file->dialect), part.header_reason));
   }
-  for (const Field& column : part.file->columns) {
+  for (const schema::Field& column : part.file->columns) {
     explanation.At("columns").Append(Json::Object{{"name", column.name}, {"type", column.type.ToString()}});
   }
 }
@@ -173,7 +174,7 @@ Result<Json> ExplainTable(const Lake& lake, std::string_view name) {
     if (lake.NameOf(i) != name) continue;
     const InferredTable& table = lake.description().tables[i];
     std::vector<std::string> keys;
-    for (const Field& key : table.keys) keys.push_back(key.name);
+    for (const schema::Field& key : table.keys) keys.push_back(key.name);
     return Json::Object{
         {"database", lake.scope().database},
         {"table", name},
@@ -226,4 +227,4 @@ Result<Json> ExplainPath(const Lake& lake, const std::string& url) {
   return explanation;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,7 +2,7 @@
 
 #include "crawl/insight/lake.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Why a table starts where it does, which files gave each column its type, why lines were taken as headers, and why
 // files were left out. docs/cli.md describes the documents.
@@ -11,4 +11,4 @@ Result<Json> ExplainTable(const Lake& lake, std::string_view name);
 // What became of a file or folder, and why.
 Result<Json> ExplainPath(const Lake& lake, const std::string& url);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "objects/location.h"
+#include "base/location.h"
 
-namespace limno {
+namespace limno::crawl {
 
 Lake::Lake(Scope scope, Survey survey, std::vector<ExistingTable> existing)
     : scope_(std::move(scope)),
@@ -27,10 +27,10 @@ Lake::Lake(Scope scope, Survey survey, std::vector<ExistingTable> existing)
   findings_ = FoldFindings(std::move(findings_));
 }
 
-Result<std::unique_ptr<Lake>> Lake::Recall(Client& catalog, const Scope& scope) {
+Result<std::unique_ptr<Lake>> Lake::Recall(glue::Client& catalog, const Scope& scope) {
   std::optional<Survey> survey;
-  TRY(catalog.Transact(Access::kRead, [&](Client&, Transaction& notes) -> Result<> {
-    survey = TRY(limno::Recall(notes, scope));
+  TRY(catalog.Transact(catalog::Access::kRead, [&](glue::Client&, catalog::Transaction& notes) -> Result<> {
+    survey = TRY(crawl::Recall(notes, scope));
     return {};
   }));
   if (!survey)
@@ -51,9 +51,9 @@ const Lake::Place* Lake::PlaceOf(const FolderSummary& folder, const Verdict* ver
   return place == places->second.end() ? nullptr : &*place;
 }
 
-Result<std::vector<Scope>> RememberedScopes(Client& catalog) {
+Result<std::vector<Scope>> RememberedScopes(glue::Client& catalog) {
   std::vector<Scope> scopes;
-  TRY(catalog.Transact(Access::kRead, [&](Client&, Transaction& notes) -> Result<> {
+  TRY(catalog.Transact(catalog::Access::kRead, [&](glue::Client&, catalog::Transaction& notes) -> Result<> {
     scopes = TRY(ListScopes(notes));
     return {};
   }));
@@ -72,4 +72,4 @@ const Scope* ScopeHolding(std::span<const Scope> scopes, std::string_view url, s
   return nearest;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -3,12 +3,12 @@
 #include <memory>
 #include <unordered_map>
 
-#include "catalog/client.h"
 #include "crawl/describe/describe.h"
 #include "crawl/memory.h"
 #include "crawl/plan/naming.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // A crawl stopped before it plans: a survey with its tables, their names and all findings.
 class Lake {
@@ -17,7 +17,7 @@ class Lake {
   Lake(const Lake&) = delete;
 
   // From the last crawl's memory, without listing anything.
-  static Result<std::unique_ptr<Lake>> Recall(Client& catalog, const Scope& scope);
+  static Result<std::unique_ptr<Lake>> Recall(glue::Client& catalog, const Scope& scope);
 
   struct Place {
     std::size_t table = 0;
@@ -45,9 +45,9 @@ class Lake {
 };
 
 // The scopes of earlier crawls, the most recently begun last.
-Result<std::vector<Scope>> RememberedScopes(Client& catalog);
+Result<std::vector<Scope>> RememberedScopes(glue::Client& catalog);
 
 // Of those whose target holds `url`, the one nearest to it. An empty `database` stands for any.
 const Scope* ScopeHolding(std::span<const Scope> scopes, std::string_view url, std::string_view database);
 
-}  // namespace limno
+}  // namespace limno::crawl

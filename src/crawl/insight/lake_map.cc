@@ -7,7 +7,7 @@
 #include "crawl/describe/notes.h"
 #include "crawl/scan/glob.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 struct Entry {
@@ -144,4 +144,4 @@ Json MapFolder(const Lake& lake, const std::string& folder, const MapPage& page)
   return map;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

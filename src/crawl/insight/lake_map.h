@@ -2,7 +2,7 @@
 
 #include "crawl/insight/lake.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct MapPage {
   std::string_view after;  // The `next` of the page before.
@@ -14,4 +14,4 @@ struct MapPage {
 // ignored or odd in it. If there are more, `next` says where to go on.
 Json MapFolder(const Lake& lake, const std::string& folder, const MapPage& page);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -4,7 +4,7 @@
 
 #include "crawl/plan/definitions.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 void DescribeListChanges(const Json& before, const Json& after, std::string_view noun,
@@ -47,4 +47,4 @@ std::vector<std::string> DescribeChanges(const Json& before, const Json& after) 
   return changes;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -5,9 +5,9 @@
 
 #include "base/json.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // What differs between two definitions of a table, in words, but for the counts.
 std::vector<std::string> DescribeChanges(const Json& before, const Json& after);
 
-}  // namespace limno
+}  // namespace limno::crawl

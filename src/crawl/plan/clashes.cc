@@ -8,7 +8,7 @@
 #include "schema/conversion.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 void Report(InferredTable& table, std::string cause, const char* effect, Severity severity = Severity::kWarning) {
@@ -31,17 +31,17 @@ void ReportClashes(const Json& merged, const Json& inferred, const Sources& sour
                        storage["SerdeInfo"]["SerializationLibrary"].text(), serde.text()),
            "queries may fail or misread values");
   }
-  const bool is_by_position = table.layout->binding == Binding::kByPosition && !table.is_registered;
+  const bool is_by_position = table.layout->binding == classify::Binding::kByPosition && !table.is_registered;
   std::unordered_map<std::string_view, std::size_t> places;
   for (std::size_t i = 0; is_by_position && i < table.columns.size(); ++i) {
     if (!IsGeneratedName(table.columns[i].name)) places.emplace(table.columns[i].name, i);
   }
   for (std::size_t i = 0; i < sources.size(); ++i) {
     if (!sources[i]) continue;
-    const Field& data = table.columns[*sources[i]];
+    const schema::Field& data = table.columns[*sources[i]];
     const std::string& name = storage["Columns"].items()[i]["Name"].text();
     const bool is_mapped = static_cast<bool>(storage["SerdeInfo"]["Parameters"]["mapping." + name]);
-    if (table.binding == Binding::kByName && name != data.name && !is_mapped && !table.is_registered) {
+    if (table.binding == classify::Binding::kByName && name != data.name && !is_mapped && !table.is_registered) {
       Report(table, fmt::format("the column {} is called {} in the files, which are read by name", name, data.name),
              "queries return NULL for it");
     }
@@ -53,13 +53,13 @@ void ReportClashes(const Json& merged, const Json& inferred, const Sources& sour
                       name, i + 1, place + 1),
           "queries return values in the wrong columns", Severity::kError);
     }
-    const auto declared = ParseType(storage["Columns"].items()[i]["Type"].text());
+    const auto declared = schema::ParseType(storage["Columns"].items()[i]["Type"].text());
     if (!declared || declared->ToString() == data.type.ToString()) continue;
-    const bool fits = !table.layout->self_describing
-                          ? IsParsableAs(data.type, *declared) ||
-                                (data.inferred.kind() != TypeKind::kNull && IsParsableAs(data.inferred, *declared))
-                      : table.keys.empty() ? IsReadableAs(data.type, *declared)
-                                           : IsCoercible(data.type, *declared);
+    const bool fits = !table.layout->self_describing ? schema::IsParsableAs(data.type, *declared) ||
+                                                           (data.inferred.kind() != schema::TypeKind::kNull &&
+                                                            schema::IsParsableAs(data.inferred, *declared))
+                      : table.keys.empty()           ? schema::IsReadableAs(data.type, *declared)
+                                                     : IsCoercible(data.type, *declared);
     if (!fits) {
       Report(table,
              fmt::format("the column {} is declared as {}, but the files hold {}", name, declared->ToString(),
@@ -70,7 +70,7 @@ void ReportClashes(const Json& merged, const Json& inferred, const Sources& sour
 }
 
 void ReportTakenPlaces(const Json& merged, const Sources& sources, std::size_t known, InferredTable& table) {
-  for (std::size_t i = known; table.binding == Binding::kByPosition && i < sources.size(); ++i) {
+  for (std::size_t i = known; table.binding == classify::Binding::kByPosition && i < sources.size(); ++i) {
     const std::string& name = merged["StorageDescriptor"]["Columns"].items()[i]["Name"].text();
     if (!sources[i] || *sources[i] < known) continue;
     const std::string& in_files = table.columns[*sources[i]].name;
@@ -93,4 +93,4 @@ void ReportKeys(const Json& merged, const Sources& key_sources, bool is_adopted,
   }
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

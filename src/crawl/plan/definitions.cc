@@ -7,16 +7,17 @@
 #include "classify/hive_classes.h"
 #include "crawl/describe/layouts.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 Json ToJson(const Parameters& parameters) { return Json::Object(parameters.begin(), parameters.end()); }
 
-Json ColumnsOf(const Schema& columns, std::span<const Parameters> own_parameters = {}) {
+Json ColumnsOf(const schema::Schema& columns, std::span<const Parameters> own_parameters = {}) {
   Json::Array list;
-  for (const Field& field : columns) {
+  for (const schema::Field& field : columns) {
     Parameters parameters = list.size() < own_parameters.size() ? own_parameters[list.size()] : Parameters();
-    if (field.inferred.kind() != TypeKind::kNull) parameters.emplace(kInferredTypeParameter, field.inferred.ToString());
+    if (field.inferred.kind() != schema::TypeKind::kNull)
+      parameters.emplace(kInferredTypeParameter, field.inferred.ToString());
     Json& column = list.emplace_back(Json::Object{{"Name", field.name}, {"Type", field.type.ToString()}});
     if (!field.comment.empty()) column.Set("Comment", Truncate(Printable(field.comment), 255));
     if (!parameters.empty()) column.Set("Parameters", ToJson(parameters));
@@ -24,12 +25,12 @@ Json ColumnsOf(const Schema& columns, std::span<const Parameters> own_parameters
   return list;
 }
 
-Parameters FormatParameters(const Classification& layout) {
+Parameters FormatParameters(const classify::Classification& layout) {
   Parameters parameters = layout.storage.table_parameters;
   parameters.emplace("classification", layout.format);
-  parameters.emplace("compressionType", CompressionName(layout.compression));
+  parameters.emplace("compressionType", objects::CompressionName(layout.compression));
   parameters.emplace("typeOfData", "file");
-  for (const std::string_view name : {kSkipHeaderLines, kSkipFooterLines}) {
+  for (const std::string_view name : {classify::kSkipHeaderLines, classify::kSkipFooterLines}) {
     const auto lines = layout.storage.serde_parameters.find(name);
     if (lines != layout.storage.serde_parameters.end()) parameters.insert(*lines);
   }
@@ -39,8 +40,8 @@ Parameters FormatParameters(const Classification& layout) {
 // A table's parameter overrides its partitions' settings, so one that varies must stay out.
 Parameters CommonParameters(const InferredTable& table) {
   Parameters common = FormatParameters(*table.layout);
-  std::set<const Classification*> seen = {table.layout};
-  std::vector<const Classification*> layouts = {table.layout};
+  std::set<const classify::Classification*> seen = {table.layout};
+  std::vector<const classify::Classification*> layouts = {table.layout};
   for (const InferredPartition& partition : table.partitions) {
     if (!seen.insert(partition.layout).second) continue;
     layouts.push_back(partition.layout);
@@ -52,7 +53,8 @@ Parameters CommonParameters(const InferredTable& table) {
     });
   }
   // The exception is the schema that Avro is read with, which must have the fields of all partitions.
-  if (const auto schema = CommonAvroSchema(layouts)) common.insert_or_assign(std::string(kAvroSchemaLiteral), *schema);
+  if (const auto schema = CommonAvroSchema(layouts))
+    common.insert_or_assign(std::string(classify::kAvroSchemaLiteral), *schema);
   return common;
 }
 
@@ -76,17 +78,17 @@ bool IsCount(std::string_view parameter) {
          parameter == "averageRecordSize";
 }
 
-Json StorageOf(const Classification& layout, const InferredTable& table) {
-  const Storage& storage = layout.storage;
+Json StorageOf(const classify::Classification& layout, const InferredTable& table) {
+  const classify::Storage& storage = layout.storage;
   Json descriptor;
   if (!storage.input_format.empty()) descriptor.Set("InputFormat", storage.input_format);
   if (!storage.output_format.empty()) descriptor.Set("OutputFormat", storage.output_format);
-  descriptor.Set("Compressed", layout.compression != Compression::kNone);
+  descriptor.Set("Compressed", layout.compression != objects::Compression::kNone);
   descriptor.Set("NumberOfBuckets", -1);
   if (!storage.serde.empty()) descriptor.At("SerdeInfo").Set("SerializationLibrary", storage.serde);
   if (!storage.serde.empty() || !storage.serde_parameters.empty()) {
     Parameters settings = storage.serde_parameters;
-    if (storage.serde == kJsonSerde) settings.insert_range(table.name_mappings);
+    if (storage.serde == classify::kJsonSerde) settings.insert_range(table.name_mappings);
     descriptor.At("SerdeInfo").Set("Parameters", ToJson(settings));
   }
   descriptor.Set("BucketColumns", Json::Array{});
@@ -118,8 +120,10 @@ Json TableDefinition(const InferredTable& table, const std::string& name, const 
   descriptor.Set("Location",
                  table.location.substr(0, table.location.size() - (table.layout->format == "hudi" ? 1 : 0)));
   descriptor.Set("Parameters", parameters);
-  if (parameters[kAvroSchemaLiteral])
-    descriptor.At("SerdeInfo").At("Parameters").Set(kAvroSchemaLiteral, parameters[kAvroSchemaLiteral]);
+  if (parameters[classify::kAvroSchemaLiteral])
+    descriptor.At("SerdeInfo")
+        .At("Parameters")
+        .Set(classify::kAvroSchemaLiteral, parameters[classify::kAvroSchemaLiteral]);
   Json definition = Json::Object{{"Name", name}, {"Owner", "owner"}, {"Retention", 0}, {"TableType", "EXTERNAL_TABLE"}};
   definition.Set("StorageDescriptor", std::move(descriptor));
   definition.Set("PartitionKeys", ColumnsOf(table.keys));
@@ -127,4 +131,4 @@ Json TableDefinition(const InferredTable& table, const std::string& name, const 
   return definition;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -8,7 +8,7 @@
 #include "schema/merge.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // For each column of `from`, its counterpart in `to`: the one of its name or, failing that, the free one in its place.
@@ -28,8 +28,8 @@ Sources Pair(const Json& from, const Json& to, bool also_by_place) {
 }
 
 // The same between someone's list and ours. Read by position, a column is what stands in its place, whatever its name.
-Sources PairEdited(const Json& edited, const Json& ours, Binding binding, bool has_base) {
-  if (binding == Binding::kByName || (has_base && edited.items().size() != ours.items().size()))
+Sources PairEdited(const Json& edited, const Json& ours, classify::Binding binding, bool has_base) {
+  if (binding == classify::Binding::kByName || (has_base && edited.items().size() != ours.items().size()))
     return Pair(edited, ours, has_base);
   Sources pairs(edited.items().size());
   for (std::size_t i = 0; i < std::min(pairs.size(), ours.items().size()); ++i) pairs[i] = i;
@@ -37,26 +37,26 @@ Sources PairEdited(const Json& edited, const Json& ours, Binding binding, bool h
 }
 
 // A nested type evolves field by field too.
-Type MergeType(const Type& base, const Type& current, const Type& inferred) {
+schema::Type MergeType(const schema::Type& base, const schema::Type& current, const schema::Type& inferred) {
   if (current == base) return inferred;
   if (!current.is_nested() || current.kind() != inferred.kind()) return current;
-  const bool is_struct = current.kind() == TypeKind::kStruct;
-  SchemaUnion before;
-  SchemaUnion now;
-  SchemaUnion merged;
+  const bool is_struct = current.kind() == schema::TypeKind::kStruct;
+  schema::SchemaUnion before;
+  schema::SchemaUnion now;
+  schema::SchemaUnion merged;
   if (base.kind() == current.kind()) before.Add(base.children());
   now.Add(inferred.children());
   for (std::size_t i = 0; i < current.children().size(); ++i) {
-    Field field = current.children()[i];
-    const auto counterpart = [&](SchemaUnion& fields) -> const Field* {
+    schema::Field field = current.children()[i];
+    const auto counterpart = [&](schema::SchemaUnion& fields) -> const schema::Field* {
       return is_struct ? fields.Find(field.name) : i < fields.fields().size() ? &fields.fields()[i] : nullptr;
     };
-    const Field* old = counterpart(before);
-    if (const Field* fresh = counterpart(now))
-      field.type = MergeType(old != nullptr ? old->type : Type(), field.type, fresh->type);
+    const schema::Field* old = counterpart(before);
+    if (const schema::Field* fresh = counterpart(now))
+      field.type = MergeType(old != nullptr ? old->type : schema::Type(), field.type, fresh->type);
     merged.AddAt(i, field);
   }
-  for (const Field& field : inferred.children()) {
+  for (const schema::Field& field : inferred.children()) {
     if (is_struct && merged.Find(field.name) == nullptr && before.Find(field.name) == nullptr)
       merged.AddAt(merged.fields().size(), field);
   }
@@ -66,11 +66,12 @@ Type MergeType(const Type& base, const Type& current, const Type& inferred) {
 Json MergeColumn(const Json& base, const Json& current, const Json& inferred, bool only_additions) {
   Json column = only_additions ? current : MergeValue(base, current, inferred);
   if (column["Type"] == inferred["Type"]) return column;
-  const auto edited = ParseType(current["Type"].text());
-  const auto fresh = ParseType(inferred["Type"].text());
+  const auto edited = schema::ParseType(current["Type"].text());
+  const auto fresh = schema::ParseType(inferred["Type"].text());
   if (!edited || !fresh || !edited->is_nested()) return column;
-  const Type merged =
-      MergeType(only_additions ? Type() : ParseType(base["Type"].text()).value_or(Type()), *edited, *fresh);
+  const schema::Type merged =
+      MergeType(only_additions ? schema::Type() : schema::ParseType(base["Type"].text()).value_or(schema::Type()),
+                *edited, *fresh);
   if (merged != *edited) column.Set("Type", merged.ToString());
   return column;
 }
@@ -78,7 +79,7 @@ Json MergeColumn(const Json& base, const Json& current, const Json& inferred, bo
 Json MergeColumns(const Json& base, const Json& current, const Json& inferred, const MergeRules& rules) {
   if (current.items().empty() || (current == base && !rules.only_additions)) return inferred;
   const Sources to_base = PairEdited(current, base, rules.binding, true);
-  const Sources base_to_inferred = Pair(base, inferred, rules.binding == Binding::kByPosition);
+  const Sources base_to_inferred = Pair(base, inferred, rules.binding == classify::Binding::kByPosition);
   const Sources sources = SourcesOf(base, current, inferred, rules.binding);
 
   // A column that was inferred before and is not in the table was dropped by someone.
@@ -109,7 +110,7 @@ Json MergeColumns(const Json& base, const Json& current, const Json& inferred, c
       column.Set("Name", column["Name"].text() + "_2");
     columns.emplace_back(i, std::move(column));
   }
-  if (has_moved && (rules.binding == Binding::kByPosition || !rules.only_additions)) {
+  if (has_moved && (rules.binding == classify::Binding::kByPosition || !rules.only_additions)) {
     std::ranges::stable_sort(columns, {}, [](const auto& column) { return column.first; });
   }
   Json::Array merged;
@@ -144,9 +145,9 @@ Json MergeValue(const Json& base, const Json& current, const Json& inferred) {
   return merged;
 }
 
-Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, Binding binding) {
+Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, classify::Binding binding) {
   if (!base) return PairEdited(current, inferred, binding, false);
-  const Sources base_to_inferred = Pair(base, inferred, binding == Binding::kByPosition);
+  const Sources base_to_inferred = Pair(base, inferred, binding == classify::Binding::kByPosition);
   const Sources by_name = Pair(current, inferred, false);
   Sources sources = PairEdited(current, base, binding, true);
   std::vector<bool> taken(inferred.items().size());
@@ -156,7 +157,7 @@ Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, B
   }
   // A column that someone added before the data had it.
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    const auto wanted = by_name[i] || binding == Binding::kByName || i >= taken.size() ? by_name[i] : i;
+    const auto wanted = by_name[i] || binding == classify::Binding::kByName || i >= taken.size() ? by_name[i] : i;
     if (!sources[i] && wanted && !taken[*wanted]) taken[*(sources[i] = wanted)] = true;
   }
   return sources;
@@ -199,4 +200,4 @@ Json MergeDefinition(const Json& base, Json current, const Json& inferred, const
   return merged;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -1,10 +1,10 @@
 #include "crawl/plan/existing_tables.h"
 
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/plan/policy.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 
 std::string ComparableLocation(std::string_view location) {
   if (location.empty()) return "";
@@ -43,13 +43,13 @@ ExistingTable ExistingTable::Of(const Json& table) {
   return existing;
 }
 
-Result<std::vector<ExistingTable>> ListExistingTables(Client& client, const std::string& database) {
+Result<std::vector<ExistingTable>> ListExistingTables(glue::Client& client, const std::string& database) {
   std::vector<ExistingTable> tables;
-  const Result<> listed = ForEachItem(client, "GetTables", Json::Object{{"DatabaseName", database}}, "TableList",
-                                      [&](Json& table) -> Result<> {
-                                        tables.push_back(ExistingTable::Of(table));
-                                        return {};
-                                      });
+  const Result<> listed = glue::ForEachItem(client, "GetTables", Json::Object{{"DatabaseName", database}}, "TableList",
+                                            [&](Json& table) -> Result<> {
+                                              tables.push_back(ExistingTable::Of(table));
+                                              return {};
+                                            });
   if (!listed && listed.error().kind != ErrorKind::kNotFound) return std::unexpected(listed.error());
   return tables;
 }
@@ -73,4 +73,4 @@ Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& opti
   return pins;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

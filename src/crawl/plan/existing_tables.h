@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "catalog/client.h"
 #include "crawl/describe/inferred_table.h"
 #include "crawl/group/group.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // What grouping and naming need to know of a table in the catalog.
 struct ExistingTable {
@@ -36,7 +36,7 @@ bool HasCrawlersMarks(const Json& table);
 std::string ComparableLocation(std::string_view location);
 
 // None if the database does not exist.
-Result<std::vector<ExistingTable>> ListExistingTables(Client& client, const std::string& database);
+Result<std::vector<ExistingTable>> ListExistingTables(glue::Client& client, const std::string& database);
 
 // The value of the parameter limno.grouping.
 std::string GroupingMark(const GroupingOptions& options);
@@ -44,4 +44,4 @@ std::string GroupingMark(const GroupingOptions& options);
 // Tables keep their roots, unless a crawl made them under other grouping settings: those are changed to regroup.
 Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& options);
 
-}  // namespace limno
+}  // namespace limno::crawl

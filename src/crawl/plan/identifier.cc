@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 std::string InLatinLetters(std::string_view text) {
@@ -29,4 +29,4 @@ std::string Identifier(std::string_view text, Rules rules) {
   return name;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

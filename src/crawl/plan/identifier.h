@@ -5,10 +5,10 @@
 
 #include "crawl/group/group.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // A table's name for a folder's or a file's: lower-cased, with _ for each character that is no ASCII letter or digit,
 // since Hive and Spark take no others. Unlike Glue's rules, ours first spell other alphabets in Latin letters.
 std::string Identifier(std::string_view text, Rules rules);
 
-}  // namespace limno
+}  // namespace limno::crawl

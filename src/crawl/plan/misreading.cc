@@ -8,7 +8,7 @@
 #include "classify/hive_classes.h"
 #include "crawl/plan/definitions.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // Several SerDes read each format.
@@ -25,7 +25,8 @@ struct Misreading {
   bool is_about_header = false;
 };
 
-std::optional<Misreading> MisreadingOf(const Classification& layout, const Json& serde, const Json& table_parameters) {
+std::optional<Misreading> MisreadingOf(const classify::Classification& layout, const Json& serde,
+                                       const Json& table_parameters) {
   const std::string& library = serde["SerializationLibrary"].text();
   const auto setting = [&](std::string_view name, const std::string& otherwise) {
     const Json& value = table_parameters[name] ? table_parameters[name] : serde["Parameters"][name];
@@ -34,9 +35,10 @@ std::optional<Misreading> MisreadingOf(const Classification& layout, const Json&
   if (FormatReadBy(library) != FormatReadBy(layout.storage.serde)) {
     return Misreading{fmt::format("they are {}, but are read with {}", layout.format, library)};
   }
-  if (!layout.dialect || (library != kLazySerde && library != kOpenCsvSerde)) return std::nullopt;
-  const std::string delimiter = library == kLazySerde ? setting("field.delim", setting("serialization.format", "\x01"))
-                                                      : setting("separatorChar", ",");
+  if (!layout.dialect || (library != classify::kLazySerde && library != classify::kOpenCsvSerde)) return std::nullopt;
+  const std::string delimiter = library == classify::kLazySerde
+                                    ? setting("field.delim", setting("serialization.format", "\x01"))
+                                    : setting("separatorChar", ",");
   // A number stands for the character with that code.
   const std::string used =
       AllDigits(delimiter) ? std::string(1, ParseNumber<char>(delimiter).value_or('\0')) : delimiter;
@@ -44,20 +46,21 @@ std::optional<Misreading> MisreadingOf(const Classification& layout, const Json&
     return Misreading{
         fmt::format("their delimiter is '{}', but they are split at '{}'", layout.dialect->delimiter, used)};
   }
-  const auto own = layout.storage.serde_parameters.find(kSkipHeaderLines);
+  const auto own = layout.storage.serde_parameters.find(classify::kSkipHeaderLines);
   const std::string lines = own == layout.storage.serde_parameters.end() ? "0" : own->second;
-  const std::string skipped = setting(kSkipHeaderLines, "0");
+  const std::string skipped = setting(classify::kSkipHeaderLines, "0");
   if (skipped == lines) return std::nullopt;
-  return Misreading{fmt::format("the lines above their rows number {}, but {} is {}", lines, kSkipHeaderLines, skipped),
-                    true};
+  return Misreading{
+      fmt::format("the lines above their rows number {}, but {} is {}", lines, classify::kSkipHeaderLines, skipped),
+      true};
 }
 
 }  // namespace
 
 void ReportMisreadFiles(const Json& definition, PartitionSettings settings, InferredTable& table) {
-  std::unordered_map<const Classification*, std::optional<Misreading>> by_layout;
+  std::unordered_map<const classify::Classification*, std::optional<Misreading>> by_layout;
   for (const InferredPartition& partition : table.partitions) {
-    const Classification& layout = *partition.layout;
+    const classify::Classification& layout = *partition.layout;
     const auto [misreading, is_new] = by_layout.try_emplace(&layout);
     if (is_new) {
       const bool has_tables_serde =
@@ -82,4 +85,4 @@ void ReportMisreadFiles(const Json& definition, PartitionSettings settings, Infe
   }
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

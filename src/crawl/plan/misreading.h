@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "crawl/describe/inferred_table.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Reports the files that the table's settings make engines misread: settings that were edited, kept under
 // UpdateBehavior LOG, or inherited. A table's parameters override those of every partition.
@@ -14,4 +14,4 @@ enum class PartitionSettings : std::uint8_t {
 };
 void ReportMisreadFiles(const Json& definition, PartitionSettings settings, InferredTable& table);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -5,12 +5,12 @@
 #include <unordered_set>
 
 #include "base/digest.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/plan/identifier.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 constexpr std::size_t kMaxNameLength = 128;
@@ -38,16 +38,16 @@ std::string NameOf(const InferredTable& table, const Style& style, int ancestors
 double Likeness(const InferredTable& table, const ExistingTable& existing) {
   const std::unordered_set<std::string_view> names(existing.columns.begin(), existing.columns.end());
   const auto shared =
-      std::ranges::count_if(table.columns, [&](const Field& column) { return names.contains(column.name); });
+      std::ranges::count_if(table.columns, [&](const schema::Field& column) { return names.contains(column.name); });
   const auto in_place =
-      std::ranges::mismatch(table.columns, existing.columns, {}, &Field::name).in1 - table.columns.begin();
+      std::ranges::mismatch(table.columns, existing.columns, {}, &schema::Field::name).in1 - table.columns.begin();
   const auto most = static_cast<double>(std::max({table.columns.size(), names.size(), std::size_t{1}}));
   const double columns =
-      static_cast<double>(shared + (table.binding == Binding::kByPosition ? in_place : shared)) / most;
+      static_cast<double>(shared + (table.binding == classify::Binding::kByPosition ? in_place : shared)) / most;
 
   // In falling order of weight: where the files lie, their columns, their keys, and whether it is a second table.
   const bool has_same_source = existing.source_name == table.source_name;
-  const bool has_same_keys = std::ranges::equal(table.keys, existing.keys, {}, &Field::name);
+  const bool has_same_keys = std::ranges::equal(table.keys, existing.keys, {}, &schema::Field::name);
   const bool has_same_suffix = !table.name_suffix.empty() && existing.name.ends_with(table.name_suffix);
   // Without a column in common, only the first table of the same files continues it, or any first one a person's.
   if (shared == 0 && !has_same_suffix && !(table.name_suffix.empty() && (has_same_source || existing.crawler.empty())))
@@ -61,7 +61,7 @@ double Likeness(const InferredTable& table, const ExistingTable& existing) {
 bool HasMovedIntoAFolder(const ExistingTable& existing, const InferredTable& table) {
   return existing.is_at_files && existing.is_made_by_crawl && existing.keys.empty() && !table.is_at_files &&
          ParentFolder(table.location) == ParentFolder(existing.location) &&
-         std::ranges::find_first_of(table.columns, existing.columns, {}, &Field::name) != table.columns.end();
+         std::ranges::find_first_of(table.columns, existing.columns, {}, &schema::Field::name) != table.columns.end();
 }
 
 void FindExisting(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
@@ -158,4 +158,4 @@ std::vector<TableName> NameTables(std::span<const InferredTable* const> tables, 
   return names;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

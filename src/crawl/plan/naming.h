@@ -6,7 +6,7 @@
 
 #include "crawl/plan/existing_tables.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct TableName {
   std::string name;
@@ -17,4 +17,4 @@ struct TableName {
 std::vector<TableName> NameTables(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
                                   std::string_view prefix, Rules rules);
 
-}  // namespace limno
+}  // namespace limno::crawl

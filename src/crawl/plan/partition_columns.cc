@@ -4,25 +4,25 @@
 #include "schema/conversion.h"
 #include "schema/type_text.h"
 
-namespace limno {
+namespace limno::crawl {
 
 PartitionColumns::PartitionColumns(const Json& table_columns) : columns_(table_columns.items()) {
   for (std::size_t i = 0; i < columns_.size(); ++i) by_name_.emplace(columns_[i]["Name"].text(), i);
 }
 
-PartitionColumns::OwnTypes PartitionColumns::OwnTypesOf(const Classification& layout) const {
+PartitionColumns::OwnTypes PartitionColumns::OwnTypesOf(const classify::Classification& layout) const {
   OwnTypes own_types;
   for (std::size_t i = 0; layout.self_describing && i < layout.columns.size(); ++i) {
-    const Field& stored = layout.columns[i];
+    const schema::Field& stored = layout.columns[i];
     const auto named = by_name_.find(ToLower(stored.name));
-    const std::size_t index = layout.binding == Binding::kByPosition ? i
-                              : named != by_name_.end()              ? named->second
-                                                                     : columns_.size();
+    const std::size_t index = layout.binding == classify::Binding::kByPosition ? i
+                              : named != by_name_.end()                        ? named->second
+                                                                               : columns_.size();
     if (index >= columns_.size()) continue;
     const std::string& declared = columns_[index]["Type"].text();
     if (stored.type.ToString() == declared) continue;
-    const auto own =
-        ParseType(declared).transform([&](const Type& type) { return WithScalarsOf(type, stored.type).ToString(); });
+    const auto own = schema::ParseType(declared).transform(
+        [&](const schema::Type& type) { return schema::WithScalarsOf(type, stored.type).ToString(); });
     if (own && *own != declared) own_types.emplace_back(index, *own);
   }
   return own_types;
@@ -34,4 +34,4 @@ Json PartitionColumns::With(const OwnTypes& own_types) const {
   return columns;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "classify/classification.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // A partition has its table's columns, but its own scalar types where its files fix them.
 class PartitionColumns {
@@ -19,7 +19,7 @@ class PartitionColumns {
   explicit PartitionColumns(const Json& table_columns);
 
   // Takes time for the layout's columns only, however many the table has.
-  [[nodiscard]] OwnTypes OwnTypesOf(const Classification& layout) const;
+  [[nodiscard]] OwnTypes OwnTypesOf(const classify::Classification& layout) const;
   [[nodiscard]] Json With(const OwnTypes& own_types) const;
 
  private:
@@ -27,4 +27,4 @@ class PartitionColumns {
   std::unordered_map<std::string_view, std::size_t> by_name_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,9 +2,9 @@
 
 #include "crawl/plan/definitions.h"
 
-namespace limno {
+namespace limno::crawl {
 
-const PartitionDescriptors::Descriptor& PartitionDescriptors::Of(const Classification& layout) {
+const PartitionDescriptors::Descriptor& PartitionDescriptors::Of(const classify::Classification& layout) {
   const Descriptor*& known = by_layout_[&layout];
   if (known != nullptr) return *known;
   const auto own_types = inherits_ ? PartitionColumns::OwnTypes() : columns_.OwnTypesOf(layout);
@@ -13,7 +13,7 @@ const PartitionDescriptors::Descriptor& PartitionDescriptors::Of(const Classific
   return *(known = &entry->second);
 }
 
-PartitionDescriptors::Descriptor PartitionDescriptors::Make(const Classification& layout,
+PartitionDescriptors::Descriptor PartitionDescriptors::Make(const classify::Classification& layout,
                                                             const PartitionColumns::OwnTypes& own_types) const {
   const Json& of_table = state_.after["StorageDescriptor"];
   Json storage = StorageOf(layout, table_);
@@ -40,4 +40,4 @@ PartitionDescriptors::Descriptor PartitionDescriptors::Make(const Classification
   return {std::move(storage), std::move(text)};
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

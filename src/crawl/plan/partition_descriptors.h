@@ -9,7 +9,7 @@
 #include "crawl/plan/partition_columns.h"
 #include "crawl/plan/partition_sync.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // The members of a storage descriptor that say how files are read.
 constexpr std::array kReadingMembers = {"InputFormat", "OutputFormat", "SerdeInfo"};
@@ -26,17 +26,19 @@ class PartitionDescriptors {
   PartitionDescriptors(const InferredTable& table, const TableState& state, bool inherits)
       : table_(table), state_(state), inherits_(inherits), columns_(state.after["StorageDescriptor"]["Columns"]) {}
 
-  const Descriptor& Of(const Classification& layout);
+  const Descriptor& Of(const classify::Classification& layout);
 
  private:
-  [[nodiscard]] Descriptor Make(const Classification& layout, const PartitionColumns::OwnTypes& own_types) const;
+  [[nodiscard]] Descriptor Make(const classify::Classification& layout,
+                                const PartitionColumns::OwnTypes& own_types) const;
 
   const InferredTable& table_;
   const TableState& state_;
   bool inherits_;
   PartitionColumns columns_;
-  std::unordered_map<const Classification*, const Descriptor*> by_layout_;
-  std::map<std::tuple<std::string, Compression, Storage, PartitionColumns::OwnTypes>, Descriptor> distinct_;
+  std::unordered_map<const classify::Classification*, const Descriptor*> by_layout_;
+  std::map<std::tuple<std::string, objects::Compression, classify::Storage, PartitionColumns::OwnTypes>, Descriptor>
+      distinct_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // A descriptor is written out where it is first used, and by its number after that.
 PartitionMemory::PartitionMemory(std::string_view bytes) {
@@ -33,4 +33,4 @@ void PartitionMemory::Writer::Add(std::string_view location, const Entry& entry)
     AppendVarint(bytes_, count);
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

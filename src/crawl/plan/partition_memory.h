@@ -7,7 +7,7 @@
 
 #include "crawl/scan/folder_summary.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // What was last inferred for each partition of a table, so that unchanged ones are neither read nor written, and
 // changed ones can be told from edited ones.
@@ -40,4 +40,4 @@ class PartitionMemory {
   std::unordered_map<std::string_view, Entry> entries_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -13,7 +13,7 @@
 #include "crawl/plan/partition_memory.h"
 #include "crawl/scan/absence.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 using Values = std::vector<std::string>;
@@ -42,9 +42,9 @@ class PartitionSync {
         state_(state),
         report_(report),
         address_(Json::Object{{"DatabaseName", context.database}, {"TableName", report.name}}),
-        creations_(context.client, Batcher::kCreatePartitions, address_),
-        updates_(context.client, Batcher::kUpdatePartitions, address_),
-        deletions_(context.client, Batcher::kDeletePartitions, address_) {
+        creations_(context.client, glue::Batcher::kCreatePartitions, address_),
+        updates_(context.client, glue::Batcher::kUpdatePartitions, address_),
+        deletions_(context.client, glue::Batcher::kDeletePartitions, address_) {
     for (const Json& key : state.after["PartitionKeys"].items())
       keys_.emplace_back(key["Name"].text(), key["Type"].text());
   }
@@ -53,8 +53,8 @@ class PartitionSync {
     const bool had_keys = !state_.before["PartitionKeys"].items().empty();
     if (table_.is_registered && table_.partitions.empty() && table_.layout->format != "hudi") return {};
     if (!had_keys && keys_.empty() && table_.keys.empty()) return {};
-    const std::string key = InferredTableKey(context_.database, report_.name) + "partitions";
-    const auto noted = state_.before ? TRY(context_.notes.Get(kInferredTables, key)) : std::nullopt;
+    const std::string key = catalog::InferredTableKey(context_.database, report_.name) + "partitions";
+    const auto noted = state_.before ? TRY(context_.notes.Get(catalog::kInferredTables, key)) : std::nullopt;
     const PartitionMemory memory(noted ? *noted : std::string_view());
     if (had_keys) TRY(ListExisting());
     // People copy a crawled descriptor, mark and all, for partitions of their own.
@@ -81,7 +81,7 @@ class PartitionSync {
       const auto here = by_location_.find(ComparableLocation(partition.location));
       if (here != by_location_.end() && !keys_.empty()) {
         // Whatever new folders make of the keys, a partition keeps the values that it has.
-        Values kept = values.value_or(Values(keys_.size(), std::string(kDefaultPartition)));
+        Values kept = values.value_or(Values(keys_.size(), std::string(catalog::kDefaultPartition)));
         std::ranges::copy(here->second->values | std::views::take(keys_.size()), kept.begin());
         if (kept.size() != here->second->values.size()) by_values_.emplace(Joined(kept), here->second);
         settle(partition, *here->second, std::move(kept));
@@ -110,7 +110,7 @@ class PartitionSync {
     for (std::size_t i = 0; i < revisions.size(); i += kRevisionsAtOnce) {
       TRY(Revise(std::span(revisions).subspan(i, std::min(kRevisionsAtOnce, revisions.size() - i)), memory));
     }
-    for (Batcher* batcher : {&creations_, &updates_, &deletions_}) TRY(batcher->Flush());
+    for (glue::Batcher* batcher : {&creations_, &updates_, &deletions_}) TRY(batcher->Flush());
     return context_.Note(key, noted, remembered.bytes());
   }
 
@@ -133,7 +133,7 @@ class PartitionSync {
     Json request = address_;
     request.Set("ExcludeColumnSchema", true);
     request.Set("MaxResults", 1000);
-    return ForEachItem(
+    return glue::ForEachItem(
         context_.client, "GetPartitions", std::move(request), "Partitions", [&](Json& listed) -> Result<> {
           const Json& storage = listed["StorageDescriptor"];
           ExistingPartition& partition =
@@ -149,16 +149,17 @@ class PartitionSync {
 
   // The values under the table's own keys; nothing if the folder does not fit them.
   [[nodiscard]] std::optional<Values> ValuesOf(const InferredPartition& partition) const {
-    const auto is_value = [](const std::string& value) { return value != kDefaultPartition; };
+    const auto is_value = [](const std::string& value) { return value != catalog::kDefaultPartition; };
     Values values;
     bool fits = !keys_.empty() && !table_.keys.empty();
     std::ptrdiff_t placed = 0;
     for (std::size_t i = 0; fits && i < keys_.size(); ++i) {
       const auto& source = state_.key_sources[i];
-      const std::string& value = values.emplace_back(source ? partition.values[*source] : kDefaultPartition);
+      const std::string& value = values.emplace_back(source ? partition.values[*source] : catalog::kDefaultPartition);
       placed += is_value(value) ? 1 : 0;
       fits = value.size() <= kMaxValueLength &&
-             (keys_[i].order == KeyOrder::kText || !EncodeSegment(keys_[i].order, value).starts_with(kIllTypedTag));
+             (keys_[i].order == catalog::KeyOrder::kText ||
+              !catalog::EncodeSegment(keys_[i].order, value).starts_with(catalog::kIllTypedTag));
     }
     if (fits && placed == std::ranges::count_if(partition.values, is_value)) return values;
     return std::nullopt;
@@ -167,7 +168,7 @@ class PartitionSync {
   static Json Definition(Json storage, const InferredPartition& partition, const Totals& totals, const Values& values) {
     storage.Set("Location", partition.location);
     SetCounts(storage.At("Parameters"), totals);
-    Json definition = Reply("Values", values);
+    Json definition = catalog::Reply("Values", values);
     definition.Set("StorageDescriptor", std::move(storage));
     definition.Set("Parameters", Json::Object{});
     return definition;
@@ -204,14 +205,14 @@ class PartitionSync {
           partition.is_crawled && absence == Absence::kGone && on_delete == OnDelete::kDeprecate;
       if (is_superseded || goes_by_default || (is_gone && on_delete == OnDelete::kDelete)) {
         report_.deleted.Add(partition.values);
-        TRY(deletions_.Add(Reply("Values", partition.values)));
+        TRY(deletions_.Add(catalog::Reply("Values", partition.values)));
         continue;
       }
       if (is_gone) report_.missing.Add(partition.values);
       if (const auto* entry = memory.Find(PlaceOf(partition))) remembered.Add(PlaceOf(partition), *entry);
       if (partition.values.size() < keys_.size()) {
         revisions.push_back({&partition, partition.values});
-        revisions.back().values.resize(keys_.size(), std::string(kDefaultPartition));
+        revisions.back().values.resize(keys_.size(), std::string(catalog::kDefaultPartition));
       }
     }
     return {};
@@ -221,7 +222,7 @@ class PartitionSync {
     std::unordered_map<std::string, Json> fetched;
     Json request = address_;
     for (const Revision& revision : revisions)
-      request.At("PartitionsToGet").Append(Reply("Values", revision.existing->values));
+      request.At("PartitionsToGet").Append(catalog::Reply("Values", revision.existing->values));
     while (!request["PartitionsToGet"].items().empty()) {
       Json reply = TRY(context_.client.Call("BatchGetPartition", request));
       if (reply["Partitions"].items().empty() && !reply["UnprocessedKeys"].items().empty()) {
@@ -247,9 +248,10 @@ class PartitionSync {
     const PartitionMemory::Entry* before = memory.Find(Relative(partition.location));
     const Json inferred = definition(EntryOf(partition));
     // One that a crawl wrote but that is not remembered has no edits that could be known.
-    const Json base = before != nullptr               ? definition(*before)
-                      : revision.existing->is_crawled ? Reply("StorageDescriptor", current["StorageDescriptor"])
-                                                      : Json();
+    const Json base = before != nullptr ? definition(*before)
+                      : revision.existing->is_crawled
+                          ? catalog::Reply("StorageDescriptor", current["StorageDescriptor"])
+                          : Json();
     Json merged = MergeDefinition(
         base, current, inferred,
         {partition.layout->binding, context_.policy.merge_new_columns && partition.layout->self_describing});
@@ -275,7 +277,7 @@ class PartitionSync {
       if (revised == current) continue;
       report_.updated.Add(revision.values);
       if (revision.values == revision.existing->values) {
-        Json entry = Reply("PartitionInput", std::move(revised));
+        Json entry = catalog::Reply("PartitionInput", std::move(revised));
         entry.Set("PartitionValueList", revision.values);
         TRY(updates_.Add(std::move(entry)));
       } else {
@@ -286,7 +288,7 @@ class PartitionSync {
     }
     TRY(creations_.Flush());
     for (const ExistingPartition* old : std::exchange(superseded_, {}))
-      TRY(deletions_.Add(Reply("Values", old->values)));
+      TRY(deletions_.Add(catalog::Reply("Values", old->values)));
     return {};
   }
 
@@ -297,10 +299,10 @@ class PartitionSync {
   const TableState& state_;
   TableReport& report_;
   Json address_;
-  Batcher creations_;
-  Batcher updates_;
-  Batcher deletions_;
-  std::vector<PartitionKey> keys_;
+  glue::Batcher creations_;
+  glue::Batcher updates_;
+  glue::Batcher deletions_;
+  std::vector<catalog::PartitionKey> keys_;
   std::deque<ExistingPartition> existing_;
   std::unordered_map<std::string_view, ExistingPartition*> by_location_;
   std::unordered_map<std::string, ExistingPartition*> by_values_;
@@ -316,4 +318,4 @@ Result<> SyncPartitions(const SyncContext& context, InferredTable& table, const 
   return PartitionSync(context, table, state, report).Run();
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

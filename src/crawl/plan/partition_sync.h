@@ -3,7 +3,7 @@
 #include "crawl/plan/edits.h"
 #include "crawl/plan/sync.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct TableState {
   const Json& before;  // Null for a new table.
@@ -15,4 +15,4 @@ struct TableState {
 // Adds, updates and removes a table's partitions, and counts them in `report`.
 Result<> SyncPartitions(const SyncContext& context, InferredTable& table, const TableState& state, TableReport& report);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace limno {
+namespace limno::crawl {
 
 enum class OnDelete : std::uint8_t { kDeprecate, kDelete, kLog };
 
@@ -28,4 +28,4 @@ constexpr std::string_view kSourceNameParameter = "limno.source_name";        //
 constexpr std::string_view kSharedFoldersParameter = "limno.shared_folders";  // Between slashes.
 constexpr std::string_view kInferredTypeParameter = "limno.inferred_type";
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 Json ToJson(const TableReport& table) {
@@ -67,4 +67,4 @@ Json ToJson(const CrawlReport& report) {
   return json;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -9,7 +9,7 @@
 #include "base/finding.h"
 #include "crawl/scan/folder_summary.h"
 
-namespace limno {
+namespace limno::crawl {
 
 enum class TableAction : std::uint8_t { kCreated, kUpdated, kUnchanged, kDeprecated, kDeleted, kMissing };
 
@@ -64,4 +64,4 @@ struct CrawlReport {
 Json ToJson(const CrawlReport& report);
 Json ToJson(const Error& error);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "base/clock.h"
-#include "catalog/client.h"
 #include "crawl/describe/inferred_table.h"
 #include "crawl/plan/policy.h"
 #include "crawl/plan/report.h"
 #include "crawl/scan/scan.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Where one target's tables go. In a dry run `client` drops the writes, and nothing is noted.
 struct SyncContext {
-  Client& client;
-  Transaction& notes;
+  glue::Client& client;
+  catalog::Transaction& notes;
   const std::string& database;
   const ChangePolicy& policy;
   const Survey* survey = nullptr;  // Null for a database's tables.
@@ -33,4 +33,4 @@ Result<TableReport> SyncTable(const SyncContext& context, InferredTable& table, 
 // Applies the delete behaviour to a table whose data is gone.
 Result<TableReport> RetireTable(const SyncContext& context, const std::string& name);
 
-}  // namespace limno
+}  // namespace limno::crawl

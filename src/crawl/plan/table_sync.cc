@@ -11,7 +11,7 @@
 #include "crawl/plan/misreading.h"
 #include "crawl/plan/partition_sync.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // Against a remote catalog, someone may write between our read and our write.
@@ -27,7 +27,8 @@ Result<TableReport> RetryingConflicts(const std::function<Result<TableReport>(bo
 }
 
 Result<Json> ReadTable(const SyncContext& context, const std::string& name) {
-  return TRY(CallIfExists(context.client, "GetTable", Json::Object{{"DatabaseName", context.database}, {"Name", name}}))
+  return TRY(glue::CallIfExists(context.client, "GetTable",
+                                Json::Object{{"DatabaseName", context.database}, {"Name", name}}))
       .Take("Table");
 }
 
@@ -99,8 +100,8 @@ class TableSync {
 
   Result<TableReport> Run(bool exists) {
     const Json current = exists ? TRY(ReadTable(context_, name_)) : Json();
-    const std::string key = InferredTableKey(context_.database, name_);
-    const auto noted = current ? TRY(context_.notes.Get(kInferredTables, key)) : std::nullopt;
+    const std::string key = catalog::InferredTableKey(context_.database, name_);
+    const auto noted = current ? TRY(context_.notes.Get(catalog::kInferredTables, key)) : std::nullopt;
     const Json memory = noted ? Json::Parse(*noted).value_or(Json()) : Json();
     base_ = memory["Table"];
     // Without a memory, as after an interrupted run against a remote catalog, the crawlers' marks tell.
@@ -201,9 +202,9 @@ class TableSync {
     Json request = Json::Object{{"DatabaseName", context_.database}, {"TableInput", inferred_}};
     request.At("TableInput").Set("LastAccessTime", context_.now / kSecond);
     if (inferred_["Parameters"]["partition_filtering.enabled"]) {
-      Json index = Json::Object{{"IndexName", kCrawlerIndexName}};
-      for (const Field& key : table_.keys) {
-        if (key.type.kind() != TypeKind::kString) break;
+      Json index = Json::Object{{"IndexName", catalog::kCrawlerIndexName}};
+      for (const schema::Field& key : table_.keys) {
+        if (key.type.kind() != schema::TypeKind::kString) break;
         index.At("Keys").Append(key.name);
       }
       if (index["Keys"]) request.Set("PartitionIndexes", Json::Array{index});
@@ -235,7 +236,7 @@ class TableSync {
 
 Result<> SyncContext::Note(std::string_view key, const std::optional<std::string>& before,
                            std::string_view value) const {
-  return is_dry_run || before == value ? Result<>() : notes.Put(kInferredTables, key, value);
+  return is_dry_run || before == value ? Result<>() : notes.Put(catalog::kInferredTables, key, value);
 }
 
 Result<TableReport> SyncTable(const SyncContext& context, InferredTable& table, const std::string& name, bool exists) {
@@ -248,15 +249,17 @@ Result<TableReport> RetireTable(const SyncContext& context, const std::string& n
     if (!current || context.policy.on_delete == OnDelete::kLog)
       return ReportOn(context, current ? current : Json::Object{{"Name", name}}, TableAction::kMissing);
     // Only what a crawl is known to have created is ever dropped: a person's copy of a table has its marks too.
-    const auto noted = TRY(context.notes.Get(kInferredTables, InferredTableKey(context.database, name)));
+    const auto noted =
+        TRY(context.notes.Get(catalog::kInferredTables, catalog::InferredTableKey(context.database, name)));
     const bool has_files =
         context.survey != nullptr && !context.survey->Below(ExistingTable::Of(current).location).empty();
     if (!noted && has_files) return ReportOn(context, current, TableAction::kUnchanged);
     const bool is_ours = noted && Json::Parse(*noted).value_or(Json())["Created"].boolean();
     if (context.policy.on_delete == OnDelete::kDeprecate || !is_ours) return MarkDeprecated(context, current);
-    TRY(CallIfExists(context.client, "DeleteTable", Json::Object{{"DatabaseName", context.database}, {"Name", name}}));
+    TRY(glue::CallIfExists(context.client, "DeleteTable",
+                           Json::Object{{"DatabaseName", context.database}, {"Name", name}}));
     return ReportOn(context, current, TableAction::kDeleted);
   });
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "objects/location.h"
+#include "base/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 Absence AbsenceBehind(Status status) {
@@ -41,4 +41,4 @@ Absence AbsenceAt(const Survey& survey, const std::string& location) {
   return absence;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,7 +2,7 @@
 
 #include "crawl/scan/scan.h"
 
-namespace limno {
+namespace limno::crawl {
 
 enum class Absence : std::uint8_t {
   kGone,
@@ -13,4 +13,4 @@ enum class Absence : std::uint8_t {
 // What it means that a survey found no table or partition at a location, which ends in a slash even if it is a file's.
 Absence AbsenceAt(const Survey& survey, const std::string& location);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -3,27 +3,28 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/location.h"
 #include "crawl/scan/not_data.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // Engines choose a text file's codec by its extension, whatever the table says.
-Note ExtensionNote(Compression actual) {
-  const std::string_view extension = EngineExtension(actual);
+Note ExtensionNote(objects::Compression actual) {
+  const std::string_view extension = objects::EngineExtension(actual);
   Note note{
       .code = "compression_extension", .severity = Severity::kError, .effect = "queries fail or return garbage rows"};
-  if (actual == Compression::kNone) {
+  if (actual == objects::Compression::kNone) {
     note.cause = "the file is not compressed, but its extension says that it is";
     note.remedy = "remove the extension";
   } else if (extension.empty()) {
     note.code = "compression_unreadable";
-    note.cause = fmt::format("engines do not read {} in the framing that this file has", CompressionName(actual));
+    note.cause =
+        fmt::format("engines do not read {} in the framing that this file has", objects::CompressionName(actual));
     note.remedy = "compress it with gzip or zstd instead, or write a clean copy with `limno repair`";
   } else {
-    note.cause = fmt::format("the file is compressed with {}, but its name does not end in {}", CompressionName(actual),
-                             extension);
+    note.cause = fmt::format("the file is compressed with {}, but its name does not end in {}",
+                             objects::CompressionName(actual), extension);
     note.remedy = fmt::format("rename it to end in {}", extension);
   }
   return note;
@@ -34,7 +35,7 @@ Note ExtensionNote(Compression actual) {
 Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
   auto reader = objects_.Open(folder, file.object);
   if (!reader) return Reject(folder, file, reader.error());
-  Content content(file.object.name, file.object.size, *std::move(reader));
+  objects::Content content(file.object.name, file.object.size, *std::move(reader));
   auto sample = classifier_.Classify(content, limits_);
   const bool was_read = sample || sample.error().kind == ErrorKind::kCorruptObject;
   const bool has_rows = sample && *sample && (*sample)->records > 1 &&
@@ -45,7 +46,7 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
   }
   if (!sample) return Reject(folder, file, sample.error());
   if (!*sample) {
-    const bool is_empty = content.compression() != Compression::kNone && content.EstimatedSize() == 0;
+    const bool is_empty = content.compression() != objects::Compression::kNone && content.EstimatedSize() == 0;
     file.verdict = is_empty ? verdicts_.Intern(Status::kEmpty, "it is empty once unpacked")
                             : verdicts_.Intern(Status::kUnknown, "its format is UNKNOWN: no classifier recognises it");
     return {};
@@ -76,10 +77,10 @@ Result<> FileReader::Reject(const std::string& folder, FileEntry& file, const Er
   return {};
 }
 
-const Verdict* FileReader::VerdictOf(const std::shared_ptr<const Classification>& classification,
+const Verdict* FileReader::VerdictOf(const std::shared_ptr<const classify::Classification>& classification,
                                      std::string_view name) {
-  const Compression compression = classification->compression;
-  if (!classification->self_describing && CompressionAssumedFor(name) != compression) {
+  const objects::Compression compression = classification->compression;
+  if (!classification->self_describing && objects::CompressionAssumedFor(name) != compression) {
     Verdict misnamed{.classification = *classification};
     misnamed.classification.notes.push_back(ExtensionNote(compression));
     return verdicts_.Intern(std::move(misnamed));
@@ -96,4 +97,4 @@ const Verdict* FileReader::VerdictOf(const std::shared_ptr<const Classification>
   return shared_[classification] = verdict;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -7,12 +7,13 @@
 #include "classify/classifier.h"
 #include "crawl/scan/folder_summary.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Opens files and turns what their classifier says, or what went wrong, into verdicts. Safe for many threads.
 class FileReader {
  public:
-  FileReader(ObjectStore& objects, const Classifier& classifier, SampleLimits limits, Verdicts& verdicts)
+  FileReader(objects::ObjectStore& objects, const classify::Classifier& classifier, classify::SampleLimits limits,
+             Verdicts& verdicts)
       : objects_(objects), classifier_(classifier), limits_(limits), verdicts_(verdicts) {}
 
   // Gives `file` its verdict. Fails only if the file changed since it was listed (kConflict), or if the store is down.
@@ -22,16 +23,17 @@ class FileReader {
   Result<> Reject(const std::string& folder, FileEntry& file, const Error& error);
 
  private:
-  const Verdict* VerdictOf(const std::shared_ptr<const Classification>& classification, std::string_view name);
+  const Verdict* VerdictOf(const std::shared_ptr<const classify::Classification>& classification,
+                           std::string_view name);
 
-  ObjectStore& objects_;
-  const Classifier& classifier_;
-  SampleLimits limits_;
+  objects::ObjectStore& objects_;
+  const classify::Classifier& classifier_;
+  classify::SampleLimits limits_;
   Verdicts& verdicts_;
 
   // Classifiers that cache hand out the same object again, which then need not be hashed.
   std::shared_mutex mutex_;
-  std::unordered_map<std::shared_ptr<const Classification>, const Verdict*> shared_;
+  std::unordered_map<std::shared_ptr<const classify::Classification>, const Verdict*> shared_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 void AppendTexts(std::string& out, std::span<const std::string> texts) {
@@ -19,11 +19,11 @@ std::vector<std::string> ReadTexts(ByteReader& in) {
   return texts;
 }
 
-RootTable ReadRootTable(ByteReader& in) {
-  RootTable table{.name_suffix = std::string(in.Sized())};
-  auto classification = DecodeClassification(in.Sized());
+classify::RootTable ReadRootTable(ByteReader& in) {
+  classify::RootTable table{.name_suffix = std::string(in.Sized())};
+  auto classification = classify::DecodeClassification(in.Sized());
   if (!classification) in.Fail();
-  table.classification = std::move(classification).value_or(Classification());
+  table.classification = std::move(classification).value_or(classify::Classification());
   for (std::uint64_t count = in.Varint(); count > 0 && in.ok(); --count) {
     const std::string_view folder = in.Sized();
     table.partitions.emplace_back(folder, ReadTexts(in));
@@ -64,7 +64,7 @@ FolderSummary::FolderSummary(std::string url, std::span<const FileEntry> files) 
   packed_files_.shrink_to_fit();
 }
 
-FolderSummary::FolderSummary(std::string url, std::uint64_t stamp, std::vector<RootTable> tables)
+FolderSummary::FolderSummary(std::string url, std::uint64_t stamp, std::vector<classify::RootTable> tables)
     : url_(std::move(url)), root_stamp_(stamp), root_tables_(std::move(tables)) {}
 
 bool FolderSummary::has_data() const {
@@ -97,9 +97,9 @@ std::string FolderSummary::Encode() const {
   }
   AppendSized(bytes, packed_files_);
   AppendVarint(bytes, root_stamp_);
-  for (const RootTable& table : root_tables_) {
+  for (const classify::RootTable& table : root_tables_) {
     AppendSized(bytes, table.name_suffix);
-    AppendSized(bytes, limno::Encode(table.classification));
+    AppendSized(bytes, classify::Encode(table.classification));
     AppendVarint(bytes, table.partitions.size());
     for (const auto& [folder, values] : table.partitions) {
       AppendSized(bytes, folder);
@@ -122,4 +122,4 @@ std::optional<FolderSummary> FolderSummary::Decode(std::string url, std::string_
   return in.ok() ? std::optional(std::move(summary)) : std::nullopt;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -10,10 +10,10 @@
 #include "classify/table_root.h"
 #include "crawl/scan/verdict.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct FileEntry {
-  ObjectInfo object;  // A folder that was not entered has a name that ends in a slash.
+  objects::ObjectInfo object;  // A folder that was not entered has a name that ends in a slash.
   const Verdict* verdict = nullptr;
   std::uint64_t records = 0;
   std::uint64_t record_size = 0;
@@ -49,11 +49,11 @@ class FolderSummary {
   // `files` is sorted by name.
   FolderSummary(std::string url, std::span<const FileEntry> files);
   // The root of a table format, which stands for all below it.
-  FolderSummary(std::string url, std::uint64_t stamp, std::vector<RootTable> tables);
+  FolderSummary(std::string url, std::uint64_t stamp, std::vector<classify::RootTable> tables);
 
   [[nodiscard]] const std::string& url() const { return url_; }
   [[nodiscard]] const std::vector<FileGroup>& groups() const { return groups_; }  // In order of their first files.
-  [[nodiscard]] const std::vector<RootTable>& root_tables() const { return root_tables_; }
+  [[nodiscard]] const std::vector<classify::RootTable>& root_tables() const { return root_tables_; }
   [[nodiscard]] std::uint64_t root_stamp() const { return root_stamp_; }
 
   [[nodiscard]] bool has_data() const;
@@ -70,7 +70,7 @@ class FolderSummary {
   std::vector<FileGroup> groups_;
   std::string packed_files_;
   std::uint64_t root_stamp_ = 0;
-  std::vector<RootTable> root_tables_;
+  std::vector<classify::RootTable> root_tables_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 Failure BadGlob(std::string_view glob, std::string_view why) {
@@ -107,4 +107,4 @@ std::string EscapeGlob(std::string_view path) {
   return glob;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -8,7 +8,7 @@
 
 #include "base/result.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // Glue's exclusion patterns, matched in linear time against whole paths relative to a target.
 class Exclusions {
@@ -30,4 +30,4 @@ class Exclusions {
 // A pattern that matches this path alone.
 std::string EscapeGlob(std::string_view path);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 bool IsHidden(std::string_view name) { return name.starts_with('_') || name.starts_with('.'); }
@@ -55,7 +55,7 @@ std::string_view SideFileReason(std::string_view original) {
 
 }  // namespace
 
-std::optional<NotData> JudgeFile(const ObjectInfo& file) {
+std::optional<NotData> JudgeFile(const objects::ObjectInfo& file) {
   if (IsHidden(file.name)) return NotData{Status::kHidden, "its name starts with _ or ."};
   if (file.name.ends_with("$folder$")) return NotData{Status::kHidden, "it is a folder marker"};
   if (file.size == 0) return NotData{Status::kHidden, "it is empty"};
@@ -69,10 +69,10 @@ bool MayBeManifest(std::string_view file) {
          (name.ends_with(".json") && (HasWord(name, "manifest") || HasWord(name, "manifests")));
 }
 
-std::optional<NotData> JudgeListing(const Listing& listing) {
+std::optional<NotData> JudgeListing(const objects::Listing& listing) {
   const auto has_folder = [&](std::string_view name) { return std::ranges::contains(listing.folders, name); };
   if (has_folder("offsets") && has_folder("commits") &&
-      std::ranges::contains(listing.files, "metadata", &ObjectInfo::name))
+      std::ranges::contains(listing.files, "metadata", &objects::ObjectInfo::name))
     return NotData{Status::kSideFile, "it is the checkpoint of a Spark stream"};
   return std::nullopt;
 }
@@ -88,4 +88,4 @@ std::optional<NotData> JudgeFolder(std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

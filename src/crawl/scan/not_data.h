@@ -6,7 +6,7 @@
 #include "crawl/scan/verdict.h"
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct NotData {
   Status status;
@@ -14,14 +14,14 @@ struct NotData {
 };
 
 // What is left out by its name or size alone, without being opened.
-std::optional<NotData> JudgeFile(const ObjectInfo& file);
+std::optional<NotData> JudgeFile(const objects::ObjectInfo& file);
 std::optional<NotData> JudgeFolder(std::string_view name);
 
 // A folder that is left out, with all below it, for what it holds.
-std::optional<NotData> JudgeListing(const Listing& listing);
+std::optional<NotData> JudgeListing(const objects::Listing& listing);
 
 // For a name such as cargo_manifest.json, which is data if the file holds one record on each of several lines.
 bool MayBeManifest(std::string_view file);
 constexpr std::string_view kIsManifest = "it is a manifest of other files";
 
-}  // namespace limno
+}  // namespace limno::crawl

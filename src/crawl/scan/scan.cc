@@ -5,14 +5,14 @@
 #include <ranges>
 
 #include "base/digest.h"
+#include "base/location.h"
 #include "base/work_queue.h"
 #include "classify/table_formats/table_formats.h"
 #include "crawl/scan/file_reader.h"
 #include "crawl/scan/glob.h"
 #include "crawl/scan/not_data.h"
-#include "objects/location.h"
 
-namespace limno {
+namespace limno::crawl {
 namespace {
 
 // A folder whose files change under the reader is listed again, up to this often.
@@ -31,7 +31,7 @@ struct OpenFolder {
 
 class Scanner {
  public:
-  Scanner(ObjectStore& objects, const Target& target, const ScanOptions& options, Exclusions exclusions)
+  Scanner(objects::ObjectStore& objects, const Target& target, const ScanOptions& options, Exclusions exclusions)
       : objects_(objects),
         target_(target),
         options_(options),
@@ -55,13 +55,13 @@ class Scanner {
  private:
   // The target is a folder or, failing that, a file in its parent.
   Result<> VisitTarget() {
-    Result<Listing> listing = objects_.List(survey_.root);
+    Result<objects::Listing> listing = objects_.List(survey_.root);
     const bool is_nothing =
         listing ? listing->files.empty() && listing->folders.empty() : listing.error().kind == ErrorKind::kNotFound;
     if (const std::string parent(ParentFolder(target_.url));
         is_nothing && !target_.url.ends_with('/') && !parent.empty()) {
-      Result<Listing> beside = objects_.List(parent);
-      if (beside && std::ranges::contains(beside->files, BaseName(target_.url), &ObjectInfo::name)) {
+      Result<objects::Listing> beside = objects_.List(parent);
+      if (beside && std::ranges::contains(beside->files, BaseName(target_.url), &objects::ObjectInfo::name)) {
         survey_.root = parent;
         survey_.is_of_one_file = true;
         only_file_ = BaseName(target_.url);
@@ -73,7 +73,7 @@ class Scanner {
 
   Result<> VisitFolder(const std::string& url, const OpenFolder* again = nullptr) {
     TRY(options_.progress.Check());
-    Result<Listing> listing = objects_.List(url);
+    Result<objects::Listing> listing = objects_.List(url);
     if (listing) return Enter(url, *std::move(listing), again);
     if (listing.error().kind == ErrorKind::kNotFound && url.starts_with(kFileScheme)) return {};  // Deleted meanwhile.
     // Going on without a folder whose data was seen before would take it for gone.
@@ -92,12 +92,12 @@ class Scanner {
     return KeepWhole(url, whole);
   }
 
-  Result<> Enter(const std::string& url, Listing listing, const OpenFolder* again) {
+  Result<> Enter(const std::string& url, objects::Listing listing, const OpenFolder* again) {
     const FolderSummary* before = options_.previous != nullptr ? options_.previous->Find(url) : nullptr;
     if (again == nullptr) {
       ++options_.progress.folders;
       options_.progress.files += listing.files.size();
-      const auto root = only_file_.empty() ? FindTableRoot(objects_, url, listing) : std::nullopt;
+      const auto root = only_file_.empty() ? classify::FindTableRoot(objects_, url, listing) : std::nullopt;
       if (!root) return KeepUnread(url, root.error());
       if (*root) return KeepTableRoot(**root, before);
       if (const auto judged = url != survey_.root ? JudgeListing(listing) : std::nullopt)
@@ -116,7 +116,7 @@ class Scanner {
     if (options_.new_folders_only && before != nullptr && before->has_data()) return Keep(*before);
     const bool is_sorted = folder->files.empty();
     folder->files.reserve(folder->files.size() + listing.files.size());
-    for (ObjectInfo& object : listing.files) {
+    for (objects::ObjectInfo& object : listing.files) {
       const auto* verdict = JudgeUnopened(url, object);
       folder->files.push_back({std::move(object), verdict});
     }
@@ -137,14 +137,14 @@ class Scanner {
     queue_.Add([this, url = std::move(url)] { return VisitFolder(url); });
   }
 
-  Result<> KeepTableRoot(const TableRoot& root, const FolderSummary* before) {
+  Result<> KeepTableRoot(const classify::TableRoot& root, const FolderSummary* before) {
     if (target_.table_format && target_.table_format != root.format) {
       return KeepWhole(root.folder,
                        {.verdict = Judged(Status::kElsewhere, "it is a table of another format than the target's")});
     }
     if (before != nullptr && !before->root_tables().empty() && before->root_stamp() == root.stamp) return Keep(*before);
     ++options_.progress.opened;
-    auto tables = ReadTableRoot(objects_, root);
+    auto tables = classify::ReadTableRoot(objects_, root);
     return tables ? Keep(FolderSummary(root.folder, root.stamp, *std::move(tables)))
                   : KeepUnread(root.folder, tables.error());
   }
@@ -173,7 +173,7 @@ class Scanner {
   }
 
   // Null if the file is to be classified.
-  const Verdict* JudgeUnopened(const std::string& folder, const ObjectInfo& file) {
+  const Verdict* JudgeUnopened(const std::string& folder, const objects::ObjectInfo& file) {
     const auto judged = JudgeFile(file);
     if (file.name == only_file_ && file.size > 0) return nullptr;
     if (judged && judged->status == Status::kHidden) return Judged(judged->status, judged->reason);
@@ -272,7 +272,7 @@ class Scanner {
     return {};
   }
 
-  ObjectStore& objects_;
+  objects::ObjectStore& objects_;
   const Target& target_;
   const ScanOptions& options_;
   Exclusions exclusions_;
@@ -286,8 +286,8 @@ class Scanner {
 
 }  // namespace
 
-Result<Survey> Scan(ObjectStore& objects, const Target& target, const ScanOptions& options) {
+Result<Survey> Scan(objects::ObjectStore& objects, const Target& target, const ScanOptions& options) {
   return Scanner(objects, target, options, TRY(Exclusions::Compile(target.exclusions))).Run();
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

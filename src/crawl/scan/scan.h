@@ -9,15 +9,15 @@
 #include "classify/classifier.h"
 #include "crawl/scan/folder_summary.h"
 
-namespace limno {
+namespace limno::crawl {
 
 struct Target {
   std::string url;  // Canonical, of a folder or a file.
   std::vector<std::string> exclusions;
-  std::size_t sample_size = 0;              // Files to open in each folder; 0 for all.
-  std::optional<TableFormat> table_format;  // If only tables of this format are looked for,
-  int max_depth = 0;                        // and only this many folders down.
-  std::vector<std::string> other_targets;   // Folders below this one that are crawled on their own.
+  std::size_t sample_size = 0;                        // Files to open in each folder; 0 for all.
+  std::optional<classify::TableFormat> table_format;  // If only tables of this format are looked for,
+  int max_depth = 0;                                  // and only this many folders down.
+  std::vector<std::string> other_targets;             // Folders below this one that are crawled on their own.
 };
 
 // Written by a crawl and read, or cancelled, by any other thread.
@@ -48,8 +48,8 @@ struct Survey {
 };
 
 struct ScanOptions {
-  const Classifier& classifier;
-  SampleLimits limits;
+  const classify::Classifier& classifier;
+  classify::SampleLimits limits;
   Progress& progress;
   // An earlier survey of the target with the same classifiers: only files that differ from it are opened.
   const Survey* previous = nullptr;
@@ -62,6 +62,6 @@ struct ScanOptions {
 
 // Lists and classifies, with both overlapping on all the threads that the store asks for.
 // Fails, rather than return a part, if a listing does; a file that cannot be read only gets a verdict that says so.
-Result<Survey> Scan(ObjectStore& objects, const Target& target, const ScanOptions& options);
+Result<Survey> Scan(objects::ObjectStore& objects, const Target& target, const ScanOptions& options);
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -2,7 +2,7 @@
 
 #include "crawl/scan/scan.h"
 
-namespace limno {
+namespace limno::crawl {
 
 Result<> Progress::Check() const {
   if (cancelled || (shutdown != nullptr && *shutdown)) return Fail(ErrorKind::kCancelled, "the crawl was stopped");
@@ -21,4 +21,4 @@ std::span<const FolderSummary> Survey::Below(std::string_view url) const {
 
 void Survey::Sort() { std::ranges::sort(folders, {}, &FolderSummary::url); }
 
-}  // namespace limno
+}  // namespace limno::crawl

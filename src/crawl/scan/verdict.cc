@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/digest.h"
 
-namespace limno {
+namespace limno::crawl {
 
 std::string Encode(const Verdict& verdict) {
   std::string bytes(1, static_cast<char>(verdict.status));
@@ -29,7 +29,7 @@ const Verdict* Verdicts::InternEncoded(std::string_view bytes) {
   ByteReader in(bytes);
   Verdict verdict{
       .status = static_cast<Status>(in.Byte()), .reason = std::string(in.Sized()), .remedy = std::string(in.Sized())};
-  auto classification = DecodeClassification(in.rest());
+  auto classification = classify::DecodeClassification(in.rest());
   if (!classification || verdict.status > Status::kElsewhere) return nullptr;
   verdict.classification = *std::move(classification);
   return Intern(std::move(verdict));
@@ -41,4 +41,4 @@ const Verdict* Verdicts::Find(std::uint64_t id) const {
   return found == by_id_.end() ? nullptr : &found->second;
 }
 
-}  // namespace limno
+}  // namespace limno::crawl

@@ -9,7 +9,7 @@
 
 #include "classify/classification.h"
 
-namespace limno {
+namespace limno::crawl {
 
 // What became of a listed object, or of a folder that was not entered. These numbers are stored.
 enum class Status : std::uint8_t {
@@ -32,7 +32,7 @@ struct Verdict {
   Status status = Status::kData;
   std::string reason;  // Why it is not data.
   std::string remedy;
-  Classification classification;
+  classify::Classification classification;
   std::uint64_t id = 0;  // A hash of the rest, set by Verdicts.
 
   // Whether it came from the file's bytes, and so holds until they change.
@@ -56,4 +56,4 @@ class Verdicts {
   std::unordered_map<std::uint64_t, Verdict> by_id_;
 };
 
-}  // namespace limno
+}  // namespace limno::crawl

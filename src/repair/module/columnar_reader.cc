@@ -88,7 +88,8 @@ Getter Maps(const arrow::MapArray& maps, const arrow::MapArray* nanos) {
 }
 
 // `names`, if there are any, replace those of the fields.
-Getter Structs(const arrow::StructArray& structs, const arrow::StructArray* nanos, std::span<const Field> names = {}) {
+Getter Structs(const arrow::StructArray& structs, const arrow::StructArray* nanos,
+               std::span<const schema::Field> names = {}) {
   std::vector<std::pair<std::string_view, Getter>> fields;
   for (int i = 0; i < structs.num_fields(); ++i) {
     fields.emplace_back(names.empty() ? structs.type()->field(i)->name() : names[i].name,
@@ -215,7 +216,7 @@ using Rows = std::shared_ptr<arrow::StructArray>;
 
 class ColumnarPiece final : public Piece {
  public:
-  ColumnarPiece(Rows rows, Rows nanos, std::span<const Field> columns, std::uint64_t rows_before)
+  ColumnarPiece(Rows rows, Rows nanos, std::span<const schema::Field> columns, std::uint64_t rows_before)
       : rows_(std::move(rows)),
         nanos_(std::move(nanos)),
         get_(Structs(*rows_, nanos_.get(), columns)),
@@ -252,8 +253,8 @@ std::int64_t BatchRows(std::int64_t rows, std::int64_t bytes, std::int64_t colum
 
 class ColumnarReader final : public RowReader {
  public:
-  ColumnarReader(std::unique_ptr<ObjectReader> object, std::uint64_t size, Format format,
-                 std::span<const Field> columns)
+  ColumnarReader(std::unique_ptr<objects::ObjectReader> object, std::uint64_t size, Format format,
+                 std::span<const schema::Field> columns)
       : object_(std::move(object)), source_(*object_, size), format_(format), columns_(columns) {}
 
   Result<std::unique_ptr<Piece>> Next() override {
@@ -274,8 +275,8 @@ class ColumnarReader final : public RowReader {
   }
 
   void OpenOrc() {
-    orc_ = Checked(
-        arrow::adapters::orc::ORCFileReader::Open(std::make_shared<ObjectFile>(source_), arrow::default_memory_pool()));
+    orc_ = Checked(arrow::adapters::orc::ORCFileReader::Open(std::make_shared<classify::ObjectFile>(source_),
+                                                             arrow::default_memory_pool()));
     const std::int64_t rows = BatchRows(orc_->NumberOfRows(), orc_->GetContentLength(), std::ssize(columns_));
     batches_ = Checked(orc_->GetRecordBatchReader(rows, {}));
   }
@@ -294,7 +295,7 @@ class ColumnarReader final : public RowReader {
     parquet::ReaderProperties streaming;
     streaming.enable_buffered_stream();
     streaming.set_buffer_size(static_cast<std::int64_t>(std::max<std::size_t>(object_->cheap_read_size(), 64 << 10)));
-    auto file = parquet::ParquetFileReader::Open(std::make_shared<ObjectFile>(source_), streaming);
+    auto file = parquet::ParquetFileReader::Open(std::make_shared<classify::ObjectFile>(source_), streaming);
     const auto footer = file->metadata();
     std::int64_t bytes = 0;
     for (int i = 0; i < footer->num_row_groups(); ++i) bytes += footer->RowGroup(i)->total_byte_size();
@@ -307,10 +308,10 @@ class ColumnarReader final : public RowReader {
     return Checked(parquet_.back()->GetRecordBatchReader());
   }
 
-  std::unique_ptr<ObjectReader> object_;
-  GuardedSource source_;
+  std::unique_ptr<objects::ObjectReader> object_;
+  classify::GuardedSource source_;
   Format format_;
-  std::span<const Field> columns_;
+  std::span<const schema::Field> columns_;
   std::vector<std::unique_ptr<parquet::arrow::FileReader>> parquet_;
   std::unique_ptr<arrow::adapters::orc::ORCFileReader> orc_;
   std::shared_ptr<arrow::RecordBatchReader> batches_;
@@ -320,8 +321,8 @@ class ColumnarReader final : public RowReader {
 
 }  // namespace
 
-Result<std::unique_ptr<RowReader>> OpenColumnarReader(std::unique_ptr<ObjectReader> object, std::uint64_t size,
-                                                      Format format, std::span<const Field> columns) {
+Result<std::unique_ptr<RowReader>> OpenColumnarReader(std::unique_ptr<objects::ObjectReader> object, std::uint64_t size,
+                                                      Format format, std::span<const schema::Field> columns) {
   return std::make_unique<ColumnarReader>(std::move(object), size, format, columns);
 }
 LIMNO_ARROW_EXPORT(OpenColumnarReader);

@@ -20,10 +20,10 @@ namespace {
 // A row group or stripe is held in memory until it has about this many bytes.
 constexpr std::int64_t kRowGroupBytes = 64 << 20;
 
-arrow::FieldVector ArrowFields(std::span<const Field> fields, Encoding encoding);
+arrow::FieldVector ArrowFields(std::span<const schema::Field> fields, Encoding encoding);
 
-std::shared_ptr<arrow::DataType> ArrowType(const Type& type, Encoding encoding) {
-  using enum TypeKind;
+std::shared_ptr<arrow::DataType> ArrowType(const schema::Type& type, Encoding encoding) {
+  using enum schema::TypeKind;
   switch (type.kind()) {
     case kBoolean:
       return arrow::boolean();
@@ -58,15 +58,16 @@ std::shared_ptr<arrow::DataType> ArrowType(const Type& type, Encoding encoding) 
   }
 }
 
-arrow::FieldVector ArrowFields(std::span<const Field> fields, Encoding encoding) {
+arrow::FieldVector ArrowFields(std::span<const schema::Field> fields, Encoding encoding) {
   arrow::FieldVector converted;
-  for (const Field& field : fields) converted.push_back(arrow::field(field.name, ArrowType(field.type, encoding)));
+  for (const schema::Field& field : fields)
+    converted.push_back(arrow::field(field.name, ArrowType(field.type, encoding)));
   return converted;
 }
 
 class ColumnarBatch final : public Batch {
  public:
-  ColumnarBatch(const Type& row, const std::shared_ptr<arrow::Schema>& schema, Encoding encoding)
+  ColumnarBatch(const schema::Type& row, const std::shared_ptr<arrow::Schema>& schema, Encoding encoding)
       : row_(row), nanos_in_tick_(encoding.nanoseconds ? 1 : 1000) {
     status_ = arrow::MakeBuilder(arrow::default_memory_pool(), arrow::struct_(schema->fields()), &builder_);
   }
@@ -87,8 +88,8 @@ class ColumnarBatch final : public Batch {
     return static_cast<Builder&>(builder).Append(static_cast<Builder::value_type>(number));
   }
 
-  arrow::Status Append(const Value& value, const Type& type, arrow::ArrayBuilder& builder) const {
-    using enum TypeKind;
+  arrow::Status Append(const Value& value, const schema::Type& type, arrow::ArrayBuilder& builder) const {
+    using enum schema::TypeKind;
     if (value.kind == Value::kNull) return builder.AppendNull();
     switch (type.kind()) {
       case kBoolean:
@@ -123,8 +124,8 @@ class ColumnarBatch final : public Batch {
     }
   }
 
-  arrow::Status AppendItems(const Value& value, const Type& type, arrow::ArrayBuilder& builder) const {
-    const std::span<const Field> children = type.children();
+  arrow::Status AppendItems(const Value& value, const schema::Type& type, arrow::ArrayBuilder& builder) const {
+    const std::span<const schema::Field> children = type.children();
     const auto append_to = [&](const auto& builder_of) {
       for (std::size_t i = 0; i < value.items.size(); ++i) {
         const std::size_t child = i < children.size() ? i : i % children.size();
@@ -132,12 +133,12 @@ class ColumnarBatch final : public Batch {
       }
       return arrow::Status::OK();
     };
-    if (type.kind() == TypeKind::kArray) {
+    if (type.kind() == schema::TypeKind::kArray) {
       auto& list = static_cast<arrow::ListBuilder&>(builder);
       ARROW_RETURN_NOT_OK(list.Append());
       return append_to([&](int) { return list.value_builder(); });
     }
-    if (type.kind() == TypeKind::kMap) {
+    if (type.kind() == schema::TypeKind::kMap) {
       auto& map = static_cast<arrow::MapBuilder&>(builder);
       ARROW_RETURN_NOT_OK(map.Append());
       return append_to([&](int child) { return child == 0 ? map.key_builder() : map.item_builder(); });
@@ -146,7 +147,7 @@ class ColumnarBatch final : public Batch {
     return append_to([&](int child) { return builder.child(child); });
   }
 
-  const Type& row_;
+  const schema::Type& row_;
   std::int64_t nanos_in_tick_;
   std::unique_ptr<arrow::ArrayBuilder> builder_;
   arrow::Status status_;
@@ -155,7 +156,7 @@ class ColumnarBatch final : public Batch {
 // A new object as one of Arrow's streams. It keeps our own error, which says more than Arrow's.
 class ObjectStream final : public arrow::io::OutputStream {
  public:
-  explicit ObjectStream(std::unique_ptr<ObjectWriter> object) : object_(std::move(object)) {}
+  explicit ObjectStream(std::unique_ptr<objects::ObjectWriter> object) : object_(std::move(object)) {}
 
   arrow::Status Close() override { return arrow::Status::OK(); }
   [[nodiscard]] bool closed() const override { return false; }
@@ -173,17 +174,18 @@ class ObjectStream final : public arrow::io::OutputStream {
   Result<> Commit() { return object_->Commit(); }
 
  private:
-  std::unique_ptr<ObjectWriter> object_;
+  std::unique_ptr<objects::ObjectWriter> object_;
   std::int64_t size_ = 0;
   Result<> written_;
 };
 
 class ColumnarWriter final : public RowWriter {
  public:
-  ColumnarWriter(std::unique_ptr<ObjectWriter> object, Encoding encoding, std::span<const Field> columns)
+  ColumnarWriter(std::unique_ptr<objects::ObjectWriter> object, Encoding encoding,
+                 std::span<const schema::Field> columns)
       : stream_(std::make_shared<ObjectStream>(std::move(object))),
         encoding_(encoding),
-        row_(Type::Struct({columns.begin(), columns.end()})),
+        row_(schema::Type::Struct({columns.begin(), columns.end()})),
         schema_(arrow::schema(ArrowFields(columns, encoding))) {}
 
   Result<> Open() {
@@ -246,7 +248,7 @@ class ColumnarWriter final : public RowWriter {
 
   std::shared_ptr<ObjectStream> stream_;
   Encoding encoding_;
-  Type row_;
+  schema::Type row_;
   std::shared_ptr<arrow::Schema> schema_;
   std::unique_ptr<parquet::arrow::FileWriter> parquet_;
   std::unique_ptr<arrow::adapters::orc::ORCFileWriter> orc_;
@@ -256,8 +258,8 @@ class ColumnarWriter final : public RowWriter {
 
 }  // namespace
 
-Result<std::unique_ptr<RowWriter>> OpenColumnarWriter(std::unique_ptr<ObjectWriter> object, Encoding encoding,
-                                                      std::span<const Field> columns) {
+Result<std::unique_ptr<RowWriter>> OpenColumnarWriter(std::unique_ptr<objects::ObjectWriter> object, Encoding encoding,
+                                                      std::span<const schema::Field> columns) {
   auto writer = std::make_unique<ColumnarWriter>(std::move(object), encoding, columns);
   TRY(writer->Open());
   return writer;

@@ -16,6 +16,8 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+
 using ArrowType = std::shared_ptr<arrow::DataType>;
 
 std::string ParquetOf(const ArrowType& type, const std::string& column, std::string_view json_values,

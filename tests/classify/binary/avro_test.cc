@@ -9,6 +9,8 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+
 const auto kAvro = MakeAvroClassifier();
 
 // A record with the one field c.

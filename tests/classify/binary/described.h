@@ -7,6 +7,9 @@
 
 namespace limno {
 
+using namespace classify;
+using namespace objects;
+
 // The columns, then each note's code: "n:bigint !unsigned_integer".
 inline std::string Described(const Classification& classification) {
   std::string text = ColumnsText(classification.columns);

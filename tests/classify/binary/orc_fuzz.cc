@@ -2,6 +2,6 @@
 #include "support/samples.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  std::ignore = limno::ClassifyBytes(*limno::MakeOrcClassifier(), {data, size});
+  std::ignore = limno::ClassifyBytes(*limno::classify::MakeOrcClassifier(), {data, size});
   return 0;
 }

@@ -11,6 +11,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace schema;
+
 const auto kOrc = MakeOrcClassifier();
 
 struct StringStream final : orc::OutputStream {

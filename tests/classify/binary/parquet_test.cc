@@ -9,6 +9,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace schema;
+
 using enum ParquetNode::Physical;
 using enum ParquetNode::Converted;
 using enum ParquetNode::Repetition;

@@ -8,17 +8,19 @@
 // call.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const std::string folder = "s3://b/t/";
-  limno::MemoryStore store;
+  limno::objects::MemoryStore store;
   for (const std::string_view file : limno::Split({data, size}, '~')) {
     const std::string_view path = file.substr(0, file.find('\n'));
     if (path.ends_with(".parquet")) continue;  // libparquet reads checkpoints, and has fuzzers of its own.
     store.Put(folder + std::string(path), std::string(file.substr(std::min(path.size() + 1, file.size()))));
   }
-  const auto root = FindTableRoot(store, folder, store.List(folder).value_or(limno::Listing())).value_or(std::nullopt);
-  if (root) std::ignore = ReadTableRoot(store, *root);
+  const auto root =
+      limno::classify::FindTableRoot(store, folder, store.List(folder).value_or(limno::objects::Listing()))
+          .value_or(std::nullopt);
+  if (root) std::ignore = limno::classify::ReadTableRoot(store, *root);
 
   const limno::Json call = limno::Json::Parse({data, size}).value_or(limno::Json());
-  const auto metadata = NewIcebergMetadata(call["TableInput"], call["IcebergInput"]);
+  const auto metadata = limno::classify::NewIcebergMetadata(call["TableInput"], call["IcebergInput"]);
   if (metadata && !DescribeIcebergMetadata(*metadata, folder)) std::abort();
   return 0;
 }

@@ -7,6 +7,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace objects;
+
 // Metadata whose one column tells which file was chosen.
 std::string Iceberg(std::string_view column, int updated = 0, std::string_view location = "s3a://lake/t") {
   return fmt::format(R"({{"format-version":1,"location":"{}","last-updated-ms":{},

@@ -9,6 +9,10 @@
 
 namespace limno {
 
+using namespace classify;
+using namespace objects;
+using namespace schema;
+
 inline const std::string kRoot = "s3://lake/t/";
 
 // By their paths below kRoot.

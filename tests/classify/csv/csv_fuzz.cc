@@ -8,6 +8,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace schema;
+
 void Check(const Classifier& classifier, const std::string& bytes, const SampleLimits& limits) {
   const auto sample = ClassifyBytes(classifier, bytes, limits);
   if (!sample || !*sample) return;

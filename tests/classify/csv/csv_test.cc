@@ -11,6 +11,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace objects;
+
 using namespace std::string_literals;
 
 // "[;] quoted skip 1+1 | id:bigint shop:string | blank_lines(line 3)". A comma and one sure header line go unsaid.

@@ -12,6 +12,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace schema;
+
 // "string(date)", followed by any timestamp patterns.
 std::string TypeOf(const std::vector<std::string_view>& cells) {
   ValueType values;

@@ -9,6 +9,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace objects;
+
 using namespace std::string_literals;
 
 const std::string kDeclaration = "<?xml version=\"1.0\"?>\n";

@@ -6,6 +6,8 @@
 
 namespace limno {
 
+using namespace classify;
+
 // Classifies the bytes within limits so small that a fuzzer's inputs reach them, as a sample and as a full scan.
 inline void FuzzClassifier(const Classifier& classifier, std::string_view bytes) {
   for (const bool full_scan : {false, true}) {

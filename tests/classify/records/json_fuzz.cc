@@ -5,11 +5,11 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const std::string_view input(data, size);
   if (!input.starts_with('$')) {
-    limno::FuzzClassifier(*limno::MakeJsonClassifier(), input);
+    limno::FuzzClassifier(*limno::classify::MakeJsonClassifier(), input);
     return 0;
   }
   const std::string_view path = input.substr(0, input.find('\n'));
-  if (const auto classifier = limno::MakeJsonClassifier(limno::Json::Object{{"JsonPath", path}})) {
+  if (const auto classifier = limno::classify::MakeJsonClassifier(limno::Json::Object{{"JsonPath", path}})) {
     limno::FuzzClassifier(**classifier, input.substr(path.size()));
   }
   return 0;

@@ -5,6 +5,9 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+using namespace schema;
+
 const std::unique_ptr<Classifier> kJson = MakeJsonClassifier();
 
 TEST(Json, TypesValues) {

@@ -13,6 +13,8 @@
 namespace limno {
 namespace {
 
+using namespace classify;
+
 const std::unique_ptr<Classifier> kLogs = MakeLogsClassifier();
 
 // The row that RegexSerDe makes of the line, as " name=value " for each column with a value.

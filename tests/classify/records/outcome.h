@@ -11,6 +11,8 @@
 
 namespace limno {
 
+using namespace classify;
+
 // "id:bigint | json_malformed (line 2)", "not mine", "damaged" or "past a limit".
 inline std::string Outcome(const Classifier& classifier, std::string bytes, const SampleLimits& limits = {}) {
   const Result<std::optional<Sample>> result = ClassifyBytes(classifier, std::move(bytes), limits);

@@ -15,7 +15,7 @@ from integration.faults.support import is_sanitized, megabytes, partition_batch,
 from rigs.limno import ROOT
 from rigs.process import KEY, SECRET
 
-MODEL = json.loads((ROOT / "src/api/model/glue.json").read_text())
+MODEL = json.loads((ROOT / "src/glue/model/glue.json").read_text())
 ODD_VALUES = [
     *(None, True, [], {}, [None], [[]], {"": None}, -1, 0, 2**31, 2**63, -(2**63), 10**30, 1e308, -0.5),
     *("", " ", "\0", "\n", "\ud800", "é" * 300, "x" * 5000, "%", "(", "*", "[a-", "../..", "9" * 40, "AAAA"),

@@ -8,12 +8,12 @@
 #include "classify/self_describing/container.h"
 #include "objects/object_store.h"
 
-namespace limno {
+namespace limno::classify {
 
 // An object as read by a library that throws. It keeps our own errors from being taken for damage to the file.
 class GuardedSource {
  public:
-  GuardedSource(ObjectReader& reader, std::uint64_t size, std::string_view tail = {})
+  GuardedSource(objects::ObjectReader& reader, std::uint64_t size, std::string_view tail = {})
       : reader_(reader), size_(size), tail_(tail) {}
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -40,10 +40,10 @@ class GuardedSource {
   }
 
  private:
-  ObjectReader& reader_;
+  objects::ObjectReader& reader_;
   std::uint64_t size_;
   std::string_view tail_;
   std::optional<Error> error_;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -8,7 +8,7 @@
 
 #include "classify/arrow/module/guarded_source.h"
 
-namespace limno {
+namespace limno::classify {
 
 // An object as one of Arrow's files. For one thread, inside GuardedSource::Run.
 class ObjectFile final : public arrow::io::RandomAccessFile {
@@ -49,4 +49,4 @@ class ObjectFile final : public arrow::io::RandomAccessFile {
   std::int64_t position_ = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::classify

@@ -9,7 +9,7 @@
 #include "classify/hive_classes.h"
 #include "classify/self_describing/schema_walk.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 constexpr Quirk kInstant = {"orc_timestamp_instant", Severity::kError, "timestamps with a local time zone",
@@ -63,7 +63,7 @@ Type Primitive(const orc::Type& type, SchemaWalk& walk) {
       return walk.Flag(kInstant, TypeKind::kTimestamp);
     case orc::DECIMAL:
       // Hive 0.11 wrote decimals without a precision; this is what ORC's Java reader takes them for.
-      if (type.getPrecision() == 0) return Type::Decimal(kMaxDecimalPrecision, 10);
+      if (type.getPrecision() == 0) return Type::Decimal(schema::kMaxDecimalPrecision, 10);
       return Type::Decimal(as_int(type.getPrecision()), as_int(type.getScale()));
     default:
       return TypeKind::kBinary;
@@ -132,7 +132,8 @@ Result<Classification> Describe(const orc::Type& root, bool is_released_version)
 
 }  // namespace
 
-Result<OrcFooter> ReadOrcFooter(ObjectReader& reader, std::uint64_t size, std::string_view tail, SchemaCache& cache) {
+Result<OrcFooter> ReadOrcFooter(objects::ObjectReader& reader, std::uint64_t size, std::string_view tail,
+                                SchemaCache& cache) {
   GuardedSource source(reader, size, tail);
   return source.Run("ORC", [&]() -> Result<OrcFooter> {
     thread_local std::ostream discarded(nullptr);
@@ -148,4 +149,4 @@ Result<OrcFooter> ReadOrcFooter(ObjectReader& reader, std::uint64_t size, std::s
 }
 LIMNO_ARROW_EXPORT(ReadOrcFooter);
 
-}  // namespace limno
+}  // namespace limno::classify

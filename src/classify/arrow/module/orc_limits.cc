@@ -14,7 +14,7 @@ std::uint64_t lzoDecompress(const char* in, const char* in_end, char* out, char*
 
 // The numbers are the field numbers and enum values of orc_proto.proto.
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 enum class Codec : std::uint64_t { kNone, kZlib, kSnappy, kLzo, kLz4, kZstd };
@@ -140,7 +140,7 @@ class TypeTree {
   Result<> AddChild(std::uint64_t child) {
     const int depth = (current_ < depths_.size() ? depths_[current_] : 0) + 1;
     TRY(walk_.Visit(depth));
-    if (child > kMaxColumns) return SchemaWalk::TooManyColumns();
+    if (child > schema::kMaxColumns) return SchemaWalk::TooManyColumns();
     if (child >= depths_.size()) depths_.resize(child + 1);
     if (child <= current_ || depths_[child] != 0) return Damaged("ORC", "its types do not form a tree");
     depths_[child] = depth;
@@ -179,4 +179,4 @@ Result<> CheckOrcLimits(GuardedSource& source) {
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::classify

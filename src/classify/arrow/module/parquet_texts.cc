@@ -6,7 +6,7 @@
 #include "classify/arrow/module/object_file.h"
 #include "classify/arrow/readers.h"
 
-namespace limno {
+namespace limno::classify {
 namespace {
 
 // -1 if there is none.
@@ -43,7 +43,7 @@ Result<Texts> ReadColumn(parquet::ParquetFileReader& file, int index) {
 
 }  // namespace
 
-Result<std::vector<Texts>> ReadParquetTexts(ObjectReader& reader, std::uint64_t size,
+Result<std::vector<Texts>> ReadParquetTexts(objects::ObjectReader& reader, std::uint64_t size,
                                             std::span<const std::string_view> paths) {
   GuardedSource source(reader, size);
   return source.Run("Parquet", [&]() -> Result<std::vector<Texts>> {
@@ -58,4 +58,4 @@ Result<std::vector<Texts>> ReadParquetTexts(ObjectReader& reader, std::uint64_t 
 }
 LIMNO_ARROW_EXPORT(ReadParquetTexts);
 
-}  // namespace limno
+}  // namespace limno::classify

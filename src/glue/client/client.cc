@@ -1,8 +1,8 @@
-#include "catalog/client.h"
+#include "glue/client/client.h"
 
 #include "catalog/errors.h"
 
-namespace limno {
+namespace limno::glue {
 
 Result<Json> CallIfExists(Client& client, std::string_view operation, Json request) {
   Result<Json> reply = client.Call(operation, std::move(request));
@@ -33,7 +33,7 @@ Result<> Batcher::Flush() {
   const Json reply = TRY(client_.Call(operation_.name, std::move(request)));
   for (const Json& failed : reply["Errors"].items()) {
     Error error =
-        ErrorFromCode(failed["ErrorDetail"]["ErrorCode"].text(), failed["ErrorDetail"]["ErrorMessage"].text());
+        catalog::ErrorFromCode(failed["ErrorDetail"]["ErrorCode"].text(), failed["ErrorDetail"]["ErrorMessage"].text());
     if (error.kind != operation_.tolerated) {
       const Json& values = failed["PartitionValues"] ? failed["PartitionValues"] : failed["PartitionValueList"];
       error.subject =
@@ -45,4 +45,4 @@ Result<> Batcher::Flush() {
   return {};
 }
 
-}  // namespace limno
+}  // namespace limno::glue

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-namespace limno {
+namespace limno::glue {
 
 enum class Conformance : std::uint8_t {
   kCheck,
@@ -15,4 +15,4 @@ enum class Conformance : std::uint8_t {
 // Raw JSON is trusted. The shapes are data: glue.json is made from AWS's service model, others.json by hand.
 Result<> Conform(std::string_view operation, Json& request, Conformance conformance = Conformance::kCheck);
 
-}  // namespace limno
+}  // namespace limno::glue

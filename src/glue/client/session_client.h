@@ -2,22 +2,23 @@
 
 #include <functional>
 
-#include "catalog/client.h"
 #include "catalog/session.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::glue {
 
 // The client that Transact gives for a local catalog. Nothing that arrives over HTTP reaches its session.
 class SessionClient : public Client {
  public:
-  virtual Session& session() = 0;
+  virtual catalog::Session& session() = 0;
 };
 
 // Null for a remote catalog.
-Session* LocalSession(Client& client);
+catalog::Session* LocalSession(Client& client);
 
 // Transact, for writing. In a dry run a local catalog does the work and rolls it back, so that it raises its own
 // objections, and a remote one is only read. `work` must then leave the notes alone.
-Result<> ChangeCatalog(Client& catalog, bool is_dry_run, const std::function<Result<>(Client&, Transaction&)>& work);
+Result<> ChangeCatalog(Client& catalog, bool is_dry_run,
+                       const std::function<Result<>(Client&, catalog::Transaction&)>& work);
 
-}  // namespace limno
+}  // namespace limno::glue

@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "catalog/store.h"
 
-namespace limno {
+namespace limno::glue {
 
 // A catalog as commands and crawls see it: Glue's operations, answered in this process or by a remote endpoint.
 class Client {
@@ -19,7 +19,8 @@ class Client {
 
   // Runs `work` with a client for its calls, and the rows where Limno keeps its own notes on this catalog.
   // For a local catalog all is one transaction. For a remote one only the notes are, and they lie in a local file.
-  virtual Result<> Transact(Access access, const std::function<Result<>(Client&, Transaction& notes)>& work) = 0;
+  virtual Result<> Transact(catalog::Access access,
+                            const std::function<Result<>(Client&, catalog::Transaction& notes)>& work) = 0;
 };
 
 // The reply, or null if the entity does not exist.
@@ -62,4 +63,4 @@ class Batcher {
   std::size_t passed_over_ = 0;
 };
 
-}  // namespace limno
+}  // namespace limno::glue

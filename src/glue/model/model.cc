@@ -1,4 +1,4 @@
-#include "api/model/model.h"
+#include "glue/model/model.h"
 
 #include <algorithm>
 #include <limits>
@@ -8,7 +8,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 
-namespace limno {
+namespace limno::glue {
 namespace {
 
 constexpr unsigned char kGlueShapes[] = {
@@ -228,4 +228,4 @@ Result<> Conform(std::string_view operation, Json& request, Conformance conforma
       .Code(violation->is_wrong_kind ? "SerializationException" : "ValidationException");
 }
 
-}  // namespace limno
+}  // namespace limno::glue

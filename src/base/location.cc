@@ -1,4 +1,4 @@
-#include "objects/location.h"
+#include "base/location.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "catalog/client.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::glue {
 
 // Passes reads on and drops writes, so that a dry run is the real run's own code.
 class DryRunClient final : public Client {
@@ -15,8 +15,9 @@ class DryRunClient final : public Client {
     return reads ? real_.Call(operation, std::move(request)) : Json::Object{};
   }
 
-  Result<> Transact(Access /*access*/, const std::function<Result<>(Client&, Transaction&)>& work) override {
-    return real_.Transact(Access::kRead, [&](Client& client, Transaction& notes) {
+  Result<> Transact(catalog::Access /*access*/,
+                    const std::function<Result<>(Client&, catalog::Transaction&)>& work) override {
+    return real_.Transact(catalog::Access::kRead, [&](Client& client, catalog::Transaction& notes) {
       DryRunClient inner(client);
       return work(inner, notes);
     });
@@ -26,4 +27,4 @@ class DryRunClient final : public Client {
   Client& real_;
 };
 
-}  // namespace limno
+}  // namespace limno::glue

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "catalog/client.h"
+#include "glue/client/client.h"
 
-namespace limno {
+namespace limno::glue {
 
 // What others depend on comes first.
 enum class EntityKind : std::uint8_t { kDatabase, kConnection, kClassifier, kTable, kFunction, kPartition, kCrawler };
@@ -46,4 +46,4 @@ struct Entity {
   Result<> Delete(Client& catalog) const;
 };
 
-}  // namespace limno
+}  // namespace limno::glue
