@@ -21,6 +21,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
 
   const limno::Json call = limno::Json::Parse({data, size}).value_or(limno::Json());
   const auto metadata = limno::classify::NewIcebergMetadata(call["TableInput"], call["IcebergInput"]);
-  if (metadata && !DescribeIcebergMetadata(*metadata, folder)) std::abort();
+  if (metadata && !limno::classify::DescribeIcebergMetadata(*metadata, folder)) std::abort();
   return 0;
 }
