@@ -1,11 +1,11 @@
 #include "api/iceberg.h"
 
 #include "base/location.h"
-#include "catalog/tables.h"
 #include "classify/table_formats/table_formats.h"
 #include "crawl/describe/describe.h"
 #include "crawl/plan/definitions.h"
-#include "glue/client/session_client.h"
+#include "glue/operations.h"
+#include "glue/replies.h"
 #include "objects/stores.h"
 
 namespace limno::api {
@@ -35,11 +35,10 @@ Result<std::optional<MetadataFile>> SpellOutIcebergTable(Json& request, const ob
   TRY(policy.Check(url));
 
   const classify::Classification described = TRY(classify::DescribeIcebergMetadata(metadata, url));
-  const Json storage =
-      crawl::TableDefinition(crawl::RegisteredTable("", location, described), "", {}, {}).Take("StorageDescriptor");
+  const catalog::Table inferred = crawl::TableDefinition(crawl::RegisteredTable("", location, described), "", {}, {});
   input.At("StorageDescriptor").SetDefault("Location", location);
   if (input["StorageDescriptor"]["Columns"].items().empty())
-    input.At("StorageDescriptor").Set("Columns", storage["Columns"]);
+    input.At("StorageDescriptor").Set("Columns", AsJson(inferred.storage.columns));
   input.SetDefault("TableType", "EXTERNAL_TABLE");
   input.At("Parameters").Set("table_type", "ICEBERG");
   input.At("Parameters").Set("metadata_location", written_url);
@@ -61,16 +60,18 @@ Result<> Write(const MetadataFile& file, const objects::AccessPolicy& policy) {
 // The file comes last: if the table cannot be created it is not written, and if it cannot be, the table is not kept.
 Result<Json> CreateTableOfAnyFormat(Context& context, Json& request) {
   const auto file = TRY(SpellOutIcebergTable(request, context.services.policy));
-  TRY(catalog::CreateTable(context, request));
+  TRY(glue::CreateTable(context, request));
   if (file && !context.is_rehearsal) TRY(Write(*file, context.services.policy));
-  return catalog::Done();
+  return glue::Done();
 }
+
+bool IsForOpenTableFormat(const Json& request) { return !request["OpenTableFormatInput"].is_null(); }
 
 // Here the file must come first. After a trial run, only a caller who loses a race for the name leaves one behind.
 Result<Json> CreateIcebergTable(const Errand& errand, Json& request) {
   const auto create = [&](glue::Client& catalog) { return catalog.Call("CreateTable", request); };
   if (const auto file = TRY(SpellOutIcebergTable(request, errand.services.policy))) {
-    TRY(glue::ChangeCatalog(errand.catalog, /*is_dry_run=*/true, [&](glue::Client& trial, catalog::Transaction&) {
+    TRY(errand.catalog.Transact(catalog::Access::kRehearse, [&](glue::Client& trial, catalog::Transaction&) {
       return create(trial).transform([](const Json&) {});
     }));
     TRY(Write(*file, errand.services.policy));
@@ -79,7 +80,7 @@ Result<Json> CreateIcebergTable(const Errand& errand, Json& request) {
 }
 
 Result<Json> UpdateTableOfAnyFormat(Context& context, Json& request) {
-  if (!request["UpdateOpenTableFormatInput"]["UpdateIcebergInput"]) return catalog::UpdateTable(context, request);
+  if (!request["UpdateOpenTableFormatInput"]["UpdateIcebergInput"]) return glue::UpdateTable(context, request);
   return Fail(ErrorKind::kUnsupported, "UpdateOpenTableFormatInput is not supported")
       .Fix("commit through an Iceberg client, which sends TableInput");
 }

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "api/operations.h"
+#include "api/service/services.h"
 
 namespace limno::api {
 
 // CreateTable, which with OpenTableFormatInput also writes the first metadata file of an empty Iceberg table.
 Result<Json> CreateTableOfAnyFormat(Context& context, Json& request);
 
+bool IsForOpenTableFormat(const Json& request);
 // The same where no transaction is open, so that other writers need not wait for the file.
 Result<Json> CreateIcebergTable(const Errand& errand, Json& request);
 

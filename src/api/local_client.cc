@@ -1,7 +1,6 @@
 #include "api/local_client.h"
 
-#include "catalog/record.h"
-#include "glue/client/session_client.h"
+#include "catalog/document.h"
 
 namespace limno::api {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 // Callers look into replies, which raw JSON does not allow.
 Result<> ParseRaw(Json& json) {
   if (json.is_raw())
-    json = TRY(catalog::Record::ParseStored(json.Dump()));
+    json = TRY(catalog::ParseStored<Json>(json.Dump()));
   else if (json.is_array()) {
     for (Json& item : json.MutableItems()) TRY(ParseRaw(item));
   } else if (json.is_object()) {
@@ -19,7 +18,7 @@ Result<> ParseRaw(Json& json) {
 }
 
 // The client of one open transaction.
-class BoundClient final : public glue::SessionClient {
+class BoundClient final : public glue::Client {
  public:
   BoundClient(Context context, catalog::Access access) : context_(context), access_(access) {}
 
@@ -32,17 +31,17 @@ class BoundClient final : public glue::SessionClient {
     return reply;
   }
 
-  Result<> Transact(catalog::Access access,
-                    const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) override {
+  Result<> Transact(catalog::Access access, const Work& work) override {
     TRY(Allow(access));
     return work(*this, context_.store);
   }
 
-  catalog::Session& session() override { return context_; }
+  catalog::Session* local_session() override { return &context_; }
 
  private:
   [[nodiscard]] Result<> Allow(catalog::Access wanted) const {
-    if (wanted > access_) return Fail(ErrorKind::kAccessDenied, "a transaction for reading cannot write");
+    if (access_ == catalog::Access::kRead && wanted != access_)
+      return Fail(ErrorKind::kAccessDenied, "a transaction for reading cannot write");
     return {};
   }
 
@@ -59,10 +58,10 @@ Result<Json> LocalClient::Call(std::string_view operation, Json request) {
   return reply;
 }
 
-Result<> LocalClient::Transact(catalog::Access access,
-                               const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) {
+Result<> LocalClient::Transact(catalog::Access access, const Work& work) {
   return services_.store.Transact(access, [&](catalog::Transaction& store) {
-    BoundClient bound({{store, services_.settings, caller_, Now()}, services_}, access);
+    BoundClient bound({{store, services_.settings, caller_, Now()}, services_, access == catalog::Access::kRehearse},
+                      access);
     return work(bound, store);
   });
 }

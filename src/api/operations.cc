@@ -2,53 +2,56 @@
 
 #include <unordered_map>
 
-#include "api/console_operations.h"
-#include "api/console_summaries.h"
+#include "api/console/operations.h"
+#include "api/console/summaries.h"
+#include "api/console/table_ddl.h"
 #include "api/iceberg.h"
 #include "api/local_client.h"
-#include "api/table_ddl.h"
 #include "base/text.h"
-#include "catalog/connections.h"
-#include "catalog/functions.h"
-#include "catalog/partition_indexes.h"
-#include "catalog/partition_reads.h"
-#include "catalog/partitions.h"
-#include "catalog/statistics.h"
-#include "catalog/table_search.h"
-#include "catalog/table_versions.h"
-#include "catalog/tags.h"
 #include "crawlers/classifier_definitions.h"
 #include "crawlers/cloudwatch.h"
 #include "crawlers/crawler_definitions.h"
 #include "crawlers/history.h"
 #include "crawlers/runs.h"
 #include "glue/model/model.h"
+#include "glue/operations.h"
+#include "glue/replies.h"
 
 namespace limno::api {
 namespace {
 
 using enum catalog::Access;
 
-constexpr std::string_view kLogsService = "Logs_20140328";
-constexpr std::string_view kLimnoService = "Limno";
-
 template <auto kOperation>
 Result<Json> WithPolicy(Context& context, Json& request) {
   return kOperation(context, request, context.services.policy);
 }
 
-// Nothing here is shared from another account or federated.
-auto ListsOwnOnly(Result<Json> (*list)(catalog::Session&, Json&), std::string_view list_name) {
-  return [=](Context& context, Json& request) -> Result<Json> {
-    const std::string& share = request["ResourceShareType"].text();
-    return share == "FOREIGN" || share == "FEDERATED" ? catalog::Reply(list_name, Json::Array{})
-                                                      : list(context, request);
-  };
-}
-
 Operation Scanning(Operation operation) {
   operation.may_scan = true;
   return operation;
+}
+
+Operation ForRunner(Operation operation) {
+  operation.concerns_runner = true;
+  return operation;
+}
+
+Result<Json> CreateIndexInSteps(const Errand& errand, Json& request) {
+  return glue::CreatePartitionIndexInSteps(*errand.catalog.local_catalog(), request);
+}
+
+// Rehearses another operation, so that a form learns what the catalog's own rules say of it.
+Result<Json> CheckRequest(const Errand& errand, Json& request) {
+  const Result<> outcome =
+      errand.catalog.Transact(kRehearse, [&](glue::Client& trial, catalog::Transaction&) -> Result<> {
+        TRY(trial.Call(request["Operation"].text(), request.Take("Request")));
+        return {};
+      });
+  if (outcome) return glue::Done();
+  const bool is_about_request =
+      outcome.error().kind != ErrorKind::kUnavailable && outcome.error().code != "UnknownOperationException";
+  return is_about_request ? Result<Json>(glue::Reply("Problem", outcome.error().ToString())) : Failure(outcome.error());
 }
 
 Result<> Admit(const catalog::Caller& caller, const Operation& operation, Json& request) {
@@ -68,72 +71,72 @@ Result<> Admit(const catalog::Caller& caller, const Operation& operation, Json& 
 
 std::span<const Operation> Operations() {
   static const Operation kOperations[] = {
-      {"CreateDatabase", kWrite, catalog::CreateDatabase},
-      {"GetDatabase", kRead, catalog::GetDatabase},
-      {"GetDatabases", kRead, ListsOwnOnly(catalog::GetDatabases, "DatabaseList")},
-      {"UpdateDatabase", kWrite, catalog::UpdateDatabase},
-      {"DeleteDatabase", kWrite, catalog::DeleteDatabase},
+      {"CreateDatabase", kWrite, glue::CreateDatabase},
+      {"GetDatabase", kRead, glue::GetDatabase},
+      {"GetDatabases", kRead, glue::GetDatabases},
+      {"UpdateDatabase", kWrite, glue::UpdateDatabase},
+      {"DeleteDatabase", kWrite, glue::DeleteDatabase},
 
-      {"CreateTable", kWrite, CreateTableOfAnyFormat, kGlueService, CreateIcebergTable, "OpenTableFormatInput"},
-      {"GetTable", kRead, catalog::GetTable},
-      Scanning({"GetTables", kRead, ListsOwnOnly(catalog::GetTables, "TableList")}),
+      {"CreateTable", kWrite, CreateTableOfAnyFormat, kGlueService, CreateIcebergTable, IsForOpenTableFormat},
+      {"GetTable", kRead, glue::GetTable},
+      Scanning({"GetTables", kRead, glue::GetTables}),
       {"UpdateTable", kWrite, UpdateTableOfAnyFormat},
-      {"DeleteTable", kWrite, catalog::DeleteTable},
-      {"BatchDeleteTable", kWrite, catalog::BatchDeleteTable},
-      Scanning({"SearchTables", kRead, ListsOwnOnly(catalog::SearchTables, "TableList")}),
+      {"DeleteTable", kWrite, glue::DeleteTable},
+      {"BatchDeleteTable", kWrite, glue::BatchDeleteTable},
+      Scanning({"SearchTables", kRead, glue::SearchTables}),
 
-      {"GetTableVersion", kRead, catalog::GetTableVersion},
-      {"GetTableVersions", kRead, catalog::GetTableVersions},
-      {"DeleteTableVersion", kWrite, catalog::DeleteTableVersion},
-      {"BatchDeleteTableVersion", kWrite, catalog::BatchDeleteTableVersion},
+      {"GetTableVersion", kRead, glue::GetTableVersion},
+      {"GetTableVersions", kRead, glue::GetTableVersions},
+      {"DeleteTableVersion", kWrite, glue::DeleteTableVersion},
+      {"BatchDeleteTableVersion", kWrite, glue::BatchDeleteTableVersion},
 
-      {"CreatePartition", kWrite, catalog::CreatePartition},
-      {"BatchCreatePartition", kWrite, catalog::BatchCreatePartition},
-      {"GetPartition", kRead, catalog::GetPartition},
-      Scanning({"GetPartitions", kRead, catalog::GetPartitions}),
-      {"BatchGetPartition", kRead, catalog::BatchGetPartition},
-      {"UpdatePartition", kWrite, catalog::UpdatePartition},
-      {"BatchUpdatePartition", kWrite, catalog::BatchUpdatePartition},
-      {"DeletePartition", kWrite, catalog::DeletePartition},
-      {"BatchDeletePartition", kWrite, catalog::BatchDeletePartition},
+      {"CreatePartition", kWrite, glue::CreatePartition},
+      {"BatchCreatePartition", kWrite, glue::BatchCreatePartition},
+      {"GetPartition", kRead, glue::GetPartition},
+      Scanning({"GetPartitions", kRead, glue::GetPartitions}),
+      {"BatchGetPartition", kRead, glue::BatchGetPartition},
+      {"UpdatePartition", kWrite, glue::UpdatePartition},
+      {"BatchUpdatePartition", kWrite, glue::BatchUpdatePartition},
+      {"DeletePartition", kWrite, glue::DeletePartition},
+      {"BatchDeletePartition", kWrite, glue::BatchDeletePartition},
 
-      {"CreatePartitionIndex", kWrite, catalog::CreatePartitionIndex},
-      {"GetPartitionIndexes", kRead, catalog::GetPartitionIndexes},
-      {"DeletePartitionIndex", kWrite, catalog::DeletePartitionIndex},
+      {"CreatePartitionIndex", kWrite, glue::CreatePartitionIndex, kGlueService, CreateIndexInSteps},
+      {"GetPartitionIndexes", kRead, glue::GetPartitionIndexes},
+      {"DeletePartitionIndex", kWrite, glue::DeletePartitionIndex},
 
-      {"GetColumnStatisticsForTable", kRead, catalog::GetColumnStatistics},
-      {"UpdateColumnStatisticsForTable", kWrite, catalog::UpdateColumnStatistics},
-      {"DeleteColumnStatisticsForTable", kWrite, catalog::DeleteColumnStatistics},
-      {"GetColumnStatisticsForPartition", kRead, catalog::GetColumnStatistics},
-      {"UpdateColumnStatisticsForPartition", kWrite, catalog::UpdateColumnStatistics},
-      {"DeleteColumnStatisticsForPartition", kWrite, catalog::DeleteColumnStatistics},
+      {"GetColumnStatisticsForTable", kRead, glue::GetColumnStatistics},
+      {"UpdateColumnStatisticsForTable", kWrite, glue::UpdateColumnStatistics},
+      {"DeleteColumnStatisticsForTable", kWrite, glue::DeleteColumnStatistics},
+      {"GetColumnStatisticsForPartition", kRead, glue::GetColumnStatistics},
+      {"UpdateColumnStatisticsForPartition", kWrite, glue::UpdateColumnStatistics},
+      {"DeleteColumnStatisticsForPartition", kWrite, glue::DeleteColumnStatistics},
 
-      {"CreateUserDefinedFunction", kWrite, catalog::CreateUserDefinedFunction},
-      {"GetUserDefinedFunction", kRead, catalog::GetUserDefinedFunction},
-      {"GetUserDefinedFunctions", kRead, catalog::GetUserDefinedFunctions},
-      {"UpdateUserDefinedFunction", kWrite, catalog::UpdateUserDefinedFunction},
-      {"DeleteUserDefinedFunction", kWrite, catalog::DeleteUserDefinedFunction},
+      {"CreateUserDefinedFunction", kWrite, glue::CreateUserDefinedFunction},
+      {"GetUserDefinedFunction", kRead, glue::GetUserDefinedFunction},
+      {"GetUserDefinedFunctions", kRead, glue::GetUserDefinedFunctions},
+      {"UpdateUserDefinedFunction", kWrite, glue::UpdateUserDefinedFunction},
+      {"DeleteUserDefinedFunction", kWrite, glue::DeleteUserDefinedFunction},
 
-      {"CreateConnection", kWrite, catalog::CreateConnection},
-      {"GetConnection", kRead, catalog::GetConnection},
-      {"GetConnections", kRead, catalog::GetConnections},
-      {"UpdateConnection", kWrite, catalog::UpdateConnection},
-      {"DeleteConnection", kWrite, catalog::DeleteConnection},
-      {"BatchDeleteConnection", kWrite, catalog::BatchDeleteConnection},
+      {"CreateConnection", kWrite, glue::CreateConnection},
+      {"GetConnection", kRead, glue::GetConnection},
+      {"GetConnections", kRead, glue::GetConnections},
+      {"UpdateConnection", kWrite, glue::UpdateConnection},
+      {"DeleteConnection", kWrite, glue::DeleteConnection},
+      {"BatchDeleteConnection", kWrite, glue::BatchDeleteConnection},
 
-      {"CreateCrawler", kWrite, WithPolicy<crawlers::CreateCrawler>},
+      ForRunner({"CreateCrawler", kWrite, WithPolicy<crawlers::CreateCrawler>}),
       {"GetCrawler", kRead, crawlers::GetCrawler},
       {"GetCrawlers", kRead, crawlers::GetCrawlers},
       {"BatchGetCrawlers", kRead, crawlers::BatchGetCrawlers},
       {"ListCrawlers", kRead, crawlers::ListCrawlers},
-      {"UpdateCrawler", kWrite, WithPolicy<crawlers::UpdateCrawler>},
+      ForRunner({"UpdateCrawler", kWrite, WithPolicy<crawlers::UpdateCrawler>}),
       {"DeleteCrawler", kWrite, crawlers::DeleteCrawler},
-      {"StartCrawler", kWrite, crawlers::StartCrawler},
-      {"StopCrawler", kWrite, crawlers::StopCrawler},
+      ForRunner({"StartCrawler", kWrite, crawlers::StartCrawler}),
+      ForRunner({"StopCrawler", kWrite, crawlers::StopCrawler}),
       {"GetCrawlerMetrics", kRead, crawlers::GetCrawlerMetrics},
       {"ListCrawls", kRead, crawlers::ListCrawls},
-      {"UpdateCrawlerSchedule", kWrite, crawlers::UpdateCrawlerSchedule},
-      {"StartCrawlerSchedule", kWrite, crawlers::StartCrawlerSchedule},
+      ForRunner({"UpdateCrawlerSchedule", kWrite, crawlers::UpdateCrawlerSchedule}),
+      ForRunner({"StartCrawlerSchedule", kWrite, crawlers::StartCrawlerSchedule}),
       {"StopCrawlerSchedule", kWrite, crawlers::StopCrawlerSchedule},
 
       {"CreateClassifier", kWrite, crawlers::CreateClassifier},
@@ -142,15 +145,16 @@ std::span<const Operation> Operations() {
       {"UpdateClassifier", kWrite, crawlers::UpdateClassifier},
       {"DeleteClassifier", kWrite, crawlers::DeleteClassifier},
 
-      {"TagResource", kWrite, catalog::TagResource},
-      {"UntagResource", kWrite, catalog::UntagResource},
-      {"GetTags", kRead, catalog::GetTags},
+      {"TagResource", kWrite, glue::TagResource},
+      {"UntagResource", kWrite, glue::UntagResource},
+      {"GetTags", kRead, glue::GetTags},
 
       {"GetLogEvents", kRead, crawlers::GetLogEvents, kLogsService},
       Scanning({"FilterLogEvents", kRead, crawlers::FilterLogEvents, kLogsService}),
       {"DescribeLogGroups", kRead, crawlers::DescribeLogGroups, kLogsService},
       {"DescribeLogStreams", kRead, crawlers::DescribeLogStreams, kLogsService},
 
+      {"RenameTable", kWrite, glue::RenameTable, kLimnoService},
       {"GetCrawlReport", kRead, crawlers::GetCrawlReport, kLimnoService},
       {"DescribeSchedule", kRead, DescribeSchedule, kLimnoService},
       {"GetTableDdl", kRead, {}, kLimnoService, GetTableDdl},
@@ -190,7 +194,7 @@ Result<Json> InvokeIn(Context& context, const Operation& operation, Json& reques
 
 Result<Json> Invoke(Services& services, const catalog::Caller& caller, const Operation& operation, Json& request) {
   TRY(Admit(caller, operation, request));
-  if (!operation.in_transaction || (operation.on_its_own != nullptr && request[operation.errand_member])) {
+  if (operation.IsErrand(request)) {
     LocalClient catalog(services, caller);
     return operation.on_its_own({services, caller, catalog}, request);
   }
@@ -200,7 +204,7 @@ Result<Json> Invoke(Services& services, const catalog::Caller& caller, const Ope
     reply = TRY(operation.in_transaction(context, request));
     return {};
   }));
-  if (operation.access == kWrite && operation.name.contains("Crawler")) services.crawlers_changed();
+  if (operation.concerns_runner) services.crawlers_changed();
   return reply;
 }
 

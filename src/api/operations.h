@@ -1,42 +1,12 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
-#include <span>
-#include <string_view>
-
-#include "api/lake_cache.h"
-#include "catalog/session.h"
-#include "glue/client/client.h"
-#include "objects/access_policy.h"
+#include "api/service/services.h"
 
 namespace limno::api {
 
-// What the operations of one process share.
-struct Services {
-  catalog::Store& store;
-  catalog::CatalogSettings settings;
-  objects::AccessPolicy policy;
-  std::function<void()> crawlers_changed = [] {};  // Called once such a change is durable.
-  std::atomic<bool> is_stopping = false;
-  std::atomic<int> previews = 0;
-  LakeCache lakes;
-};
-
-// For an operation that runs in one transaction.
-struct Context : catalog::Session {
-  Services& services;
-  bool is_rehearsal = false;  // It will be rolled back, and must touch nothing outside the store.
-};
-
-// For one that takes long, and so makes its own calls on the catalog.
-struct Errand {
-  Services& services;
-  const catalog::Caller& caller;
-  glue::Client& catalog;
-};
-
 constexpr std::string_view kGlueService = "AWSGlue";
+constexpr std::string_view kLogsService = "Logs_20140328";
+constexpr std::string_view kLimnoService = "Limno";
 
 struct Operation {
   std::string_view name;
@@ -44,12 +14,17 @@ struct Operation {
   std::function<Result<Json>(Context&, Json& request)> in_transaction;
   std::string_view service = kGlueService;  // What precedes the name in X-Amz-Target.
   Result<Json> (*on_its_own)(const Errand&, Json& request) = nullptr;
-  // For one that has both ways: the member of a request that makes it an errand, unless a transaction is open.
-  std::string_view errand_member;
-  bool may_scan = false;  // It is mostly quick, but may have to read all of a large table or catalog.
+  // For one that has both ways: whether a request is an errand, unless a transaction is open. Null means that all are.
+  bool (*needs_errand)(const Json& request) = nullptr;
+  bool may_scan = false;         // It is mostly quick, but may have to read all of a large table or catalog.
+  bool concerns_runner = false;  // It may start or stop a crawler, or change when one fires.
+
+  [[nodiscard]] bool IsErrand(const Json& request) const {
+    return on_its_own != nullptr && (needs_errand == nullptr || needs_errand(request));
+  }
 };
 
-// The one list of operations. Their input shapes go by the same names; see model/model.h.
+// The one list of operations. Their input shapes go by the same names; see glue/model/model.h.
 std::span<const Operation> Operations();
 
 // Fails with UnknownOperationException.

@@ -5,7 +5,7 @@
 #include "api/operations.h"
 #include "aws/http_client.h"
 #include "base/text.h"
-#include "catalog/errors.h"
+#include "glue/errors.h"
 #include "glue/model/model.h"
 
 namespace limno::api {
@@ -27,7 +27,7 @@ Error ErrorOf(const aws::AwsReply& reply) {
             .cause = fmt::format("it answered {}, and not as Glue does", reply.status),
             .remedy = "check --catalog"};
   const std::string& message = body[body["Message"] ? "Message" : "message"].text();
-  return catalog::ErrorFromCode(code, message.empty() ? std::string(code) : message);
+  return glue::ErrorFromCode(code, message.empty() ? std::string(code) : message);
 }
 
 bool MayMend(std::string_view code) {
@@ -44,10 +44,17 @@ class RemoteClient final : public glue::Client {
                .stall_limit = 2 * kMinute,
                .patience = 2 * kMinute}) {}
 
+  Result<Json> Try(std::string_view name, Json request) override {
+    constexpr int kFewAttempts = 3;
+    TRY(glue::Conform(name, request));
+    return Send(*TRY(FindOperation(name)), request, kFewAttempts);
+  }
+
   Result<Json> Call(std::string_view name, Json request) override {
     const Operation& operation = *TRY(FindOperation(name));
     request.MutableMembers();
     TRY(glue::Conform(name, request));
+    if (is_rehearsing_ && operation.access == catalog::Access::kWrite) return Json::Object{};
     Json reply = TRY(Send(operation, request));
     for (const auto& batch :
          {glue::Batcher::kCreatePartitions, glue::Batcher::kUpdatePartitions, glue::Batcher::kDeletePartitions}) {
@@ -57,20 +64,42 @@ class RemoteClient final : public glue::Client {
   }
 
   // What was written remotely stays written, so the notes on it are kept even if the work then fails.
-  Result<> Transact(catalog::Access access,
-                    const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) override {
-    if (!notes_) notes_ = TRY(catalog_.open_notes());
+  Result<> Transact(catalog::Access access, const Work& work) override {
+    if (open_notes_ != nullptr) return work(*this, *open_notes_);
+    TRY(OpenNotes(access));
     Result<> done;
     TRY(notes_->Transact(access, [&](catalog::Transaction& notes) -> Result<> {
+      open_notes_ = &notes;
+      is_rehearsing_ = access == catalog::Access::kRehearse;
       done = work(*this, notes);
+      open_notes_ = nullptr;
+      is_rehearsing_ = false;
       return {};
     }));
     return done;
   }
 
  private:
-  Result<Json> Send(const Operation& operation, const Json& request) {
-    const bool is_logs = operation.service.starts_with("Logs");
+  // A catalog without databases does not tell its account, so it is asked again before the first write.
+  Result<> OpenNotes(catalog::Access access) {
+    const bool writes = access == catalog::Access::kWrite;
+    if (notes_ && (are_notes_settled_ || !writes)) return {};
+    const std::string account = TRY(Account());
+    are_notes_settled_ = writes || !account.empty();
+    notes_ = TRY(catalog_.open_notes(account));
+    return {};
+  }
+
+  // One endpoint is another catalog for each account. Empty if nothing tells which it is.
+  Result<std::string> Account() {
+    Result<Json> databases = Call("GetDatabases", Json::Object{{"MaxResults", 1}});
+    if (!databases && databases.error().kind == ErrorKind::kUnavailable) return std::unexpected(databases.error());
+    for (const Json& database : databases.value_or(Json())["DatabaseList"].items()) return database["CatalogId"].text();
+    return "";
+  }
+
+  Result<Json> Send(const Operation& operation, const Json& request, int max_attempts = INT_MAX) {
+    const bool is_logs = operation.service == kLogsService;
     const std::string body = request.Dump();
     Result<aws::AwsReply> reply =
         http_.Send({.method = "POST",
@@ -81,7 +110,8 @@ class RemoteClient final : public glue::Client {
                                 {"x-amz-target", fmt::format("{}.{}", operation.service, operation.name)}},
                     .body = body,
                     .service = is_logs ? "logs" : "glue",
-                    .region = catalog_.region});
+                    .region = catalog_.region,
+                    .max_attempts = max_attempts});
     if (!reply) return Failure(reply.error()).Fix("check --catalog, and that its server runs");
     if (reply->ok() && Trim(reply->body).empty()) return Json::Object{};
     if (Result<Json> parsed = Json::Parse(reply->body); reply->ok() && parsed) return parsed;
@@ -117,6 +147,9 @@ class RemoteClient final : public glue::Client {
   RemoteCatalog catalog_;
   aws::AwsHttpClient http_;
   std::unique_ptr<catalog::Store> notes_;
+  bool are_notes_settled_ = false;
+  catalog::Transaction* open_notes_ = nullptr;
+  bool is_rehearsing_ = false;
 };
 
 }  // namespace

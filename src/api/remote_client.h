@@ -11,8 +11,8 @@ namespace limno::api {
 struct RemoteCatalog {
   std::string endpoint;
   std::string region;
-  // Opens the local store for Limno's notes on this catalog, when they are first needed.
-  std::function<Result<std::unique_ptr<catalog::Store>>()> open_notes;
+  // Opens the local store for Limno's notes on an account's catalog, when they are first needed.
+  std::function<Result<std::unique_ptr<catalog::Store>>(const std::string& account)> open_notes;
 };
 
 // A client of AWS Glue, or of another Limno. It backs off when throttled, for whole calls and for single entries.

@@ -195,7 +195,8 @@ Result<AwsReply> AwsHttpClient::Send(const AwsRequest& request) {
     const bool waits_longer =
         attempt.code == CURLE_OPERATION_TIMEDOUT && request.method == "GET" && stalls < kMaxStalls;
     if (waits_longer) ++stalls;
-    if (!may_mend || attempts >= AttemptsFor(attempt.code) || (Now() > deadline && !waits_longer)) {
+    const bool has_attempts_left = attempts < std::min(AttemptsFor(attempt.code), request.max_attempts);
+    if (!may_mend || !has_attempts_left || (Now() > deadline && !waits_longer)) {
       if (answered) return std::move(attempt.reply);
       return Fail(ErrorKind::kUnavailable, "no answer from {}: {}", target.origin,
                   attempt.message.front() != '\0' ? attempt.message.data() : curl_easy_strerror(attempt.code));

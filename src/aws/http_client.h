@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <functional>
 #include <map>
 #include <memory>
@@ -24,6 +25,7 @@ struct AwsRequest {
   std::string service;
   std::string region;
   std::size_t max_reply_bytes = 256 << 20;
+  int max_attempts = INT_MAX;  // For a request that the caller can do without.
 };
 
 struct AwsReply {

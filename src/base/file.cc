@@ -58,7 +58,7 @@ Result<NewFile> NewFile::Create(const std::string& path, int mode) {
   std::error_code reported_by_open;
   std::filesystem::create_directories(folder, reported_by_open);
   // Engines and crawls pass over names that start with a dot.
-  std::string draft = folder / (".limno-" + Hex(RandomBytes(8)));
+  std::string draft = folder / (std::string(kDraftPrefix) + Hex(RandomBytes(8)));
   FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!file.is_open()) return SystemError(path);
   return NewFile(path, std::move(draft), std::move(file));
@@ -73,6 +73,10 @@ void NewFile::TakeOwnerOf(const std::string& path) {
   if (stat(path.c_str(), &model) == 0) std::ignore = fchown(file_.get(), model.st_uid, model.st_gid);
 }
 
+void NewFile::ShareWithGroup(std::uint32_t group) {
+  if (fchown(file_.get(), -1, group) == 0) std::ignore = fchmod(file_.get(), kOwnerOnly | S_IRGRP);
+}
+
 Result<> NewFile::Write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t size = write(file_.get(), bytes.data(), bytes.size());
@@ -82,9 +86,11 @@ Result<> NewFile::Write(std::string_view bytes) {
   return {};
 }
 
-Result<> NewFile::Commit(IfExists if_exists) {
+Result<> NewFile::Commit(IfExists if_exists, bool waits_for_disk) {
   const auto publish = if_exists == IfExists::kReplace ? rename : link;
-  if (fsync(file_.get()) != 0 || publish(draft_.c_str(), path_.c_str()) != 0) return SystemError(path_);
+  if (waits_for_disk && fsync(file_.get()) != 0) return SystemError(path_);
+  if (publish(draft_.c_str(), path_.c_str()) != 0) return SystemError(path_);
+  if (!waits_for_disk) return {};
   const FileDescriptor folder(open((std::filesystem::path(path_).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
   if (fsync(folder.get()) != 0) return SystemError(path_);
   return {};

@@ -33,9 +33,12 @@ class NewFile {
  public:
   enum class IfExists : bool { kFail, kReplace };
   static constexpr int kOwnerOnly = 0600;
+  static constexpr int kAnyone = 0666;
+  // Starts its name until it is committed.
+  static constexpr std::string_view kDraftPrefix = ".limno-";
 
   // Missing folders are created.
-  static Result<NewFile> Create(const std::string& path, int mode = 0666);
+  static Result<NewFile> Create(const std::string& path, int mode = kAnyone);
 
   NewFile(NewFile&&) noexcept = default;
   ~NewFile();
@@ -43,8 +46,11 @@ class NewFile {
   // Gives it to the owner of that file, if there is one and this process may, as root does.
   void TakeOwnerOf(const std::string& path);
 
+  // Lets the group read it, if this process may give it to that group.
+  void ShareWithGroup(std::uint32_t group);
+
   Result<> Write(std::string_view bytes);
-  Result<> Commit(IfExists if_exists);
+  Result<> Commit(IfExists if_exists, bool waits_for_disk = true);
 
  private:
   NewFile(std::string path, std::string draft, FileDescriptor file)

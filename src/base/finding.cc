@@ -13,10 +13,12 @@ Severity SeverityNamed(std::string_view name) {
   return name == "error" ? Severity::kError : name == "warning" ? Severity::kWarning : Severity::kInfo;
 }
 
+bool IsListedBefore(const Finding& a, const Finding& b) {
+  return std::tie(b.note.severity, a.table, a.note) < std::tie(a.note.severity, b.table, b.note);
+}
+
 std::vector<Finding> FoldFindings(std::vector<Finding> findings) {
-  std::ranges::sort(findings, [](const Finding& a, const Finding& b) {
-    return std::tie(b.note.severity, a.table, a.note) < std::tie(a.note.severity, b.table, b.note);
-  });
+  std::ranges::sort(findings, IsListedBefore);
   std::vector<Finding> folded;
   for (Finding& finding : findings) {
     if (folded.empty() || folded.back().note != finding.note || folded.back().table != finding.table) {

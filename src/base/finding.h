@@ -41,6 +41,9 @@ struct Finding {
   bool operator==(const Finding&) const = default;
 };
 
+// The worst first, and then by table.
+bool IsListedBefore(const Finding& a, const Finding& b);
+
 // Joins findings with the same note and table, and sorts them, worst first. The input's order does not matter.
 std::vector<Finding> FoldFindings(std::vector<Finding> findings);
 

@@ -2,18 +2,11 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "base/text.h"
-#include "catalog/definitions.h"
-#include "catalog/errors.h"
-#include "catalog/record.h"
 #include "catalog/tags.h"
 
 namespace limno::catalog {
 namespace {
-
-Definitions Connections(Session& session) { return {session.store, DefinitionKind::kConnection}; }
 
 // How the names of secrets end. SECRET_ID, SecretArn and TokenUrl only say where a secret is.
 constexpr std::string_view kSecretEnding =
@@ -25,6 +18,7 @@ bool IsSecret(std::string_view name) {
   return RE2::PartialMatch(name, kSecret);
 }
 
+// A secret may lie at any depth, in members that Limno has no use for.
 Json WithoutSecrets(const Json& value) {
   if (value.is_string()) return WithoutPassword(value.text());
   if (!value.is_object()) return value;
@@ -35,27 +29,23 @@ Json WithoutSecrets(const Json& value) {
   return shown;
 }
 
-// What anyone may see is stored as it is; the whole, if that is more, only encrypted.
-Result<Json> Stored(Session& session, Json connection, Json creation_time) {
-  connection.Set("CreationTime", std::move(creation_time));
-  connection.Set("LastUpdatedTime", session.seconds());
-  connection.Set("LastUpdatedBy", session.caller.arn);
-  connection.Set("Status", "READY");
-  Json stored = Reply("Public", WithoutSecrets(connection));
-  if (stored["Public"] != connection) stored.Set("Sealed", TRY(session.settings.vault->Seal(connection.Dump())));
-  return stored;
+Connection WithoutSecrets(Connection connection) {
+  connection.other.members = WithoutSecrets(connection.other.members);
+  return connection;
 }
 
-Result<Json> Render(Session& session, Json stored, const Json& request) {
+Result<Connection> Show(Session& session, StoredConnection stored, Secrets secrets) {
   // An earlier version may have known fewer kinds of secret when it stored this.
-  if (session.caller.read_only) return WithoutSecrets(stored["Public"]);
-  if (!stored["Sealed"] || request["HidePassword"].boolean()) return stored.Take("Public");
-  return Record::ParseStored(TRY(session.settings.vault->Open(stored["Sealed"].text())));
+  if (session.caller.read_only) return WithoutSecrets(std::move(stored.shown));
+  if (stored.sealed.empty() || secrets == Secrets::kHidden) return std::move(stored.shown);
+  return ParseStored<Connection>(TRY(session.settings.vault->Open(stored.sealed)));
 }
 
-Result<> Delete(Session& session, const std::string& name) {
-  TRY(Connections(session).Delete(name));
-  return ReplaceTags(session, "connection/" + name, {});
+Result<> SaveAsOfNow(Session& session, Connection connection) {
+  connection.update_time = session.seconds();
+  connection.updated_by = session.caller.arn;
+  connection.status = "READY";
+  return SaveConnection(session, connection);
 }
 
 }  // namespace
@@ -71,55 +61,47 @@ std::string WithoutPassword(std::string_view url) {
   return shown;
 }
 
-Result<Json> CreateConnection(Session& session, Json& request) {
-  const std::string name = request["ConnectionInput"]["Name"].text();
-  TRY(Connections(session).Create(name, TRY(Stored(session, request.Take("ConnectionInput"), session.seconds()))));
-  TRY(ReplaceTags(session, "connection/" + name, request["Tags"]));
-  return Reply("CreateConnectionStatus", "READY");
+Result<> SaveConnection(Session& session, const Connection& connection) {
+  StoredConnection stored{.shown = WithoutSecrets(connection)};
+  if (stored.shown != connection) stored.sealed = TRY(session.settings.vault->Seal(AsJson(connection).Dump()));
+  return Connections(session.store).Put(connection.name, stored);
 }
 
-Result<Json> GetConnection(Session& session, Json& request) {
-  return Reply("Connection", TRY(Render(session, TRY(Connections(session).Get(request["Name"].text())), request)));
-}
-
-Result<Json> GetConnections(Session& session, Json& request) {
-  const Json& filter = request["Filter"];
-  return Connections(session).List(request, "ConnectionList", [&](Json stored) -> Result<Json> {
-    const Json& shown = stored["Public"];
-    const auto is_met = [&](const Json& wanted) {
-      return std::ranges::contains(shown["MatchCriteria"].items(), wanted);
-    };
-    if (filter["ConnectionType"] && filter["ConnectionType"] != shown["ConnectionType"]) return Json();
-    if (!std::ranges::all_of(filter["MatchCriteria"].items(), is_met)) return Json();
-    return Render(session, std::move(stored), request);
-  });
-}
-
-Result<Json> UpdateConnection(Session& session, Json& request) {
-  const std::string name = request["Name"].text();
-  const Json previous = TRY(Connections(session).Get(name));
-  if (request["ConnectionInput"]["Name"].text() != name)
-    return Fail(ErrorKind::kInvalidInput, "Connection cannot be renamed");
-  const Json stored = TRY(Stored(session, request.Take("ConnectionInput"), previous["Public"]["CreationTime"]));
-  TRY(Connections(session).Put(name, stored));
-  return Done();
-}
-
-Result<Json> DeleteConnection(Session& session, Json& request) {
-  TRY(Delete(session, request["ConnectionName"].text()));
-  return Done();
-}
-
-Result<Json> BatchDeleteConnection(Session& session, Json& request) {
-  Json reply = Json::Object{{"Succeeded", Json::Array{}}, {"Errors", Json::Object{}}};
-  for (const Json& name : request["ConnectionNameList"].items()) {
-    if (const Result<> deleted = Delete(session, name.text())) {
-      reply.At("Succeeded").Append(name);
-    } else {
-      reply.At("Errors").Set(name.text(), TRY(EntryError(deleted.error())));
-    }
+Result<> CreateConnection(Session& session, Connection connection, const Parameters& tags) {
+  if (TRY(Connections(session.store).Find(connection.name))) {
+    return DefinitionExists(DefinitionKind::kConnection, connection.name);
   }
-  return reply;
+  TRY(ReplaceTags(session, Resource::OfConnection(connection.name), tags));
+  connection.creation_time = session.seconds();
+  return SaveAsOfNow(session, std::move(connection));
+}
+
+Result<Connection> GetConnection(Session& session, std::string_view name, Secrets secrets) {
+  return Show(session, TRY(Connections(session.store).Get(name)), secrets);
+}
+
+Result<Page<Connection>> ListConnections(Session& session, const ConnectionQuery& query, const PageRequest& request) {
+  const auto show_if_wanted = [&](StoredConnection stored) -> Result<std::optional<Connection>> {
+    const auto is_met = [&](const std::string& wanted) {
+      return std::ranges::contains(stored.shown.match_criteria, wanted);
+    };
+    const bool has_type = query.type.empty() || query.type == stored.shown.type;
+    if (!has_type || !std::ranges::all_of(query.match_criteria, is_met)) return std::nullopt;
+    return TRY(Show(session, std::move(stored), query.secrets));
+  };
+  return Connections(session.store).List<Connection>(request, show_if_wanted);
+}
+
+Result<> UpdateConnection(Session& session, std::string_view name, Connection connection) {
+  const StoredConnection previous = TRY(Connections(session.store).Get(name));
+  if (connection.name != name) return Fail(ErrorKind::kInvalidInput, "Connection cannot be renamed");
+  connection.creation_time = previous.shown.creation_time;
+  return SaveAsOfNow(session, std::move(connection));
+}
+
+Result<> DeleteConnection(Session& session, const std::string& name) {
+  TRY(Connections(session.store).Delete(name));
+  return ReplaceTags(session, Resource::OfConnection(name), {});
 }
 
 }  // namespace limno::catalog

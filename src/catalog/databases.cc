@@ -1,158 +1,146 @@
 #include "catalog/databases.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "catalog/links.h"
-#include "catalog/paging.h"
-#include "catalog/tables.h"
+#include "catalog/table_notes.h"
 #include "catalog/tags.h"
+#include "catalog/trash.h"
 
 namespace limno::catalog {
 namespace {
 
 constexpr Shelf kDatabases{Space::kDatabases};
 
-Result<Database> Load(Session& session, std::string_view name) {
-  Database database{.name = ToLower(name)};
-  auto record = TRY(Record::Find(session.store, kDatabases, database.name));
-  if (!record) return Fail(ErrorKind::kNotFound, "Database {} not found.", database.name);
-  database.record = *std::move(record);
+Result<StoredDatabase> Decode(std::string_view name, std::string_view row) {
+  const Record record = Record::Split(row);
+  StoredDatabase database = TRY(ParseStored<StoredDatabase>(record.facts));
+  database.name = name;
+  database.document.text = record.document;
   return database;
 }
 
-// Nothing if the link dangles. Only one hop is followed, which rules out cycles.
-Result<std::optional<Database>> Target(Session& session, const Record& link) {
-  const std::string name = ToLower(link.facts["Target"].text());
-  auto record = TRY(Record::Find(session.store, kDatabases, name));
-  if (!record || record->facts["Target"]) return std::nullopt;
-  return Database{.name = name, .record = *std::move(record)};
+Result<std::optional<StoredDatabase>> Find(Session& session, std::string_view name) {
+  const std::string key = ToLower(name);
+  const auto row = TRY(session.store.Get(kDatabases, key));
+  if (!row) return std::nullopt;
+  return TRY(Decode(key, *row));
 }
 
-Record NewRecord(const Session& session, Json input, std::int64_t id, const Json& create_time) {
-  Json facts = Json::Object{{"Id", id}};
-  if (input["TargetDatabase"]) facts.Set("Target", input["TargetDatabase"]["DatabaseName"].text());
-  input.Set("Name", ToLower(input["Name"].text()));
-  input.Set("CreateTime", create_time);
-  input.Set("CatalogId", session.settings.account_id);
-  input.SetDefault(
-      "CreateTableDefaultPermissions",
-      Json::Raw(R"([{"Principal":{"DataLakePrincipalIdentifier":"IAM_ALLOWED_PRINCIPALS"},"Permissions":["ALL"]}])"));
-  return {.facts = std::move(facts), .document = input.Dump()};
+Result<StoredDatabase> Load(Session& session, std::string_view name) {
+  std::optional<StoredDatabase> database = TRY(Find(session, name));
+  if (!database) return Fail(ErrorKind::kNotFound, "Database {} not found.", ToLower(name));
+  return *std::move(database);
 }
 
-// A link shows its target's properties under its own name.
-Result<Json> Render(Session& session, Record record) {
-  const auto target = record.facts["Target"] ? TRY(Target(session, record)) : std::nullopt;
-  if (!target) return Json::Raw(std::move(record.document));
-  Json link = TRY(record.Parsed());
-  Json shown = TRY(target->record.Parsed());
-  for (auto& [name, value] : shown.MutableMembers()) link.SetDefault(name, std::move(value));
-  return link;
+// Nothing if it is no link, or dangles. Only one hop is followed, which rules out cycles.
+Result<std::optional<StoredDatabase>> TargetOf(Session& session, const StoredDatabase& link) {
+  if (!link.target) return std::nullopt;
+  std::optional<StoredDatabase> target = TRY(Find(session, *link.target));
+  return target && !target->target ? std::move(target) : std::nullopt;
+}
+
+std::string RowOf(const Session& session, Database database, std::int64_t id) {
+  static const Json kOpenToAll =
+      Json::Raw(R"([{"Principal":{"DataLakePrincipalIdentifier":"IAM_ALLOWED_PRINCIPALS"},"Permissions":["ALL"]}])");
+  database.catalog_id = session.settings.account_id;
+  if (!database.default_permissions) database.default_permissions = kOpenToAll;
+  const StoredDatabase facts{.id = id, .target = database.target.transform([](const Link& it) { return it.database; })};
+  return Record{AsJson(facts).Dump(), AsJson(database).Dump()}.Join();
+}
+
+Result<Document<Database>> Show(Session& session, StoredDatabase database) {
+  const std::optional<StoredDatabase> target = TRY(TargetOf(session, database));
+  if (!target) return std::move(database.document);
+  const Database link = TRY(database.document.Decode());
+  return Document<Database>::Of(TRY(Overlaid(link, TRY(target->document.Decode()))));
 }
 
 }  // namespace
 
-Result<Database> ResolveDatabase(Session& session, std::string_view name) {
-  Database database = TRY(Load(session, name));
-  if (!database.record.facts["Target"]) return database;
-  auto target = TRY(Target(session, database.record));
+Result<StoredDatabase> ResolveDatabase(Session& session, std::string_view name) {
+  StoredDatabase database = TRY(Load(session, name));
+  if (!database.target) return database;
+  std::optional<StoredDatabase> target = TRY(TargetOf(session, database));
   if (!target) return Fail(ErrorKind::kNotFound, "The target of the database link {} not found.", database.name);
   return *std::move(target);
 }
 
-Result<Json> ListAcrossDatabases(Session& session, const Json& request, std::string_view only,
-                                 Shelf (Database::*shelf)() const, std::string_view list_name,
-                                 std::int64_t default_size, const RowRenderer& render) {
-  // Names hold no control characters, so a zero byte can separate the two parts of a position.
-  const std::string position = TRY(PagePosition(request)).value_or("");
-  const std::string last_database = position.substr(0, position.find('\0'));
-  Page page(request, default_size);
-  const auto list = [&](const Database& database) -> Result<bool> {
-    const bool resumes = database.name == last_database && position.size() > last_database.size();
-    const KeyRange range = resumes ? KeyRange::After(position.substr(last_database.size() + 1)) : KeyRange{};
-    TRY(session.store.Scan((database.*shelf)(), range, Order::kAscending,
-                           [&](std::string_view key, std::string_view row) -> Result<bool> {
-                             Json item = TRY(render(key, row));
-                             return !item || page.Add(database.name + '\0' + std::string(key), std::move(item));
-                           }));
-    return !page.full();
-  };
-  if (!only.empty()) {
-    TRY(list(TRY(ResolveDatabase(session, only))));
-  } else {
-    TRY(session.store.Scan(kDatabases, {.from = last_database}, Order::kAscending,
-                           [&](std::string_view name, std::string_view row) -> Result<bool> {
-                             Record record = TRY(Record::Decode(row));
-                             return list({.name = std::string(name), .record = std::move(record)});
-                           }));
-  }
-  return std::move(page).Finish(list_name);
+Result<> VisitDatabases(Transaction& store, std::string_view from,
+                        const std::function<Result<bool>(const StoredDatabase&)>& visit) {
+  return store.Scan(kDatabases, {.from = std::string(from)}, Order::kAscending,
+                    [&](std::string_view name, std::string_view row) { return Decode(name, row).and_then(visit); });
 }
 
-Result<Json> CreateDatabase(Session& session, Json& request) {
-  const std::string name = ToLower(request["DatabaseInput"]["Name"].text());
+Result<> VisitAcrossDatabases(Session& session, std::string_view only, Shelf (StoredDatabase::*shelf)() const,
+                              std::string_view after, const ContentVisitor& visit) {
+  // Names hold no control characters, so a zero byte can separate the two parts of a position.
+  const std::string_view last_database = after.substr(0, after.find('\0'));
+  const auto visit_database = [&](const StoredDatabase& database) -> Result<bool> {
+    const bool resumes = database.name == last_database && after.size() > last_database.size();
+    const KeyRange range = resumes ? KeyRange::After(after.substr(last_database.size() + 1)) : KeyRange{};
+    bool goes_on = true;
+    TRY(session.store.Scan((database.*shelf)(), range, Order::kAscending,
+                           [&](std::string_view name, std::string_view row) -> Result<bool> {
+                             goes_on = TRY(visit(database.name + '\0' + std::string(name), name, row));
+                             return goes_on;
+                           }));
+    return goes_on;
+  };
+  if (only.empty()) return VisitDatabases(session.store, last_database, visit_database);
+  TRY(visit_database(TRY(ResolveDatabase(session, only))));
+  return {};
+}
+
+Result<> CreateDatabase(Session& session, Database database, const Parameters& tags) {
+  const std::string name = ToLower(database.name);
   const std::int64_t id = TRY(session.store.NextId());
-  const Record record = NewRecord(session, request.Take("DatabaseInput"), id, session.seconds());
-  if (!TRY(session.store.Insert(kDatabases, name, record.Encode()))) {
+  database.name = name;
+  database.create_time = session.seconds();
+  if (!TRY(session.store.Insert(kDatabases, name, RowOf(session, std::move(database), id)))) {
     return Fail(ErrorKind::kAlreadyExists, "Database already exists.");
   }
-  TRY(ReplaceTags(session, "database/" + name, request["Tags"]));
-  return Done();
+  return ReplaceTags(session, Resource::OfDatabase(name), tags);
 }
 
-Result<Json> GetDatabase(Session& session, Json& request) {
-  Database database = TRY(Load(session, request["Name"].text()));
-  return Reply("Database", TRY(Render(session, std::move(database.record))));
+Result<Document<Database>> GetDatabase(Session& session, std::string_view name) {
+  return Show(session, TRY(Load(session, name)));
 }
 
-Result<Json> GetDatabases(Session& session, Json& request) {
-  const std::vector<std::string> attributes = request["AttributesToGet"].texts();
-  if (request["AttributesToGet"] && !std::ranges::contains(attributes, "NAME")) {
-    return Fail(ErrorKind::kInvalidInput, "AttributesToGet must include NAME");
-  }
-  return ListPage(session.store, kDatabases, request, "DatabaseList", 100,
-                  [&](std::string_view name, std::string_view row) -> Result<Json> {
-                    Record record = TRY(Record::Decode(row));
-                    if (attributes.empty()) return Render(session, std::move(record));
-                    Json brief = Reply("Name", name);
-                    if (std::ranges::contains(attributes, "TARGET_DATABASE")) {
-                      brief.Set("TargetDatabase", TRY(record.Parsed()).Take("TargetDatabase"));
-                    }
-                    return brief;
-                  });
+Result<Page<Document<Database>>> ListDatabases(Session& session, const PageRequest& request) {
+  using Item = Document<Database>;
+  return ListPage<Item>(session.store, kDatabases, request, [&](auto name, auto row) -> Result<std::optional<Item>> {
+    return TRY(Show(session, TRY(Decode(name, row))));
+  });
 }
 
-Result<Json> UpdateDatabase(Session& session, Json& request) {
-  Database database = TRY(Load(session, request["Name"].text()));
-  Json input = request.Take("DatabaseInput");
-  if (ToLower(input["Name"].text()) != database.name)
-    return Fail(ErrorKind::kInvalidInput, "Database cannot be renamed");
-  const Json link = input.Take("TargetDatabase");
-  if (link && !EqualsIgnoringCase(link["DatabaseName"].text(), database.record.facts["Target"].text())) {
+Result<> UpdateDatabase(Session& session, std::string_view name, Database database) {
+  StoredDatabase stored = TRY(Load(session, name));
+  if (ToLower(database.name) != stored.name) return Fail(ErrorKind::kInvalidInput, "Database cannot be renamed");
+  const std::optional<Link> restated = std::exchange(database.target, std::nullopt);
+  if (restated && !EqualsIgnoringCase(restated->database, stored.target.value_or(""))) {
     return Fail(ErrorKind::kInvalidInput, "A link's target cannot be changed")
         .Fix("delete the database and create it again");
   }
-  if (database.record.facts["Target"]) {
-    if (link && input.members().size() == 1) return Done();
-    database = TRY(ResolveDatabase(session, database.name));
-    if (link) KeepUnstatedMembers(TRY(database.record.Parsed()), input);
-    input.Set("Name", database.name);
+  if (stored.target) {
+    const bool is_bare_link = restated && database == Database{.name = database.name};
+    if (is_bare_link) return {};
+    stored = TRY(ResolveDatabase(session, stored.name));
   }
-  const Json created = TRY(database.record.Parsed())["CreateTime"];
-  const Record record = NewRecord(session, std::move(input), database.record.facts["Id"].integer(), created);
-  TRY(session.store.Put(kDatabases, database.name, record.Encode()));
-  return Done();
+  const Database previous = TRY(stored.document.Decode());
+  if (restated) database = TRY(WithUnstatedMembers(database, previous));
+  database.name = stored.name;
+  database.create_time = previous.create_time;
+  return session.store.Put(kDatabases, stored.name, RowOf(session, std::move(database), stored.id));
 }
 
-Result<Json> DeleteDatabase(Session& session, Json& request) {
-  const Database database = TRY(Load(session, request["Name"].text()));
-  TRY(DropAllTables(session, database));
+Result<> DeleteDatabase(Session& session, std::string_view name) {
+  const StoredDatabase database = TRY(Load(session, name));
+  TRY(Discard(session.store, database.tables()));
+  TRY(Discard(session.store, database.places()));
   TRY(session.store.EraseRange(database.functions(), {}));
+  TRY(TableNotes::EraseOfDatabase(session.store, database.name));
   TRY(session.store.Erase(kDatabases, database.name));
-  TRY(ReplaceTags(session, "database/" + database.name, {}));
-  TRY(DropTagsBelow(session, "userDefinedFunction/" + database.name + "/"));
-  return Done();
+  return DropTagsOfDatabase(session, database.name);
 }
 
 }  // namespace limno::catalog

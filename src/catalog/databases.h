@@ -1,31 +1,47 @@
 #pragma once
 
-#include "catalog/record.h"
+#include "catalog/document.h"
+#include "catalog/paging.h"
 #include "catalog/session.h"
+#include "catalog/types.h"
 
+// Names are matched in any case, and stored in lower case.
 namespace limno::catalog {
 
-struct Database {
+// A database's row.
+struct StoredDatabase {
   std::string name;
-  Record record;
+  std::int64_t id = 0;
+  std::optional<std::string> target;  // Of a resource link.
+  Document<Database> document;
 
-  [[nodiscard]] Shelf tables() const { return {Space::kTables, record.facts["Id"].integer()}; }
-  [[nodiscard]] Shelf functions() const { return {Space::kFunctions, record.facts["Id"].integer()}; }
+  [[nodiscard]] Shelf tables() const { return {Space::kTables, id}; }
+  [[nodiscard]] Shelf places() const { return {Space::kTablePlaces, id}; }
+  [[nodiscard]] Shelf functions() const { return {Space::kFunctions, id}; }
+
+  static constexpr auto Members() {
+    return std::tuple{Required("Id", &StoredDatabase::id), Member{"Target", &StoredDatabase::target}};
+  }
 };
 
 // The database of this name or, if that is a resource link, its target.
-Result<Database> ResolveDatabase(Session& session, std::string_view name);
+Result<StoredDatabase> ResolveDatabase(Session& session, std::string_view name);
 
-// One page of what all databases hold, or `only` one, in order of database and name. Links are passed over.
-Result<Json> ListAcrossDatabases(Session& session, const Json& request, std::string_view only,
-                                 Shelf (Database::*shelf)() const, std::string_view list_name,
-                                 std::int64_t default_size,
-                                 const std::function<Result<Json>(std::string_view key, std::string_view row)>& render);
+// Visits the databases from this name on, links too, for as long as `visit` returns true.
+Result<> VisitDatabases(Transaction& store, std::string_view from,
+                        const std::function<Result<bool>(const StoredDatabase&)>& visit);
 
-Result<Json> CreateDatabase(Session& session, Json& request);
-Result<Json> GetDatabase(Session& session, Json& request);
-Result<Json> GetDatabases(Session& session, Json& request);
-Result<Json> UpdateDatabase(Session& session, Json& request);
-Result<Json> DeleteDatabase(Session& session, Json& request);
+// Visits the rows that all databases hold on one of their shelves, or `only` one does, in order of database and name.
+// It starts behind `after`, which is a position that `visit` was given, and goes on while `visit` returns true.
+using ContentVisitor =
+    std::function<Result<bool>(std::string_view position, std::string_view name, std::string_view row)>;
+Result<> VisitAcrossDatabases(Session& session, std::string_view only, Shelf (StoredDatabase::*shelf)() const,
+                              std::string_view after, const ContentVisitor& visit);
+
+Result<> CreateDatabase(Session& session, Database database, const Parameters& tags = {});
+Result<Document<Database>> GetDatabase(Session& session, std::string_view name);
+Result<Page<Document<Database>>> ListDatabases(Session& session, const PageRequest& request);
+Result<> UpdateDatabase(Session& session, std::string_view name, Database database);
+Result<> DeleteDatabase(Session& session, std::string_view name);
 
 }  // namespace limno::catalog

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "base/json.h"
-#include "catalog/store.h"
+#include "catalog/document.h"
+#include "catalog/paging.h"
 
 namespace limno::catalog {
 
@@ -19,35 +21,71 @@ enum class DefinitionKind : std::uint8_t {
   kActiveRun = 7,
   kSchedule = 8,
   kStack = 9,
+  kDraft = 10,
+  kFact = 11,  // About the store as a whole.
 };
 
-// The named JSON documents of one kind.
+// In the words that Glue's clients know.
+Failure NoSuchDefinition(DefinitionKind kind, std::string_view name);
+Failure DefinitionExists(DefinitionKind kind, std::string_view name);
+
+// The named records of one kind.
+template <class T>
 class Definitions {
  public:
   Definitions(Transaction& store, DefinitionKind kind) : store_(store), kind_(kind) {}
 
   [[nodiscard]] Shelf shelf() const { return {Space::kDefinitions, static_cast<std::int64_t>(kind_)}; }
 
-  // Null if there is none.
-  [[nodiscard]] Result<Json> Find(std::string_view name) const;
-  [[nodiscard]] Result<Json::Object> All() const;
+  [[nodiscard]] Result<std::optional<T>> Find(std::string_view name) const {
+    const auto row = TRY(store_.Get(shelf(), name));
+    if (!row) return std::nullopt;
+    return std::optional<T>(TRY(ParseStored<T>(*row)));
+  }
 
-  // These fail with kNotFound or kAlreadyExists, in Glue's words.
-  [[nodiscard]] Result<Json> Get(std::string_view name) const;
-  Result<> Create(std::string_view name, const Json& definition);
-  Result<> Delete(std::string_view name);
+  // Those whose names start with `prefix`, in order of name.
+  [[nodiscard]] Result<std::vector<std::pair<std::string, T>>> All(std::string_view prefix = "") const {
+    std::vector<std::pair<std::string, T>> all;
+    TRY(ForEachRow(store_, shelf(), KeyRange::Prefix(prefix), [&](auto name, auto row) -> Result<> {
+      all.emplace_back(name, TRY(ParseStored<T>(row)));
+      return {};
+    }));
+    return all;
+  }
 
-  // Null removes the definition, if there is one.
-  Result<> Put(std::string_view name, const Json& definition);
+  // `show` gives nothing to pass over a record.
+  template <class Item>
+  [[nodiscard]] Result<Page<Item>> List(const PageRequest& request,
+                                        const std::function<Result<std::optional<Item>>(T)>& show) const {
+    return ListPage<Item>(store_, shelf(), request,
+                          [&](std::string_view, std::string_view row) { return ParseStored<T>(row).and_then(show); });
+  }
 
-  // One page; `render` returns null to pass over a definition.
-  [[nodiscard]] Result<Json> List(const Json& request, std::string_view list_name,
-                                  const std::function<Result<Json>(Json definition)>& render) const;
+  // These three fail with kNotFound or kAlreadyExists.
+  [[nodiscard]] Result<T> Get(std::string_view name) const {
+    std::optional<T> found = TRY(Find(name));
+    if (!found) return NoSuchDefinition(kind_, name);
+    return *std::move(found);
+  }
+
+  Result<> Create(std::string_view name, const T& record) {
+    if (!TRY(store_.Insert(shelf(), name, AsJson(record).Dump()))) return DefinitionExists(kind_, name);
+    return {};
+  }
+
+  Result<> Delete(std::string_view name) {
+    if (!TRY(store_.Erase(shelf(), name))) return NoSuchDefinition(kind_, name);
+    return {};
+  }
+
+  Result<> Put(std::string_view name, const T& record) { return store_.Put(shelf(), name, AsJson(record).Dump()); }
+
+  Result<> DeleteIfPresent(std::string_view name) {
+    TRY(store_.Erase(shelf(), name));
+    return {};
+  }
 
  private:
-  [[nodiscard]] Failure Missing(std::string_view name) const;
-  [[nodiscard]] std::string_view Noun() const;
-
   Transaction& store_;
   DefinitionKind kind_;
 };

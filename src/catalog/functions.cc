@@ -8,79 +8,65 @@
 namespace limno::catalog {
 namespace {
 
-std::string Resource(const Database& database, const Json& function) {
-  return fmt::format("userDefinedFunction/{}/{}", database.name, ToLower(function["FunctionName"].text()));
-}
+constexpr std::string_view kDefaultType = "REGULAR_FUNCTION";
 
-// Returns the tags that it had.
-Result<Json> Remove(Session& session, const Database& database, const Json& function) {
-  Json tags = TRY(TagsOf(session, Resource(database, function)));
-  TRY(session.store.Erase(database.functions(), function["FunctionName"].text()));
-  TRY(ReplaceTags(session, Resource(database, function), {}));
-  return tags;
-}
-
-Result<> Insert(Session& session, const Database& database, Json function, Json create_time) {
-  const std::string name = ToLower(function["FunctionName"].text());
-  if (name.empty()) return Fail(ErrorKind::kInvalidInput, "FunctionName is required");
-  function.Set("FunctionName", name);
-  function.Set("DatabaseName", database.name);
-  function.Set("CreateTime", std::move(create_time));
-  function.Set("CatalogId", session.settings.account_id);
-  if (TRY(session.store.Insert(database.functions(), name, function.Dump()))) return {};
+Result<> Insert(Session& session, const StoredDatabase& database, Function function) {
+  if (function.name.empty()) return Fail(ErrorKind::kInvalidInput, "FunctionName is required");
+  function.name = ToLower(function.name);
+  function.database = database.name;
+  function.catalog_id = session.settings.account_id;
+  if (TRY(session.store.Insert(database.functions(), function.name, AsJson(function).Dump()))) return {};
   return Fail(ErrorKind::kAlreadyExists, "Function already exists.");
 }
 
-Result<Json> Load(Session& session, const Database& database, const Json& request) {
-  const std::string name = ToLower(request["FunctionName"].text());
-  const auto row = TRY(session.store.Get(database.functions(), name));
-  if (!row) return Fail(ErrorKind::kNotFound, "Function {} not found.", name);
-  return Record::ParseStored(*row);
+Result<Function> Load(Session& session, const StoredDatabase& database, std::string_view name) {
+  const std::string key = ToLower(name);
+  const auto row = TRY(session.store.Get(database.functions(), key));
+  if (!row) return Fail(ErrorKind::kNotFound, "Function {} not found.", key);
+  return ParseStored<Function>(*row);
 }
 
 }  // namespace
 
-Result<Json> CreateUserDefinedFunction(Session& session, Json& request) {
-  const Database database = TRY(ResolveDatabase(session, request["DatabaseName"].text()));
-  TRY(Insert(session, database, request.Take("FunctionInput"), session.seconds()));
-  return Done();
+Result<> CreateFunction(Session& session, std::string_view database, Function function) {
+  function.create_time = session.seconds();
+  return Insert(session, TRY(ResolveDatabase(session, database)), std::move(function));
 }
 
-Result<Json> GetUserDefinedFunction(Session& session, Json& request) {
-  const Database database = TRY(ResolveDatabase(session, request["DatabaseName"].text()));
-  return Reply("UserDefinedFunction", TRY(Load(session, database, request)));
+Result<Function> GetFunction(Session& session, std::string_view database, std::string_view name) {
+  return Load(session, TRY(ResolveDatabase(session, database)), name);
 }
 
-Result<Json> GetUserDefinedFunctions(Session& session, Json& request) {
-  const NameMatcher matches = TRY(CompileNamePattern(request["Pattern"].text()));
-  const std::string& wanted_type = request["FunctionType"].text();
-  return ListAcrossDatabases(session, request, request["DatabaseName"].text(), &Database::functions,
-                             "UserDefinedFunctions", 100, [&](auto name, auto row) -> Result<Json> {
-                               if (!matches(name)) return Json();
-                               Json function = TRY(Record::ParseStored(row));
-                               const Json& type = function["FunctionType"];
-                               if (wanted_type.empty() || wanted_type == (type ? type.text() : "REGULAR_FUNCTION")) {
-                                 return function;
-                               }
-                               return Json();
-                             });
+Result<Page<Function>> ListFunctions(Session& session, const FunctionQuery& query, const PageRequest& request) {
+  const NameMatcher matches = TRY(CompileNamePattern(query.pattern));
+  PageBuilder<Function> page(request);
+  const auto add = [&](std::string_view position, std::string_view name, std::string_view row) -> Result<bool> {
+    if (!matches(name)) return true;
+    Function function = TRY(ParseStored<Function>(row));
+    const std::string_view type = function.type.empty() ? kDefaultType : function.type;
+    if (!query.type.empty() && query.type != type) return true;
+    return page.Add(position, std::move(function));
+  };
+  TRY(VisitAcrossDatabases(session, query.database, &StoredDatabase::functions, request.position.value_or(""), add));
+  return std::move(page).Finish();
 }
 
-Result<Json> UpdateUserDefinedFunction(Session& session, Json& request) {
-  const Database database = TRY(ResolveDatabase(session, request["DatabaseName"].text()));
-  const Json previous = TRY(Load(session, database, request));
-  Json function = request.Take("FunctionInput");
-  function.SetDefault("FunctionName", previous["FunctionName"]);
-  const Json tags = TRY(Remove(session, database, previous));
-  TRY(ReplaceTags(session, Resource(database, function), tags));
-  TRY(Insert(session, database, std::move(function), previous["CreateTime"]));
-  return Done();
+Result<> UpdateFunction(Session& session, std::string_view database_name, std::string_view name, Function function) {
+  const StoredDatabase database = TRY(ResolveDatabase(session, database_name));
+  const Function previous = TRY(Load(session, database, name));
+  function.name = function.name.empty() ? previous.name : ToLower(function.name);
+  function.create_time = previous.create_time;
+  TRY(session.store.Erase(database.functions(), previous.name));
+  TRY(MoveTags(session, Resource::OfFunction(database.name, previous.name),
+               Resource::OfFunction(database.name, function.name)));
+  return Insert(session, database, std::move(function));
 }
 
-Result<Json> DeleteUserDefinedFunction(Session& session, Json& request) {
-  const Database database = TRY(ResolveDatabase(session, request["DatabaseName"].text()));
-  TRY(Remove(session, database, TRY(Load(session, database, request))));
-  return Done();
+Result<> DeleteFunction(Session& session, std::string_view database_name, std::string_view name) {
+  const StoredDatabase database = TRY(ResolveDatabase(session, database_name));
+  const Function function = TRY(Load(session, database, name));
+  TRY(session.store.Erase(database.functions(), function.name));
+  return ReplaceTags(session, Resource::OfFunction(database.name, function.name), {});
 }
 
 }  // namespace limno::catalog

@@ -1,16 +1,30 @@
 #pragma once
 
-#include "base/json.h"
+#include "base/codec.h"
 
+// A resource link shows its target's definition under its own name. These combine two definitions member by member,
+// those in `other` too.
 namespace limno::catalog {
 
-// For an update of a resource link that restates the link. Terraform sends such a one with only part of what it has
-// read, and the rest absent or empty; that must not wipe the link's target.
-inline void KeepUnstatedMembers(const Json& target, Json& input) {
-  for (const auto& [name, kept] : target.members()) {
-    const Json& given = input[name];
-    if (!given || given == "" || given == 0 || given == Json::Array{} || given == Json::Object{}) input.Set(name, kept);
-  }
+// `preferred`, with those members of `fallback` that it lacks.
+template <class T>
+Result<T> Overlaid(const T& preferred, const T& fallback) {
+  Json both = AsJson(preferred);
+  Json rest = AsJson(fallback);
+  for (auto& [name, value] : rest.MutableMembers()) both.SetDefault(name, std::move(value));
+  return FromJson<T>(std::move(both));
+}
+
+// For an update that restates a link. Terraform sends such a one with only part of what it has read, and the rest
+// absent or empty; that must not wipe the link's target.
+template <class T>
+Result<T> WithUnstatedMembers(const T& given, const T& target) {
+  Json stated = AsJson(given);
+  std::erase_if(stated.MutableMembers(), [](const Json::Member& member) {
+    const Json& value = member.second;
+    return value == "" || value == 0 || value == Json::Array{} || value == Json::Object{};
+  });
+  return Overlaid(TRY(FromJson<T>(std::move(stated))), target);
 }
 
 }  // namespace limno::catalog

@@ -1,20 +1,22 @@
 #include "catalog/partition_indexes.h"
 
-#include <algorithm>
+#include <ranges>
 
 #include "base/text.h"
+#include "catalog/draft.h"
 #include "catalog/partition_rows.h"
 #include "catalog/trash.h"
 
 namespace limno::catalog {
 namespace {
 
+using enum ErrorKind;
+
 constexpr int kMaxIndexes = 3;
 constexpr int kKeptFailures = 10;
 constexpr std::size_t kMaxSamples = 10;
 
-bool HasFailed(const PartitionIndex& index) { return static_cast<bool>(index.backfill_errors); }
-bool IsStrict(const PartitionIndex& index) { return !HasFailed(index) && index.name != kCrawlerIndexName; }
+bool IsStrict(const PartitionIndex& index) { return !index.has_failed() && index.name != kCrawlerIndexName; }
 
 std::string EntryKey(const PartitionIndex& index, std::string_view partition_key) {
   std::string entry;
@@ -27,7 +29,7 @@ std::string EntryKey(const PartitionIndex& index, std::string_view partition_key
 }
 
 // Glue's backfill code for values that the index cannot hold; empty if it can.
-std::string_view Misfit(const Table& table, const PartitionIndex& index, std::span<const std::string> values) {
+std::string_view Misfit(const StoredTable& table, const PartitionIndex& index, const Values& values) {
   for (const std::size_t key : index.keys) {
     if (key >= values.size()) return "MISSING_PARTITION_VALUE_ERROR";
     if (std::ranges::any_of(values[key], [](unsigned char c) { return c <= 2; })) {
@@ -40,35 +42,16 @@ std::string_view Misfit(const Table& table, const PartitionIndex& index, std::sp
   return "";
 }
 
-Result<> Backfill(Session& session, const Table& table, PartitionIndex& index) {
-  if (!HoldsEntries(index) && !IsStrict(index)) return {};
-  Json samples;  // By code.
-  TRY(session.store.Scan(table.partitions(), {}, Order::kAscending, [&](auto key, auto row) -> Result<bool> {
-    const std::vector<std::string> values = TRY(PartitionRows::Values(row));
-    if (const std::string_view code = Misfit(table, index, values); !code.empty()) {
-      if (samples[code].items().size() < kMaxSamples) samples.At(code).Append(Reply("Values", values));
-    } else if (!samples && HoldsEntries(index)) {
-      TRY(session.store.Put(index.entries(), EntryKey(index, key), ""));
-    }
-    return true;
-  }));
-  for (const auto& [code, partitions] : samples.members()) {
-    index.backfill_errors.Append(Json::Object{{"Code", code}, {"Partitions", partitions}});
-  }
-  return samples ? Discard(session.store, index.entries()) : Result<>();
-}
-
-Result<std::vector<std::size_t>> KeyPositions(const Table& table, const Json& names) {
+Result<std::vector<std::size_t>> KeyPositions(const StoredTable& table, std::span<const std::string> names) {
   std::vector<std::size_t> positions;
-  for (const Json& name : names.items()) {
-    const auto key = std::ranges::find(table.keys, ToLower(name.text()), &PartitionKey::name);
+  for (const std::string& name : names) {
+    const auto key = std::ranges::find(table.keys, ToLower(name), &PartitionKey::name);
     const auto position = static_cast<std::size_t>(key - table.keys.begin());
     if (key == table.keys.end() || std::ranges::contains(positions, position)) {
-      return Fail(ErrorKind::kInvalidInput, "IndexKeys not a part of PartitionColumns. Verify the indexKeys : [{}]",
-                  name.text());
+      return Fail(kInvalidInput, "IndexKeys not a part of PartitionColumns. Verify the indexKeys : [{}]", name);
     }
     if (key->order != KeyOrder::kText && key->order != KeyOrder::kInteger && key->order != KeyOrder::kDate) {
-      return Fail(ErrorKind::kInvalidInput, "The key {} cannot be indexed: its type is {}", key->name, key->type)
+      return Fail(kInvalidInput, "The key {} cannot be indexed: its type is {}", key->name, key->type)
           .Fix("index keys of a string, integer or date type");
     }
     positions.push_back(position);
@@ -76,45 +59,125 @@ Result<std::vector<std::size_t>> KeyPositions(const Table& table, const Json& na
   return positions;
 }
 
+// Fills a new index from the table's partitions, a few at a time.
+class Backfill {
+ public:
+  Backfill(StoredTable table, PartitionIndex index)
+      : table_(std::move(table)), index_(std::move(index)), cursor_(table_.partitions()) {}
+
+  // Returns whether there is more to do.
+  Result<bool> Step(Transaction& store) {
+    if (!index_.has_failed() && !HoldsEntries(index_) && !IsStrict(index_)) return false;
+    const std::vector<Row> rows = TRY(cursor_.Next(store));
+    for (const auto& [key, row] : rows) {
+      Values values = TRY(PartitionRows::ValuesOf(row));
+      if (const std::string_view code = Misfit(table_, index_, values); !code.empty())
+        NoteMisfit(code, std::move(values));
+      if (HoldsEntries(index_)) TRY(store.Put(index_.entries(), EntryKey(index_, key), ""));
+    }
+    return !rows.empty();
+  }
+
+  // Adds the index to the table, which may have got another definition meanwhile, but no other keys.
+  Result<> Finish(Transaction& store, StoredTable table) && {
+    const bool has_same_keys =
+        std::ranges::equal(table.keys, table_.keys, {}, &PartitionKey::name, &PartitionKey::name);
+    if (table.partitions_id != table_.partitions_id || !has_same_keys) {
+      return Fail(kConflict, "The table's keys changed while the index was filled").Fix("try again");
+    }
+    if (index_.has_failed()) TRY(Discard(store, index_.entries()));
+    std::erase_if(table.indexes, [&](const PartitionIndex& failed) { return failed.name == index_.name; });
+    table.indexes.push_back(std::move(index_));
+    if (std::ranges::count_if(table.indexes, &PartitionIndex::has_failed) > kKeptFailures) {
+      table.indexes.erase(std::ranges::find_if(table.indexes, &PartitionIndex::has_failed));
+    }
+    return SaveTable(store, table, table.place);
+  }
+
+ private:
+  void NoteMisfit(std::string_view code, Values values) {
+    const auto known = std::ranges::find(index_.errors, code, &BackfillError::code);
+    BackfillError& error = known != index_.errors.end() ? *known : index_.errors.emplace_back(std::string(code));
+    if (error.partitions.size() < kMaxSamples) error.partitions.push_back({std::move(values)});
+  }
+
+  StoredTable table_;
+  PartitionIndex index_;
+  RowCursor cursor_;
+};
+
 }  // namespace
 
-bool HoldsEntries(const PartitionIndex& index) {
-  std::size_t leading = 0;
-  return !HasFailed(index) && !std::ranges::all_of(index.keys, [&](std::size_t key) { return key == leading++; });
-}
-
-Result<> AddPartitionIndex(Session& session, Table& table, const Json& definition) {
-  PartitionIndex index{.name = definition["IndexName"].text(), .keys = TRY(KeyPositions(table, definition["Keys"]))};
-  if (std::ranges::count(table.indexes, false, HasFailed) >= kMaxIndexes) {
-    return Fail(ErrorKind::kLimitExceeded, "Partition index limit exceeded. Maximum: {}", kMaxIndexes);
+Result<PartitionIndex> NewIndex(Session& session, const StoredTable& table, const IndexDefinition& definition) {
+  PartitionIndex index{.name = definition.name};
+  index.keys = TRY(KeyPositions(table, definition.keys));
+  if (std::ranges::count(table.indexes, false, &PartitionIndex::has_failed) >= kMaxIndexes) {
+    return Fail(kLimitExceeded, "Partition index limit exceeded. Maximum: {}", kMaxIndexes);
   }
-  std::erase_if(table.indexes,
-                [&](const PartitionIndex& other) { return HasFailed(other) && other.name == index.name; });
   for (const PartitionIndex& other : table.indexes) {
-    if (other.name == index.name || (other.keys == index.keys && !HasFailed(other))) {
-      return Fail(ErrorKind::kAlreadyExists, "Partition Index {} already exists with the same {}.", other.name,
-                  other.name == index.name ? "name" : "keys");
-    }
+    if (other.has_failed() || (other.name != index.name && other.keys != index.keys)) continue;
+    return Fail(kAlreadyExists, "Partition Index {} already exists with the same {}.", other.name,
+                other.name == index.name ? "name" : "keys");
   }
   index.id = TRY(session.store.NextId());
-  TRY(Backfill(session, table, index));
-  table.indexes.push_back(std::move(index));
-  if (std::ranges::count_if(table.indexes, HasFailed) > kKeptFailures) {
-    table.indexes.erase(std::ranges::find_if(table.indexes, HasFailed));
+  return index;
+}
+
+Result<> CreateIndex(Session& session, std::string_view database, std::string_view name,
+                     const IndexDefinition& definition) {
+  const StoredTable table = TRY(ResolveTable(session, database, name));
+  Backfill backfill(table, TRY(NewIndex(session, table, definition)));
+  while (TRY(backfill.Step(session.store))) {
+  }
+  return std::move(backfill).Finish(session.store, table);
+}
+
+Result<> CreateIndex(const Catalog& catalog, std::string_view database, std::string_view name,
+                     const IndexDefinition& definition) {
+  Draft draft = TRY(AwaitDraft(catalog, [&](Session& session) -> Result<Draft> {
+    StoredTable table = TRY(ResolveTable(session, database, name));
+    const PartitionIndex index = TRY(NewIndex(session, table, definition));
+    table.indexes = {index};
+    return OpenDraft(session, std::move(table), {index.entries()});
+  }));
+  Backfill backfill(draft.table, draft.table.indexes.front());
+  return WorkOnDraft(catalog, draft, [&] {
+    return catalog.InShortTransactions([&](Session& session) -> Result<bool> {
+      TRY(TouchDraft(session, draft));
+      if (TRY(backfill.Step(session.store))) return true;
+      TRY(CloseDraft(session, draft));
+      TRY(std::move(backfill).Finish(session.store, TRY(ResolveTable(session, database, name))));
+      return false;
+    });
+  });
+}
+
+Result<> DeleteIndex(Session& session, StoredTable table, std::string_view name) {
+  const auto index = std::ranges::find(table.indexes, name, &PartitionIndex::name);
+  if (index == table.indexes.end()) return Fail(kNotFound, "Index with the given indexName : {} does not exist.", name);
+  TRY(Discard(session.store, index->entries()));
+  table.indexes.erase(index);
+  return SaveTable(session.store, table, table.place);
+}
+
+bool HoldsEntries(const PartitionIndex& index) {
+  const bool is_on_leading_keys = std::ranges::equal(index.keys, std::views::iota(0UZ, index.keys.size()));
+  return !index.has_failed() && !is_on_leading_keys;
+}
+
+Result<> AddIndexEntries(Transaction& store, const StoredTable& table, std::string_view partition_key) {
+  for (const PartitionIndex& index : table.indexes) {
+    if (HoldsEntries(index)) TRY(store.Put(index.entries(), EntryKey(index, partition_key), ""));
   }
   return {};
 }
 
-Result<> AddIndexEntries(Session& session, const Table& table, std::string_view partition_key) {
+Result<> RemoveIndexEntries(Transaction& store, const StoredTable& table, std::span<const std::string> partition_keys) {
   for (const PartitionIndex& index : table.indexes) {
-    if (HoldsEntries(index)) TRY(session.store.Put(index.entries(), EntryKey(index, partition_key), ""));
-  }
-  return {};
-}
-
-Result<> RemoveIndexEntries(Session& session, const Table& table, std::string_view partition_key) {
-  for (const PartitionIndex& index : table.indexes) {
-    if (HoldsEntries(index)) TRY(session.store.Erase(index.entries(), EntryKey(index, partition_key)));
+    if (!HoldsEntries(index)) continue;
+    std::vector<std::string> entries;
+    for (const std::string& key : partition_keys) entries.push_back(EntryKey(index, key));
+    TRY(store.EraseMany(index.entries(), entries));
   }
   return {};
 }
@@ -124,68 +187,34 @@ std::string_view PartitionKeyOfEntry(const PartitionIndex& index, std::string_vi
   return entry;
 }
 
-Result<> CheckIndexedValues(const Table& table, std::span<const std::string> values) {
+Result<> CheckIndexedValues(const StoredTable& table, const Values& values) {
   for (const PartitionIndex& index : table.indexes) {
     if (const std::string_view code = IsStrict(index) ? Misfit(table, index, values) : ""; !code.empty()) {
-      return Fail(ErrorKind::kInvalidInput, "The partition's values do not fit the index {} ({})", index.name, code);
+      return Fail(kInvalidInput, "The partition's values do not fit the index {} ({})", index.name, code);
     }
   }
   return {};
 }
 
-Result<> CheckIndexedKeysKept(Table& table, std::span<const PartitionKey> previous_keys) {
+Result<> CheckIndexedKeysKept(StoredTable& table, std::span<const PartitionKey> previous_keys) {
   std::erase_if(table.indexes, [&](const PartitionIndex& index) {
     return !IsStrict(index) && std::ranges::max(index.keys) >= table.keys.size();
   });
   for (const PartitionIndex& index : table.indexes) {
     if (!IsStrict(index)) continue;
     if (table.keys.size() < previous_keys.size()) {
-      return Fail(ErrorKind::kInvalidInput,
-                  "PartitionColumns cannot be deleted when indexes are enabled on the table.");
+      return Fail(kInvalidInput, "PartitionColumns cannot be deleted when indexes are enabled on the table.");
     }
     for (std::size_t i = 0; i < previous_keys.size(); ++i) {
-      if (table.keys[i].name != previous_keys[i].name ||
-          (std::ranges::contains(index.keys, i) && !EqualsIgnoringCase(table.keys[i].type, previous_keys[i].type))) {
-        return Fail(ErrorKind::kInvalidInput, "The partition key {} cannot be changed while the index {} exists",
+      const bool is_renamed = table.keys[i].name != previous_keys[i].name;
+      const bool is_retyped = !EqualsIgnoringCase(table.keys[i].type, previous_keys[i].type);
+      if (is_renamed || (is_retyped && std::ranges::contains(index.keys, i))) {
+        return Fail(kInvalidInput, "The partition key {} cannot be changed while the index {} exists",
                     previous_keys[i].name, index.name);
       }
     }
   }
   return {};
-}
-
-Result<Json> CreatePartitionIndex(Session& session, Json& request) {
-  Table table = TRY(ResolveTable(session, request));
-  TRY(AddPartitionIndex(session, table, request["PartitionIndex"]));
-  TRY(SaveTable(session, table));
-  return Done();
-}
-
-Result<Json> GetPartitionIndexes(Session& session, Json& request) {
-  const Table table = TRY(ResolveTable(session, request));
-  Json::Array descriptors;
-  for (const PartitionIndex& index : table.indexes) {
-    Json descriptor = Json::Object{{"IndexName", index.name}, {"IndexStatus", HasFailed(index) ? "FAILED" : "ACTIVE"}};
-    for (const std::size_t key : index.keys) {
-      descriptor.At("Keys").Append(Json::Object{{"Name", table.keys[key].name}, {"Type", table.keys[key].type}});
-    }
-    descriptor.Set("BackfillErrors", index.backfill_errors);
-    descriptors.push_back(std::move(descriptor));
-  }
-  return Reply("PartitionIndexDescriptorList", std::move(descriptors));
-}
-
-Result<Json> DeletePartitionIndex(Session& session, Json& request) {
-  Table table = TRY(ResolveTable(session, request));
-  const std::string& name = request["IndexName"].text();
-  const auto index = std::ranges::find(table.indexes, name, &PartitionIndex::name);
-  if (index == table.indexes.end()) {
-    return Fail(ErrorKind::kNotFound, "Index with the given indexName : {} does not exist.", name);
-  }
-  TRY(Discard(session.store, index->entries()));
-  table.indexes.erase(index);
-  TRY(SaveTable(session, table));
-  return Done();
 }
 
 }  // namespace limno::catalog

@@ -13,14 +13,6 @@ namespace {
 using enum KeyOrder;
 using namespace std::string_view_literals;
 
-KeyOrder OrderOf(std::string_view type) {
-  const std::string name = ToLower(Trim(type.substr(0, type.find('('))));
-  if (name == "string") return kText;
-  if (name.ends_with("int") || name == "integer" || name == "long") return kInteger;
-  if (name == "decimal" || name == "float" || name == "double") return kDecimal;
-  return name == "date" ? kDate : name == "timestamp" ? kTimestamp : name == "boolean" ? kBoolean : kText;
-}
-
 // A sign, the place of the decimal point, and the significant digits; all but the sign mirrored below zero.
 std::optional<std::string> SortableNumber(std::string_view text) {
   constexpr int kLargestExponent = 4'000;
@@ -107,8 +99,16 @@ void AppendValue(std::string& out, KeyOrder order, std::string_view value) {
 
 }  // namespace
 
+KeyOrder OrderOfType(std::string_view type) {
+  const std::string name = ToLower(Trim(type.substr(0, type.find('('))));
+  if (name == "string") return kText;
+  if (name.ends_with("int") || name == "integer" || name == "long") return kInteger;
+  if (name == "decimal" || name == "float" || name == "double") return kDecimal;
+  return name == "date" ? kDate : name == "timestamp" ? kTimestamp : name == "boolean" ? kBoolean : kText;
+}
+
 PartitionKey::PartitionKey(std::string key_name, std::string key_type)
-    : name(std::move(key_name)), type(std::move(key_type)), order(OrderOf(type)) {}
+    : name(std::move(key_name)), type(std::move(key_type)), order(OrderOfType(type)) {}
 
 std::string EncodeSegment(KeyOrder order, std::string_view value) {
   std::string segment;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/codec.h"
+
 namespace limno::catalog {
 
 // Hive's null, in a partition's values.
@@ -15,12 +17,19 @@ constexpr std::string_view kDefaultPartition = "__HIVE_DEFAULT_PARTITION__";
 // How a key's values compare, which its declared type decides.
 enum class KeyOrder : std::uint8_t { kText, kInteger, kDecimal, kDate, kTimestamp, kBoolean };
 
+KeyOrder OrderOfType(std::string_view type);
+
 struct PartitionKey {
+  PartitionKey() = default;
   PartitionKey(std::string key_name, std::string key_type);
 
   std::string name;
   std::string type;
   KeyOrder order = KeyOrder::kText;
+
+  static constexpr auto Members() {
+    return std::tuple{Required("Name", &PartitionKey::name), Required("Type", &PartitionKey::type)};
+  }
 };
 
 // A partition is stored under bytes that sort as its typed values do, so that a filter is a range scan.

@@ -3,26 +3,58 @@
 #include "base/bytes.h"
 #include "base/digest.h"
 #include "base/text.h"
-#include "catalog/errors.h"
 
 namespace limno::catalog {
 namespace {
 
 // JSON text never holds these bytes.
 constexpr char kHole = '\x01';
-constexpr char kColumns = '\x02';  // Before and after the member that ExcludeColumnSchema removes.
+constexpr char kColumnsMark = '\x02';  // Before and after the member that holds the columns.
 
-constexpr std::size_t kHashBytes = 8;
+constexpr std::string_view kColumnsMember = R"(,"Columns":)";
+constexpr std::size_t kIdBytes = 8;
+
+Failure DamagedPartition() { return DamagedCatalog("a partition"); }
+
+// A template's text, cut at the marks. `columns` is empty if there are none.
+struct Sections {
+  std::string_view before;
+  std::string_view columns;
+  std::string_view after;
+
+  explicit Sections(std::string_view text) : before(text) {
+    const std::size_t start = text.find(kColumnsMark);
+    const std::size_t end = text.rfind(kColumnsMark);
+    if (start == end) return;
+    before = text.substr(0, start);
+    columns = text.substr(start + 1, end - start - 1);
+    after = text.substr(end + 1);
+  }
+};
+
+// Appends the text, with `filling(what follows the hole)` in each hole.
+void Fill(std::string_view text, std::string& out, const auto& filling) {
+  for (std::size_t hole = 0; (hole = text.find(kHole)) != std::string_view::npos; text.remove_prefix(hole + 1)) {
+    out.append(text.substr(0, hole)).append(filling(text.substr(hole + 1)));
+  }
+  out += text;
+}
+
+// The partition of a template in which each hole in a text holds a zero byte and its own number.
+Result<Partition> WithNumberedHoles(std::string_view text) {
+  std::size_t holes = 0;
+  const auto number_hole = [&](std::string_view rest) -> std::string {
+    const std::size_t hole = holes++;
+    if (rest.starts_with('"')) return fmt::format("\\u0000{}", hole);
+    return hole == 0 ? "[]" : "0";
+  };
+  std::string json;
+  Fill(text, json, number_hole);
+  std::erase(json, kColumnsMark);
+  return ParseStored<Partition>(json + '}', "a partition");
+}
 
 }  // namespace
-
-PartitionRows::PartitionRows(Session& session, const Table& table) : session_(session), table_(table) {
-  ending_ =
-      Json(Json::Object{
-               {"DatabaseName", table.database}, {"TableName", table.name}, {"CatalogId", session.settings.account_id}})
-          .Dump();
-  ending_.front() = ',';
-}
 
 // Holes are the values, the times, the location below the table's, the partition's own parameters, and the counts
 // among its descriptor's parameters. Depth 0 is the partition, and 1 its descriptor.
@@ -40,6 +72,7 @@ void PartitionRows::Split(const Json& object, int depth, std::string& row) {
     AppendJsonEscaped(template_, name);
     template_ += "\":";
   };
+
   char before = depth == 0 ? ',' : '{';
   for (const auto& [name, value] : object.members()) {
     if (name == "Values" || name == "Columns") continue;
@@ -65,55 +98,142 @@ void PartitionRows::Split(const Json& object, int depth, std::string& row) {
   }
   // A descriptor always has other members, since some are filled in.
   if (const Json& columns = object["Columns"]) {
-    template_.append(1, kColumns).append(",\"Columns\":");
+    template_.append(1, kColumnsMark).append(kColumnsMember);
     columns.DumpTo(template_);
-    template_ += kColumns;
+    template_ += kColumnsMark;
   }
   if (depth > 0) template_ += '}';
 }
 
-Result<std::string> PartitionRows::Encode(const Json& partition) {
-  std::string row(kHashBytes, '\0');
-  template_ = std::string("{\"Values\":") + kHole;
-  AppendSized(row, partition["Values"].Dump());
-  Split(partition, 0, row);
-  const std::uint64_t hash = Hash(template_);
-  row.replace(0, kHashBytes, SortableBytes(hash));
-  if (known_.try_emplace(hash, template_).second) {
-    TRY(session_.store.Insert(table_.templates(), SortableBytes(hash), template_));
+Result<std::string> PartitionRows::Encode(Partition partition) {
+  partition.database.clear();
+  partition.table.clear();
+  partition.catalog_id.clear();
+  // Neighbours mostly have the same columns, which are most of the text.
+  Columns columns = std::exchange(partition.storage.columns, {});
+  Json json = AsJson(partition);
+  if (!columns.empty()) {
+    if (columns != last_columns_) last_columns_text_ = Json::Raw(AsJson(columns).Dump());
+    last_columns_ = std::move(columns);
+    json.At("StorageDescriptor").Set("Columns", last_columns_text_);
   }
-  return row;
+
+  std::string row(kIdBytes, '\0');
+  template_ = std::string("{\"Values\":") + kHole;
+  AppendSized(row, Json(partition.values).Dump());
+  Split(json, 0, row);
+
+  // A template's id is the hash of its text, or the next free number if a changed template has that.
+  for (std::uint64_t id = Hash(template_);; ++id) {
+    std::string& stored = TRY(FindTemplate(id))->text;
+    if (stored.empty()) {
+      stored = template_;
+      TRY(store_.Put(table_.templates(), SortableBytes(id), stored));
+    }
+    if (stored == template_) return row.replace(0, kIdBytes, SortableBytes(id));
+  }
+}
+
+Result<PartitionRows::Template*> PartitionRows::FindTemplate(std::uint64_t id) {
+  Template& known = known_[id];
+  if (known.text.empty()) known.text = TRY(store_.Get(table_.templates(), SortableBytes(id))).value_or("");
+  return &known;
+}
+
+Result<PartitionRows::Template*> PartitionRows::TemplateOf(std::string_view row) {
+  if (row.size() < kIdBytes) return DamagedPartition();
+  Template* found = TRY(FindTemplate(BigEndian<std::uint64_t>(row)));
+  if (found->text.empty()) return DamagedPartition();
+  return found;
+}
+
+Result<PartitionRows::Template*> PartitionRows::DecodedTemplateOf(std::string_view row) {
+  Template* found = TRY(TemplateOf(row));
+  if (found->storage) return found;
+  Storage storage = TRY(WithNumberedHoles(found->text)).storage;
+  if (const std::size_t mark = storage.location.rfind('\0'); mark != std::string::npos) {
+    found->location_start = storage.location.substr(0, mark);
+    found->location_hole = ParseNumber<std::size_t>(storage.location.substr(mark + 1));
+  }
+  if (storage.columns == last_columns_) storage.columns = last_columns_;
+  if (storage.columns != last_columns_) last_columns_text_ = Json::Raw(AsJson(storage.columns).Dump());
+  last_columns_ = storage.columns;
+  found->storage = std::move(storage);
+  return found;
 }
 
 Result<> PartitionRows::Render(std::string_view row, bool with_columns, std::string& out) {
-  ByteReader holes(row);
-  const std::string_view hash = holes.Bytes(kHashBytes);
-  if (!holes.ok()) return DamagedCatalog("a partition");
-  std::string& stored = known_[BigEndian<std::uint64_t>(hash)];
-  if (stored.empty()) stored = TRY(session_.store.Get(table_.templates(), hash)).value_or("");
-  const auto fill = [&](std::string_view text) {
-    for (std::size_t hole = 0; (hole = text.find(kHole)) != std::string_view::npos; text.remove_prefix(hole + 1)) {
-      out.append(text.substr(0, hole)).append(holes.Sized());
-    }
-    out += text;
-  };
-  std::string_view rest = stored;
-  if (const std::size_t start = rest.find(kColumns); start != std::string_view::npos) {
-    const std::size_t end = rest.rfind(kColumns);
-    fill(rest.substr(0, start));
-    if (with_columns) out += rest.substr(start + 1, end - start - 1);
-    rest.remove_prefix(end + 1);
-  }
-  fill(rest);
-  if (!holes.ok() || !holes.empty()) return DamagedCatalog("a partition");
-  out += ending_;
+  const Sections sections(TRY(TemplateOf(row))->text);
+  ByteReader holes(row.substr(kIdBytes));
+  const auto next_hole = [&](std::string_view) { return holes.Sized(); };
+  Fill(sections.before, out, next_hole);
+  if (with_columns) out += sections.columns;
+  Fill(sections.after, out, next_hole);
+  if (!holes.ok() || !holes.empty()) return DamagedPartition();
   return {};
 }
 
-Result<std::vector<std::string>> PartitionRows::Values(std::string_view row) {
+Result<Partition> PartitionRows::Decode(std::string_view row) {
+  const Storage& shared = *TRY(DecodedTemplateOf(row))->storage;
+  std::string json;
+  TRY(Render(row, shared.columns.empty(), json));
+  Partition partition = TRY(ParseStored<Partition>(json + '}', "a partition"));
+  partition.storage.columns = shared.columns;
+  return partition;
+}
+
+Result<PartitionOutline> PartitionRows::Outline(std::string_view row) {
+  const Template& shared = *TRY(DecodedTemplateOf(row));
+  PartitionOutline outline{.location = shared.location_start, .shared = &*shared.storage};
+  outline.values = TRY(ValuesOf(row));
+  if (!shared.location_hole) return outline;
+  ByteReader holes(row.substr(kIdBytes));
+  for (std::size_t hole = 0; hole < *shared.location_hole && holes.ok(); ++hole) holes.Sized();
+  const std::string_view own = holes.Sized();
+  if (!holes.ok()) return DamagedPartition();
+  outline.location += own.contains('\\') ? TRY(ParseStored<std::string>(fmt::format("\"{}\"", own))) : own;
+  return outline;
+}
+
+Result<> PartitionRows::ShareTemplate(std::string_view row, Shelf templates) {
+  const Template* shared = TRY(TemplateOf(row));
+  TRY(store_.Insert(templates, row.substr(0, kIdBytes), shared->text));
+  return {};
+}
+
+Result<Values> PartitionRows::ValuesOf(std::string_view row) {
   ByteReader holes(row);
-  holes.Bytes(kHashBytes);
-  return TRY(Record::ParseStored(holes.Sized())).texts();
+  holes.Bytes(kIdBytes);
+  return ParseStored<Values>(holes.Sized(), "a partition");
+}
+
+std::string PartitionRows::WithValues(std::string_view row, const Values& values) {
+  ByteReader holes(row);
+  std::string changed(holes.Bytes(kIdBytes));
+  holes.Sized();
+  AppendSized(changed, Json(values).Dump());
+  return changed.append(holes.rest());
+}
+
+Result<std::string> WithChangedColumns(std::string_view template_text, const ColumnsChange& change) {
+  const Sections sections(template_text);
+  if (!sections.columns.starts_with(kColumnsMember)) return std::string(template_text);
+  const Columns columns = TRY(ParseStored<Columns>(sections.columns.substr(kColumnsMember.size()), "a partition"));
+  const Columns changed = change(columns);
+  if (changed == columns) return std::string(template_text);
+  return fmt::format("{0}{1}{2}{3}{1}{4}", sections.before, kColumnsMark, kColumnsMember, AsJson(changed).Dump(),
+                     sections.after);
+}
+
+Result<> ChangeColumnsOfTemplates(Transaction& store, const StoredTable& table, const ColumnsChange& change) {
+  RowCursor cursor(table.templates());
+  for (std::vector<Row> rows; !(rows = TRY(cursor.Next(store))).empty();) {
+    for (const auto& [id, text] : rows) {
+      const std::string changed = TRY(WithChangedColumns(text, change));
+      if (changed != text) TRY(store.Put(table.templates(), id, changed));
+    }
+  }
+  return {};
 }
 
 }  // namespace limno::catalog

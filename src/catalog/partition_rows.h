@@ -1,39 +1,77 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <unordered_map>
 
-#include "catalog/tables.h"
+#include "catalog/stored_table.h"
 
 namespace limno::catalog {
+
+// What tells one partition from the others, and the rest of it as its template has that.
+struct PartitionOutline {
+  Values values;
+  std::string location;
+  const Storage* shared = nullptr;  // Its location and the values of its numeric parameters mean nothing.
+};
 
 // Turns a table's partitions into small rows and back.
 //
 // A partition's JSON is split into a template, which is stored once for all partitions that share it, and the few
-// values that fill its holes. A row is the template's hash and those values, so a reply is mostly copied bytes.
+// values that fill its holes. A row is the template's id and those values, so a reply is mostly copied bytes, and a
+// change of columns rewrites only the templates.
 class PartitionRows {
  public:
   // Both must outlive this.
-  PartitionRows(Session& session, const Table& table);
+  PartitionRows(Transaction& store, const StoredTable& table) : store_(store), table_(table) {}
 
-  // Stores the template if it is new. `partition` has all members but those that name its table.
-  Result<std::string> Encode(const Json& partition);
+  // Stores the template if it is new.
+  Result<std::string> Encode(Partition partition);
 
-  // Appends the partition's JSON.
+  // Appends the partition's JSON, without its closing brace and the members that name its table.
   Result<> Render(std::string_view row, bool with_columns, std::string& out);
 
-  static Result<std::vector<std::string>> Values(std::string_view row);
+  // Partitions of one template share their columns.
+  Result<Partition> Decode(std::string_view row);
+
+  // Much quicker. It points into this object.
+  Result<PartitionOutline> Outline(std::string_view row);
+
+  // Copies the row's template to another table's shelf, unless it is there.
+  Result<> ShareTemplate(std::string_view row, Shelf templates);
+
+  static Result<Values> ValuesOf(std::string_view row);
+  static std::string WithValues(std::string_view row, const Values& values);
 
  private:
+  struct Template {
+    std::string text;
+    std::optional<Storage> storage;  // Decoded when it is first needed, as are the next two.
+    std::string location_start;
+    std::optional<std::size_t> location_hole;
+  };
+
+  // Its text is empty if there is no such template.
+  Result<Template*> FindTemplate(std::uint64_t id);
+  Result<Template*> TemplateOf(std::string_view row);
+  Result<Template*> DecodedTemplateOf(std::string_view row);
   void Split(const Json& object, int depth, std::string& row);
 
-  Session& session_;
-  const Table& table_;
-  std::string ending_;  // The members that name the table, and the closing brace.
+  Transaction& store_;
+  const StoredTable& table_;
+  std::unordered_map<std::uint64_t, Template> known_;
   std::string template_;
   std::string hole_;
-  std::unordered_map<std::uint64_t, std::string> known_;
+  Columns last_columns_;
+  Json last_columns_text_;
 };
+
+// Gives a partition's new columns for its present ones.
+using ColumnsChange = std::function<Columns(const Columns&)>;
+
+// The template's text after the change.
+Result<std::string> WithChangedColumns(std::string_view template_text, const ColumnsChange& change);
+
+// Changes the columns of all of a table's partitions.
+Result<> ChangeColumnsOfTemplates(Transaction& store, const StoredTable& table, const ColumnsChange& change);
 
 }  // namespace limno::catalog

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <string>
 
 #include "base/clock.h"
-#include "base/json.h"
 #include "catalog/store.h"
 #include "catalog/vault.h"
 
@@ -22,28 +21,31 @@ struct Caller {
   bool read_only = false;
 };
 
-// Who is calling, when, and in which transaction.
-//
-// The catalog's operations are Glue's: `Result<Json> Operation(Session&, Json& request)`, where the request already has
-// the shape of Glue's model and may be consumed. One that fails may have written; its transaction is then rolled back.
+// Who is calling, when, and in which transaction. Every rule of the catalog is a function that takes one.
+// A function that fails may have written; its transaction is then rolled back.
 struct Session {
   Transaction& store;
   const CatalogSettings& settings;
   const Caller& caller;
   Millis now = 0;
 
-  // Glue's entities carry whole seconds.
-  [[nodiscard]] std::int64_t seconds() const { return now / kSecond; }
+  // Entities carry whole seconds.
+  [[nodiscard]] double seconds() const {
+    const std::int64_t whole = now / kSecond;
+    return static_cast<double>(whole);
+  }
 };
 
-// The reply of an operation that has nothing to say.
-inline Json Done() { return Json::Object{}; }
+// A catalog as one caller has it, for work that takes more than one transaction.
+struct Catalog {
+  Store& store;
+  const CatalogSettings& settings;
+  const Caller& caller;
 
-// An object of one member, which is moved in: a braced list would copy it.
-inline Json Reply(std::string_view name, Json value) {
-  Json reply;
-  reply.Set(name, std::move(value));
-  return reply;
-}
+  Result<> Transact(Access access, const std::function<Result<>(Session&)>& work) const;
+
+  // As the function of this name in short_transactions.h.
+  Result<> InShortTransactions(const std::function<Result<bool>(Session&)>& step) const;
+};
 
 }  // namespace limno::catalog

@@ -1,15 +1,45 @@
 #pragma once
 
-#include "catalog/tables.h"
+#include "catalog/stored_table.h"
 
 namespace limno::catalog {
 
-// Gives a partition's column statistics to the partition with the values `to`, or drops them if that is null.
-Result<> MovePartitionStatistics(Session& session, const Table& table, const Json& from, const Json& to);
+// The column statistics of a table, or of one of its partitions.
+class Statistics {
+ public:
+  // The table's own.
+  Statistics(Transaction& store, const StoredTable& table);
 
-// Each serves a table, or a partition if the request has PartitionValues.
-Result<Json> GetColumnStatistics(Session& session, Json& request);
-Result<Json> UpdateColumnStatistics(Session& session, Json& request);
-Result<Json> DeleteColumnStatistics(Session& session, Json& request);
+  // Whether the partition exists is not checked.
+  Statistics(Transaction& store, const StoredTable& table, const Values& partition);
+
+  // Either, for a caller: a partition must exist.
+  static Result<Statistics> Of(Session& session, const StoredTable& table, const std::optional<Values>& partition);
+
+  [[nodiscard]] Result<std::optional<Document<ColumnStatistics>>> Find(std::string_view column) const;
+  [[nodiscard]] Result<std::vector<ColumnStatistics>> All() const;
+
+  Result<> Put(const ColumnStatistics& statistics);
+  Result<> PutIfAbsent(const ColumnStatistics& statistics);
+  Result<> Delete(std::string_view column);
+  Result<> DeleteAll();
+
+ private:
+  [[nodiscard]] std::string KeyOf(std::string_view column) const;
+
+  Transaction& store_;
+  Shelf shelf_;
+  std::string prefix_;
+};
+
+Result<bool> HasPartitionStatistics(Transaction& store, const StoredTable& table);
+
+// Visits those of the table's partitions, and then its own.
+using StatisticsVisitor = std::function<Result<>(const std::optional<Values>& partition, Document<ColumnStatistics>)>;
+Result<> ForEachStatistics(Transaction& store, const StoredTable& table, const StatisticsVisitor& visit);
+
+// For when all partitions get new values.
+Result<> MoveAllStatistics(Transaction& store, const StoredTable& table,
+                           const std::function<Values(const Values&)>& new_values);
 
 }  // namespace limno::catalog

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/result.h"
+#include "base/codec.h"
 
 namespace limno::catalog {
 
@@ -25,12 +25,20 @@ enum class Space : std::uint8_t {
   kCrawlRuns,     // Owned by a crawler, as are the next two.
   kCrawlLogs,
   kCrawlMemory,
+  kTablePlaces,  // Owned by a database.
 };
+
+constexpr Space kLastSpace = Space::kTablePlaces;
 
 // The rows of one space that belong to one owner, in the byte order of their keys.
 struct Shelf {
-  Space space;
+  Space space = Space::kDatabases;
   std::int64_t owner = 0;
+
+  auto operator<=>(const Shelf&) const = default;
+  static constexpr auto Members() {
+    return std::tuple{Required("Space", &Shelf::space), Required("Owner", &Shelf::owner)};
+  }
 };
 
 struct KeyRange {
@@ -44,7 +52,11 @@ struct KeyRange {
 };
 
 enum class Order : std::uint8_t { kAscending, kDescending };
-enum class Access : std::uint8_t { kRead, kWrite };
+enum class Access : std::uint8_t {
+  kRead,
+  kRehearse,  // It may write, and sees its own writes, but they are kept in memory and dropped. It takes no lock.
+  kWrite,
+};
 
 // Returns whether to go on. The views are valid during the call, which must not write to the space being scanned.
 using RowVisitor = std::function<Result<bool>(std::string_view key, std::string_view value)>;
@@ -64,10 +76,13 @@ class Transaction {
   virtual Result<bool> Insert(Shelf shelf, std::string_view key, std::string_view value) = 0;
   // Returns whether there was such a row.
   virtual Result<bool> Erase(Shelf shelf, std::string_view key) = 0;
+  virtual Result<> EraseMany(Shelf shelf, std::span<const std::string> keys) = 0;
   virtual Result<> EraseRange(Shelf shelf, const KeyRange& range) = 0;
 
+  Result<bool> HasRows(Shelf shelf, const KeyRange& range);
+
   // A positive number that this store has never handed out.
-  virtual Result<std::int64_t> NextId() = 0;
+  Result<std::int64_t> NextId();
 };
 
 // Ordered rows and transactions: all that a back end provides. Every catalog rule lives above it.
@@ -79,12 +94,5 @@ class Store {
   // On success the writes are durable; if `work` fails, none is kept. Safe to call from many threads.
   virtual Result<> Transact(Access access, const std::function<Result<>(Transaction&)>& work) = 0;
 };
-
-inline KeyRange KeyRange::Prefix(std::string_view prefix) {
-  KeyRange range{.from = std::string(prefix)};
-  while (prefix.ends_with('\xff')) prefix.remove_suffix(1);
-  if (!prefix.empty()) ++range.end.emplace(prefix).back();
-  return range;
-}
 
 }  // namespace limno::catalog

@@ -1,60 +1,52 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
-#include "catalog/databases.h"
-#include "catalog/partition_key.h"
+#include "catalog/stored_table.h"
 
 namespace limno::catalog {
 
-struct PartitionIndex {
-  std::string name;
-  std::int64_t id = 0;
-  std::vector<std::size_t> keys;  // Positions among the table's partition keys.
-  Json backfill_errors;           // Set if the index has failed, and holds nothing.
+// How an update treats the dialects of a multi-dialect view that it names. Without one, it replaces them all.
+enum class ViewAction : std::uint8_t { kAdd, kReplace, kAddOrReplace, kDrop };
 
-  [[nodiscard]] Shelf entries() const { return {Space::kIndexEntries, id}; }
+constexpr auto NamesOf(ViewAction /*action*/) {
+  return std::to_array<std::string_view>({"ADD", "REPLACE", "ADD_OR_REPLACE", "DROP"});
+}
+
+struct TableUpdate {
+  std::optional<std::int64_t> expected_version;
+  bool archives = true;  // Whether the present definition is kept as an earlier version.
+  std::optional<ViewAction> view_action;
 };
 
-// A stored table, with the facts that rules need decoded.
-struct Table {
-  std::string database;
-  std::string name;
-  Shelf shelf{Space::kTables};  // Where the table itself lies.
-  std::int64_t id = 0;
-  std::int64_t partitions_id = 0;  // Changes when the partitions are stored again under new key types.
-  std::int64_t version = 0;
-  std::string location;
-  std::vector<PartitionKey> keys;
-  std::vector<PartitionIndex> indexes;
-  Json target;  // Of a resource link.
-  std::string document;
+// Returns the table as it was stored.
+Result<StoredTable> CreateTable(Session& session, std::string_view database, Table table,
+                                std::span<const IndexDefinition> indexes = {});
 
-  [[nodiscard]] Shelf versions() const { return {Space::kTableVersions, id}; }
-  [[nodiscard]] Shelf statistics() const { return {Space::kStatistics, id}; }
-  [[nodiscard]] Shelf templates() const { return {Space::kPartitionTemplates, id}; }
-  [[nodiscard]] Shelf partitions() const { return {Space::kPartitions, partitions_id}; }
-};
+// A link shows its target's definition under its own name.
+Result<Document<Table>> GetTable(Session& session, std::string_view database, std::string_view name);
 
-// The table that a request's DatabaseName and TableName lead to, through resource links.
-Result<Table> ResolveTable(Session& session, const Json& request);
-Result<> SaveTable(Session& session, const Table& table);
-Result<> DropAllTables(Session& session, const Database& database);
-// Discards the partitions, versions and all else that the table in this row owns.
-Result<> DiscardContentsOfTable(Transaction& store, std::string_view row);
+// `pattern` is as for CompileNamePattern.
+Result<Page<Document<Table>>> ListTables(Session& session, std::string_view database, std::string_view pattern,
+                                         const PageRequest& request);
+Result<Page<std::string>> ListTableNames(Session& session, std::string_view database, std::string_view pattern,
+                                         const PageRequest& request);
 
-// Lower-cases column names and fills in the members that engines unbox without a check.
-void NormalizeStorageDescriptor(Json& entity);
+// Replaces the definition of the table of that name. Its partitions follow a change of keys or of a nested type.
+Result<> UpdateTable(Session& session, std::string_view database, Table table, const TableUpdate& update = {});
 
-// Where a crawl keeps what it last inferred for a table. It goes when the table does.
-constexpr Shelf kInferredTables{Space::kCrawlMemory};
-std::string InferredTableKey(std::string_view database, std::string_view table);
+// Takes along the partitions, versions, statistics, tags and crawl memory. Links go on leading to the table.
+Result<> RenameTable(Session& session, std::string_view database, std::string_view name, std::string_view new_database,
+                     std::string_view new_name);
 
-Result<Json> CreateTable(Session& session, Json& request);
-Result<Json> GetTable(Session& session, Json& request);
-Result<Json> GetTables(Session& session, Json& request);
-Result<Json> UpdateTable(Session& session, Json& request);
-Result<Json> DeleteTable(Session& session, Json& request);
-Result<Json> BatchDeleteTable(Session& session, Json& request);
+Result<> DeleteTable(Session& session, const StoredDatabase& database, std::string_view name);
+
+// The steps of the above, for changes that take several transactions. Neither saves the table.
+Result<StoredTable> NewTable(Session& session, const StoredDatabase& database, Table definition,
+                             std::span<const IndexDefinition> indexes);
+Result<StoredTable> NextVersion(const Session& session, const StoredTable& table, Table definition);
+
+// Lower-cases column names, and fills in the members that engines unbox without a check.
+void Normalize(Storage& storage);
 
 }  // namespace limno::catalog

@@ -22,6 +22,14 @@ void Members(Is<Dialect> auto& dialect, auto& each) {
        dialect.first_row, dialect.null_spelling, dialect.forced_serde, dialect.encoding, dialect.aligned);
 }
 
+void Members(Is<Spelling> auto& it, auto& each) {
+  each(it.decimal_comma, it.decimal_point, it.day_first, it.month_first);
+}
+
+void Members(Is<Reading> auto& reading, auto& each) { each(reading.spellings, reading.settings); }
+
+// Stored surveys name a classification by the hash of these bytes, so this list is fixed. Later members follow it, and
+// only where they say something.
 void Members(Is<Classification> auto& it, auto& each) {
   each(it.format, it.compression, it.binding, it.self_describing, it.columns, it.storage, it.dialect,
        it.timestamp_formats, it.notes, it.partition_keys, it.column_parameters);
@@ -96,6 +104,7 @@ struct Reader {
 std::string Encode(const Classification& classification) {
   Writer writer;
   writer(classification);
+  if (classification.reading != Reading()) writer(classification.reading);
   return std::move(writer.out);
 }
 
@@ -103,6 +112,7 @@ std::optional<Classification> DecodeClassification(std::string_view bytes) {
   Reader reader{ByteReader(bytes)};
   Classification classification;
   reader(classification);
+  if (!reader.in.empty()) reader(classification.reading);
   if (!reader.in.ok() || !reader.in.empty()) return std::nullopt;
   return classification;
 }

@@ -62,6 +62,25 @@ struct Dialect {
   bool operator==(const Dialect&) const = default;
 };
 
+// What a column's values show about those among them that read both ways, as 1,234 and 01/02/2024 do.
+struct Spelling {
+  bool decimal_comma = false;
+  bool decimal_point = false;
+  bool day_first = false;
+  bool month_first = false;
+
+  bool operator==(const Spelling&) const = default;
+};
+
+// What Limno's own readers need to know of a file, and no engine does.
+struct Reading {
+  // Empty, or one for each column. Only a column with an `inferred` type has one that says anything.
+  std::vector<Spelling> spellings;
+  Parameters settings;  // Each format has its own.
+
+  bool operator==(const Reading&) const = default;
+};
+
 // What a file is. It holds nothing that is particular to one file, so that a lake has few distinct ones.
 struct Classification {
   std::string format;  // The table parameter `classification`: csv, json, parquet, ...
@@ -74,6 +93,8 @@ struct Classification {
   std::optional<Dialect> dialect;
   std::set<std::string> timestamp_formats;  // Joda patterns that the timestamp columns need beyond the defaults.
   std::vector<Note> notes;
+
+  Reading reading;
 
   // Only for the root of an Iceberg, Delta or Hudi table.
   Schema partition_keys;

@@ -19,6 +19,7 @@ struct SampleLimits {
   std::size_t record_bytes = 10 << 20;  // The sample grows up to this until one record is whole.
   std::size_t tail_bytes = 64 << 10;    // A longer uncompressed file also gives this much of its end.
   bool full_scan = false;               // Every record, in bounded memory.
+  std::string encoding;                 // Of text that is not UTF-8, as iconv names it. Empty leaves it to a guess.
 };
 
 // Even a full scan stops here, so that a small file cannot unpack without end.
@@ -31,6 +32,7 @@ struct Sample {
   std::uint64_t record_size = 0;  // The average, in unpacked bytes.
   // Empty, or one for each of the classification's notes: what is particular to this file, such as "line 41".
   std::vector<std::string> details;
+  bool is_partial = false;  // Some records were not looked at, and could change the classification.
 };
 
 // Recognises one file format. One instance serves all of a crawl's threads, and may cache what it decodes.

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/catalog_option.h"
+#include "cli/list_printer.h"
 #include "cli/terminal.h"
 #include "crawl/plan/policy.h"
 
@@ -18,36 +19,6 @@ struct Arguments {
   bool json = false;
 };
 
-// Prints a JSON list item by item, so that a million need no memory; or collects the rows of a table for people.
-class ListPrinter {
- public:
-  ListPrinter(bool json, std::vector<std::string> headings, std::function<std::vector<Text>(const Json&)> row)
-      : json_(json), headings_(std::move(headings)), row_(std::move(row)) {}
-
-  Result<> Add(const Json& item) {
-    constexpr std::size_t kRowsAligned = 20'000;
-    if (json_) PrintRaw((count_ == 0 ? "[\n" : ",\n") + item.Dump());
-    if (!json_) rows_.push_back(row_(item));
-    if (rows_.size() == kRowsAligned) PrintTable(headings_, std::exchange(rows_, {}));
-    ++count_;
-    return {};
-  }
-
-  Exit Finish(std::string_view if_none) {
-    if (json_) PrintRaw(count_ == 0 ? "[]\n" : "\n]\n");
-    if (!rows_.empty()) PrintTable(headings_, rows_);
-    if (!json_ && count_ == 0) PrintRemark(if_none);
-    return Exit::kDone;
-  }
-
- private:
-  bool json_;
-  std::vector<std::string> headings_;
-  std::function<std::vector<Text>(const Json&)> row_;
-  std::vector<std::vector<Text>> rows_;
-  std::size_t count_ = 0;
-};
-
 std::string Formatted(const Json& count, std::string (*format)(std::uint64_t)) {
   return ParseNumber<std::uint64_t>(count.text()).transform(format).value_or("");
 }
@@ -58,28 +29,33 @@ std::vector<std::string> NamesOf(const Json& columns) {
   return names;
 }
 
+std::string KindOf(const Json& table) {
+  if (table["TargetTable"]) return "link";
+  if (table["TableType"] == "VIRTUAL_VIEW") return "view";
+  const Json& parameters = table["Parameters"];
+  return ToLower(parameters[parameters["classification"] ? "classification" : "table_type"].text());
+}
+
+std::vector<Text> TableRow(const Json& table) {
+  const Json& parameters = table["Parameters"];
+  return {{table["DatabaseName"].text() + '.' + table["Name"].text(), Style::kBold},
+          KindOf(table) + (parameters[crawl::kDeprecatedByCrawler] ? " (deprecated)" : ""),
+          WithThousands(table["StorageDescriptor"]["Columns"].items().size()),
+          Formatted(parameters["objectCount"], WithThousands),
+          Formatted(parameters["sizeKey"], HumanBytes),
+          Join(NamesOf(table["PartitionKeys"]), ", "),
+          table["StorageDescriptor"]["Location"].text()};
+}
+
 Result<Exit> ListTables(const Arguments& arguments) {
   const auto catalog = TRY(arguments.catalog.Open(IfMissing::kFail));
-  ListPrinter printer(
-      arguments.json, {"TABLE", "FORMAT", " COLUMNS", " FILES", " SIZE", "PARTITIONED BY", "LOCATION"},
-      [](const Json& table) {
-        const Json& parameters = table["Parameters"];
-        const std::string kind =
-            table["TargetTable"] ? "link"
-            : table["TableType"] == "VIRTUAL_VIEW"
-                ? "view"
-                : ToLower(parameters[parameters["classification"] ? "classification" : "table_type"].text());
-        return std::vector<Text>{{table["DatabaseName"].text() + '.' + table["Name"].text(), Style::kBold},
-                                 kind + (parameters[crawl::kDeprecatedByCrawler] ? " (deprecated)" : ""),
-                                 WithThousands(table["StorageDescriptor"]["Columns"].items().size()),
-                                 Formatted(parameters["objectCount"], WithThousands),
-                                 Formatted(parameters["sizeKey"], HumanBytes),
-                                 Join(NamesOf(table["PartitionKeys"]), ", "),
-                                 table["StorageDescriptor"]["Location"].text()};
-      });
+  ListPrinter printer(arguments.json, {"TABLE", "FORMAT", " COLUMNS", " FILES", " SIZE", "PARTITIONED BY", "LOCATION"});
+  const auto add = [&](const Json& table) {
+    arguments.json ? printer.AddItem(table) : printer.AddRow(TableRow(table));
+    return Result<>();
+  };
   const auto list = [&](const Json& database) {
-    return glue::ForEachItem(*catalog, "GetTables", Json::Object{{"DatabaseName", database["Name"]}}, "TableList",
-                             [&](Json& table) { return printer.Add(table); });
+    return glue::ForEachItem(*catalog, "GetTables", Json::Object{{"DatabaseName", database["Name"]}}, "TableList", add);
   };
   TRY(arguments.database.empty()
           ? glue::ForEachItem(*catalog, "GetDatabases", {}, "DatabaseList",
@@ -146,7 +122,8 @@ Result<Exit> ListPartitions(const Arguments& arguments) {
   std::vector<std::string> headings = NamesOf(table["PartitionKeys"]);
   const std::size_t key_count = headings.size();
   headings.append_range(std::array<std::string, 4>{" FILES", " SIZE", " RECORDS", "LOCATION"});
-  ListPrinter printer(arguments.json, headings, [key_count](const Json& partition) {
+  ListPrinter printer(arguments.json, headings);
+  const auto row_of = [key_count](const Json& partition) {
     const Json& counts = partition["StorageDescriptor"]["Parameters"];
     const std::vector<std::string> values = partition["Values"].texts();
     std::vector<Text> row(values.begin(), values.end());
@@ -155,13 +132,15 @@ Result<Exit> ListPartitions(const Arguments& arguments) {
         Formatted(counts["objectCount"], WithThousands), Formatted(counts["sizeKey"], HumanBytes),
         Formatted(counts["recordCount"], WithThousands), partition["StorageDescriptor"]["Location"].text()});
     return row;
-  });
+  };
   const Json request = Json::Object{{"DatabaseName", table["DatabaseName"]},
                                     {"TableName", table["Name"]},
                                     {"Expression", arguments.where.empty() ? Json() : arguments.where},
                                     {"ExcludeColumnSchema", !arguments.json}};
-  TRY(glue::ForEachItem(*catalog, "GetPartitions", request, "Partitions",
-                        [&](Json& partition) { return printer.Add(partition); }));
+  TRY(glue::ForEachItem(*catalog, "GetPartitions", request, "Partitions", [&](Json& partition) {
+    arguments.json ? printer.AddItem(partition) : printer.AddRow(row_of(partition));
+    return Result<>();
+  }));
   return printer.Finish(key_count == 0 ? "The table is not partitioned." : "There are no such partitions.");
 }
 

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "catalog/connections.h"
+#include "catalog/short_transactions.h"
 #include "catalog/trash.h"
 #include "store/stores.h"
 
@@ -23,9 +24,7 @@ bool Exists(const std::string& path) {
 }
 
 Result<std::unique_ptr<catalog::Store>> OpenFile(const std::string& path, IfMissing if_missing) {
-  if (Exists(path))
-    return store::OpenSqliteStore(path,
-                                  if_missing == IfMissing::kCreate ? catalog::Access::kWrite : catalog::Access::kRead);
+  if (Exists(path)) return store::OpenSqliteStore(path);
   if (if_missing == IfMissing::kPretendEmpty) return store::OpenTemporaryStore();
   if (if_missing == IfMissing::kFail) {
     return Fail(ErrorKind::kNotFound, "there is no catalog here")
@@ -52,29 +51,43 @@ Result<std::string> Secret(const std::string& path, const std::string& catalog, 
 }
 
 // A local client that owns its catalog, and that leaves no dropped rows behind when no server is there to reclaim them.
-class OwningClient final : public glue::Client {
+class OwningClient final : public api::LocalClient {
  public:
-  explicit OwningClient(LocalCatalog catalog)
-      : catalog_(std::move(catalog)),
-        client_(*catalog_.services,
-                {fmt::format("arn:aws:iam::{}:user/limno", catalog_.services->settings.account_id)}) {}
+  OwningClient(LocalCatalog catalog, bool may_write)
+      : LocalClient(*catalog.services,
+                    {fmt::format("arn:aws:iam::{}:user/limno", catalog.services->settings.account_id)}),
+        catalog_(std::move(catalog)),
+        may_write_(may_write) {}
 
-  Result<Json> Call(std::string_view operation, Json request) override {
-    return client_.Call(operation, std::move(request));
-  }
-
-  Result<> Transact(catalog::Access access,
-                    const std::function<Result<>(glue::Client&, catalog::Transaction&)>& work) override {
-    TRY(client_.Transact(access, work));
-    while (access == catalog::Access::kWrite && catalog::ReclaimTrash(*catalog_.store).value_or(false)) {
-    }
-    return {};
+  ~OwningClient() override {
+    while (may_write_ && catalog::ReclaimTrash(*catalog_.store).value_or(false)) catalog::Turn::LetOthersWrite();
   }
 
  private:
   LocalCatalog catalog_;
-  api::LocalClient client_;
+  bool may_write_;
 };
+
+// The first account to use a memory file keeps it. Any other has a file beside it.
+Result<std::unique_ptr<catalog::Store>> OpenMemory(const std::string& path, const std::string& account,
+                                                   IfMissing if_missing) {
+  constexpr std::string_view kOwner = "account";
+  std::unique_ptr<catalog::Store> first = TRY(OpenFile(path, if_missing));
+  std::optional<std::string> owner;
+  const auto find_or_claim = [&](bool claims) {
+    return first->Transact(claims ? catalog::Access::kWrite : catalog::Access::kRead,
+                           [&](catalog::Transaction& store) -> Result<> {
+                             catalog::Definitions<std::string> facts(store, catalog::DefinitionKind::kFact);
+                             owner = TRY(facts.Find(kOwner));
+                             return claims && !owner ? facts.Put(kOwner, account) : Result<>();
+                           });
+  };
+  TRY(find_or_claim(false));
+  if (!AllDigits(account)) return owner ? OpenFile(path + ".other", if_missing) : std::move(first);
+  if (!owner && if_missing == IfMissing::kCreate) TRY(find_or_claim(true));
+  if (owner.value_or(account) == account) return first;
+  return OpenFile(path + '.' + account, if_missing);
+}
 
 }  // namespace
 
@@ -128,7 +141,7 @@ Result<LocalCatalog> CatalogOption::OpenLocal(IfMissing if_missing) const {
 }
 
 Result<std::unique_ptr<glue::Client>> CatalogOption::Open(IfMissing if_missing) const {
-  if (!is_remote()) return std::make_unique<OwningClient>(TRY(OpenLocal(if_missing)));
+  if (!is_remote()) return std::make_unique<OwningClient>(TRY(OpenLocal(if_missing)), if_missing == IfMissing::kCreate);
   api::RemoteCatalog remote{.endpoint = location_, .region = region()};
   if (location_.starts_with(kGlueScheme)) {
     if (!aws::IsRegionName(remote.region)) return WrongUsage("write glue://REGION, such as glue://eu-west-1");
@@ -136,8 +149,8 @@ Result<std::unique_ptr<glue::Client>> CatalogOption::Open(IfMissing if_missing) 
     if (remote.endpoint.empty()) remote.endpoint = "https://" + aws::AwsHost("glue", remote.region);
   }
   const std::string memory = Environment("LIMNO_MEMORY");
-  remote.open_notes = [path = memory.empty() ? Companion(".db") : memory, if_missing] {
-    return OpenFile(path, if_missing == IfMissing::kCreate ? if_missing : IfMissing::kPretendEmpty);
+  remote.open_notes = [path = memory.empty() ? Companion(".db") : memory, if_missing](const std::string& account) {
+    return OpenMemory(path, account, if_missing == IfMissing::kCreate ? if_missing : IfMissing::kPretendEmpty);
   };
   return api::MakeRemoteClient(std::move(remote));
 }

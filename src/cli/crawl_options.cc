@@ -67,40 +67,43 @@ std::vector<Option> CrawlerOptions::DeclareWriting() {
       {"--configuration", &configuration_, "A Glue crawler's Configuration; the options above override it", "JSON"}};
 }
 
-Result<Json> CrawlerOptions::Targets() const {
+Result<crawl::CrawlerTargets> CrawlerOptions::Targets() const {
   if (max_depth_ != kNotGiven && only_format_.empty()) return WrongUsage("--max-depth needs --only");
-  Json targets = Json::Object{};
-  const auto add = [&](std::string_view kind, Json target) {
-    target.Set("Exclusions", exclusions_);
-    targets.At(kind).Append(std::move(target));
-  };
+  if (locations_.empty() && tables_.empty() && jdbc_.empty()) {
+    return WrongUsage("there is nothing to crawl").Fix("give a LOCATION");
+  }
+  crawl::CrawlerTargets targets;
+
   // In `--table a.x a.y`, the second name arrives as a location.
   std::vector<std::string> tables = tables_;
   if (!tables.empty()) tables.append_range(locations_);
   for (const std::string& table : tables) {
-    const std::size_t dot = table.find('.');
     if (table.contains('/'))
       return WrongUsage("--table cannot be mixed with locations").Fix("crawl them one after the other");
+    const std::size_t dot = table.find('.');
     const bool has_database = dot != std::string::npos;
-    add("CatalogTargets", Json::Object{{"DatabaseName", has_database ? table.substr(0, dot) : database_},
-                                       {"Tables", Json::Array{table.substr(dot + 1)}}});
+    targets.catalog.push_back(
+        {.database = has_database ? table.substr(0, dot) : database_, .tables = {table.substr(dot + 1)}});
   }
+
+  const std::map<std::string_view, crawl::CrawlerTargets::List*> by_format = {
+      {"", &targets.files}, {"iceberg", &targets.iceberg}, {"delta", &targets.delta}, {"hudi", &targets.hudi}};
   for (const std::string& location : tables.empty() ? locations_ : std::vector<std::string>()) {
     const std::string url = TRY(CanonicalUrl(location));
-    Json target = Json::Object{{"Path", url}, {"Paths", Json::Array{url}}, {"DeltaTables", Json::Array{url}}};
-    if (sample_size_ != kNotGiven) target.Set("SampleSize", sample_size_);
-    if (max_depth_ != kNotGiven) target.Set("MaximumTraversalDepth", max_depth_);
-    add(only_format_.empty() ? "S3Targets" : ToUpper(only_format_.substr(0, 1)) + only_format_.substr(1) + "Targets",
-        std::move(target));
+    crawl::TargetDefinition target{.path = url, .paths = {url}, .delta_tables = {url}, .exclusions = exclusions_};
+    if (sample_size_ != kNotGiven) target.sample_size = sample_size_;
+    if (max_depth_ != kNotGiven) target.max_depth = max_depth_;
+    by_format.at(only_format_)->push_back(std::move(target));
   }
+
   for (const std::string& source : jdbc_) {
     const auto given = SplitAssignment(source);
     if (!given) return WrongUsage("--jdbc takes CONNECTION=PATH, such as shop=shop/public/%");
-    add("JdbcTargets",
-        Json::Object{
-            {"ConnectionName", given->first}, {"Path", given->second}, {"EnableAdditionalMetadata", jdbc_metadata_}});
+    targets.jdbc.push_back({.path = given->second,
+                            .exclusions = exclusions_,
+                            .connection = given->first,
+                            .extra_metadata = jdbc_metadata_});
   }
-  if (targets.members().empty()) return WrongUsage("there is nothing to crawl").Fix("give a LOCATION");
   return targets;
 }
 
@@ -121,22 +124,19 @@ Result<crawl::CrawlSettings> CrawlerOptions::Settings() const {
   Result<Json> configuration = Json::Parse(configuration_.empty() ? R"({"Version":1.0})" : configuration_);
   if (!configuration) return WrongUsage("--configuration is {}", configuration.error().cause);
   Overlay(*configuration, Configuration());
-  const Json targets = TRY(Targets());
-  const bool only_logs_updates = on_update_ == "log" || new_folders_only_;
-  const std::string on_delete = on_delete_ == "log" || new_folders_only_ ? "LOG"
-                                : on_delete_ == "delete"                 ? "DELETE_FROM_DATABASE"
-                                                                         : "DEPRECATE_IN_DATABASE";
-  Result<crawl::CrawlSettings> settings = crawl::ReadCrawler(Json::Object{
-      {"Name", crawl::kCommandLineCrawler},
-      {"DatabaseName", database_},
-      {"Targets", targets},
-      {"Classifiers", classifier_names_},
-      {"TablePrefix", prefix_},
-      {"SchemaChangePolicy", Json::Object{{"UpdateBehavior", only_logs_updates ? "LOG" : "UPDATE_IN_DATABASE"},
-                                          {"DeleteBehavior", on_delete}}},
-      {"RecrawlPolicy",
-       Json::Object{{"RecrawlBehavior", new_folders_only_ ? "CRAWL_NEW_FOLDERS_ONLY" : "CRAWL_EVERYTHING"}}},
-      {"Configuration", configuration->Dump()}});
+
+  crawl::CrawlerDefinition crawler{.name = std::string(crawl::kCommandLineCrawler),
+                                   .database = database_,
+                                   .classifiers = classifier_names_,
+                                   .table_prefix = prefix_,
+                                   .configuration = configuration->Dump()};
+  crawler.targets = TRY(Targets());
+  if (on_delete_ == "delete") crawler.changes.on_delete = crawl::OnDelete::kDelete;
+  if (on_delete_ == "log" || new_folders_only_) crawler.changes.on_delete = crawl::OnDelete::kLog;
+  if (on_update_ == "log" || new_folders_only_) crawler.changes.on_update = crawl::UpdateBehavior::kLog;
+  if (new_folders_only_) crawler.recrawl.behavior = crawl::RecrawlBehavior::kNewFoldersOnly;
+
+  Result<crawl::CrawlSettings> settings = crawl::ReadCrawler(crawler);
   if (!settings) return Failure(settings.error()).Code(kUsageCode);
   for (const std::string& path : classifier_files_) settings->classifiers.append_range(TRY(ReadClassifiers(path)));
   return settings;

@@ -21,7 +21,7 @@ class CrawlerOptions {
  private:
   static constexpr std::int64_t kNotGiven = -1;
 
-  [[nodiscard]] Result<Json> Targets() const;
+  [[nodiscard]] Result<crawl::CrawlerTargets> Targets() const;
   [[nodiscard]] Json Configuration() const;
 
   std::vector<std::string> locations_;

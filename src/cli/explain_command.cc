@@ -68,44 +68,36 @@ void PrintExplanation(const Json& explanation) {
   PrintFindings(explanation["findings"]);
 }
 
-// What was last crawled there; or, where nothing is remembered, what a crawl with no settings finds now.
-Result<std::unique_ptr<crawl::Lake>> LakeAt(glue::Client& catalog, const std::string& url,
-                                            const std::string& database) {
-  const std::vector<crawl::Scope> scopes = TRY(crawl::RememberedScopes(catalog));
-  if (const crawl::Scope* scope = crawl::ScopeHolding(scopes, url, database))
-    return crawl::Lake::Recall(catalog, *scope);
+// For where nothing is remembered.
+Result<crawl::Survey> ReadNow(const std::string& url) {
   const auto objects = objects::MakeObjectStore();
   const auto classifier = TRY(classify::MakeClassifiers({}));
   crawl::Progress progress;
   const ProgressLine line = ShowProgress(progress);
-  const crawl::ScanOptions options{.classifier = *classifier, .progress = progress};
-  const bool is_bucket = ParentFolder(url).empty();
-  crawl::Survey survey = TRY(
-      crawl::Scan(*objects, {.url = url.ends_with('/') && !is_bucket ? url.substr(0, url.size() - 1) : url}, options));
+  crawl::Target target{.url = url};
+  if (url.ends_with('/') && !ParentFolder(url).empty()) target.url.pop_back();  // It may be a file.
+  crawl::Survey survey = TRY(crawl::Scan(*objects, target, {.classifier = *classifier, .progress = progress}));
   PrintRemark("No crawl of this location is remembered, so it was read now, with default settings.");
-  auto existing =
-      database.empty() ? std::vector<crawl::ExistingTable>() : TRY(crawl::ListExistingTables(catalog, database));
-  return std::make_unique<crawl::Lake>(crawl::Scope{.database = database, .target = url}, std::move(survey),
-                                       std::move(existing));
+  return survey;
+}
+
+Result<Json> ExplainPath(glue::Client& catalog, const std::string& url, const std::string& database) {
+  const std::vector<crawl::Scope> scopes = TRY(crawl::RememberedScopes(catalog));
+  if (const crawl::Scope* scope = crawl::ScopeHolding(scopes, url, database)) {
+    return crawl::ExplainPath(*TRY(crawl::Lake::Recall(catalog, *scope)), url);
+  }
+  return crawl::ExplainPath(*TRY(crawl::Lake::Infer({.database = database, .target = url}, TRY(ReadNow(url)))), url);
 }
 
 Result<Json> Explain(const Arguments& arguments) {
   const auto catalog = TRY(arguments.catalog.Open(IfMissing::kPretendEmpty));
   if (!arguments.subject.contains('/')) {
-    const Result<Json> table = FindTable(*catalog, arguments.subject, arguments.database);
+    const auto table = FindTable(*catalog, arguments.subject, arguments.database).and_then(FromJson<catalog::Table>);
+    if (table) return crawl::ExplainTable(*TRY(crawl::Lake::RecallAround(*catalog, *table, ReadNow)), table->name);
     std::error_code unknown;
-    if (!table && !std::filesystem::exists(arguments.subject, unknown)) return table;
-    if (table) {
-      const crawl::ExistingTable existing = crawl::ExistingTable::Of(*table);
-      if (!existing.location.contains("://"))
-        return Fail(ErrorKind::kInvalidInput, "it is no table of files, so nothing was inferred")
-            .About(arguments.subject);
-      return crawl::ExplainTable(*TRY(LakeAt(*catalog, existing.location, (*table)["DatabaseName"].text())),
-                                 existing.name);
-    }
+    if (!std::filesystem::exists(arguments.subject, unknown)) return std::unexpected(table.error());
   }
-  const std::string url = TRY(CanonicalUrl(arguments.subject));
-  return crawl::ExplainPath(*TRY(LakeAt(*catalog, url, ToLower(arguments.database))), url);
+  return ExplainPath(*catalog, TRY(CanonicalUrl(arguments.subject)), ToLower(arguments.database));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/handle.h"
 #include "base/text.h"
 #include "cli/catalog_option.h"
 #include "cli/terminal.h"
@@ -18,21 +19,34 @@ struct Arguments {
   bool json = false;
 };
 
-Result<dump::ImportReport> Import(const Arguments& arguments) {
-  const FileDescriptor file(arguments.file == "-" ? dup(STDIN_FILENO)
-                                                  : open(arguments.file.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.is_open()) return SystemError(arguments.file);
-  std::string buffer(std::size_t{1} << 16, '\0');
-  const dump::ByteSource source = [&]() -> Result<std::string_view> {
-    const ssize_t size = read(file.get(), buffer.data(), buffer.size());
-    if (size < 0) return SystemError(arguments.file);
+dump::ByteSource SourceOf(int file, const std::string& name) {
+  return [file, name, buffer = std::string(std::size_t{1} << 16, '\0')] mutable -> Result<std::string_view> {
+    const ssize_t size = read(file, buffer.data(), buffer.size());
+    if (size < 0) return SystemError(name);
     return std::string_view(buffer).substr(0, static_cast<std::size_t>(size));
   };
-  // A remote catalog cannot roll back.
-  if (arguments.catalog.is_remote()) {
-    if (lseek(file.get(), 0, SEEK_CUR) != 0) {
-      return WrongUsage("for a remote catalog the dump is read twice").Fix("give a file, not a pipe");
-    }
+}
+
+// The dump is read twice, so what comes through a pipe is kept in a file without a name.
+Result<FileDescriptor> OpenDump(const std::string& path) {
+  FileDescriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.is_open()) return SystemError(path);
+  if (lseek(file.get(), 0, SEEK_CUR) == 0) return file;
+
+  const Handle<std::FILE, std::fclose> copy(std::tmpfile());
+  if (!copy) return SystemError("a temporary file");
+  const dump::ByteSource pipe = SourceOf(file.get(), path);
+  for (std::string_view bytes; !(bytes = TRY(pipe())).empty();) {
+    if (std::fwrite(bytes.data(), bytes.size(), 1, copy.get()) != 1) return SystemError("a temporary file");
+  }
+  if (std::fseek(copy.get(), 0, SEEK_SET) != 0) return SystemError("a temporary file");
+  return FileDescriptor(dup(fileno(copy.get())));
+}
+
+Result<dump::ImportReport> Import(const Arguments& arguments) {
+  const FileDescriptor file = TRY(OpenDump(arguments.file));
+  const dump::ByteSource source = SourceOf(file.get(), arguments.file);
+  {
     const ProgressLine progress([] { return "Checking the dump"; });
     TRY(dump::CheckDump(source));
     lseek(file.get(), 0, SEEK_SET);

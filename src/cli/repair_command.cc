@@ -52,7 +52,7 @@ Result<repair::Request> RequestOf(const Arguments& arguments, const crawl::Crawl
                           .grouping = settings.grouping,
                           .types = TRY(ParseTypes(arguments.types)),
                           .dry_run = arguments.dry_run};
-  for (const repair::Format format : {repair::Format::kOrc, repair::Format::kCsv, repair::Format::kJson}) {
+  for (const rows::Format format : {rows::Format::kOrc, rows::Format::kCsv, rows::Format::kJson}) {
     if (repair::FormatName(format) == arguments.format) request.format = format;
   }
   for (const std::string& option : arguments.loose_partition) {

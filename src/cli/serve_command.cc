@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "api/local_client.h"
-#include "api/server/endpoint.h"
+#include "api/server/glue_protocol.h"
 #include "base/text.h"
 #include "cli/keys_option.h"
 #include "cli/terminal.h"
@@ -97,7 +97,9 @@ Result<Exit> Run(const Arguments& arguments) {
   api::BrowserGate browser(
       keys.get(),
       {.assets = console::ConsoleAssets(), .host_names = host_names, .is_https = has_tls || arguments.is_behind_proxy});
-  api::Endpoint endpoint(services, keys.get(), browser, log);
+  api::Metrics metrics;
+  api::GlueProtocol glue(services, keys.get(), browser, log, metrics);
+  api::Router router({&glue}, *catalog.store, browser, metrics);
 
   // Crawls start only once the port is ours, so that a server that cannot start takes up no run.
   http.on_listening = [&](std::uint16_t port) {
@@ -120,7 +122,7 @@ Result<Exit> Run(const Arguments& arguments) {
     services.is_stopping = true;
     log.Write("stopping");
   };
-  TRY(api::ServeHttp(endpoint, http));
+  TRY(api::ServeHttp(router, http));
   return Exit::kDone;
 }
 

@@ -1,12 +1,17 @@
 #pragma once
 
-#include <functional>
-
+#include "base/clock.h"
 #include "crawl/plan/report.h"
 #include "crawl/settings.h"
 #include "glue/client/client.h"
 
 namespace limno::crawl {
+
+// A survey that other machines have made.
+struct EarlierSurvey {
+  Survey survey;
+  Millis began = 0;
+};
 
 struct CrawlOptions {
   Progress& progress;
@@ -14,15 +19,23 @@ struct CrawlOptions {
   bool keep_definitions = false;
   // S3 cannot tell a mistyped prefix from an empty one. A person wants to hear of it; a schedule should go on.
   bool fail_on_empty_prefix = false;
-  // Stands in for scanning a target, where other machines have done that.
-  std::function<Result<Survey>(const Target&)> surveyed;
+  // Stands in for scanning a target.
+  std::function<Result<EarlierSurvey>(const Target&)> surveyed;
+};
+
+// What every step of one crawl has at hand.
+struct CrawlJob {
+  glue::Client& catalog;
+  objects::ObjectStore& objects;
+  const CrawlSettings& settings;
+  const CrawlOptions& options;
 };
 
 // The whole flow, one way:
 //
-//   list -> sample and classify -> folder summaries -> group -> plan -> apply
+//   list -> sample and classify -> folder summaries -> group -> match -> plan -> apply
 //
-// Against a local catalog the last steps are one transaction, so a failed crawl changes nothing.
+// In a local catalog each table changes at once or not at all. A crawl that another overtakes lists again.
 Result<CrawlReport> Crawl(glue::Client& catalog, objects::ObjectStore& objects, const CrawlSettings& settings,
                           const CrawlOptions& options);
 

@@ -12,6 +12,10 @@ namespace {
 
 using enum ErrorKind;
 
+constexpr std::int64_t kMaxSampleSize = 249;
+constexpr std::int64_t kDefaultDepth = 10;
+constexpr std::int64_t kMaxDepth = 20;
+
 Failure BadConfiguration(std::string_view why) {
   return Fail(kInvalidInput, "Crawler configuration not valid: {}", why);
 }
@@ -73,30 +77,34 @@ Result<> ReadConfiguration(const std::string& text, CrawlSettings& settings) {
   return {};
 }
 
-Result<Target> ReadTarget(const std::string& path, const Json& definition) {
+Result<Target> ReadTarget(const std::string& path, const TargetDefinition& definition) {
   if (path.empty()) return Fail(kInvalidInput, "A target needs a path");
   // As in Glue, a path without a scheme names a bucket.
   const bool is_bare = !path.starts_with('/') && !path.starts_with("file:") && !path.contains("://");
   Target target{.url = TRY(CanonicalUrl(is_bare ? std::string(kS3Scheme) + path : path)),
-                .exclusions = definition["Exclusions"].texts()};
+                .exclusions = definition.exclusions};
   TRY(Exclusions::Compile(target.exclusions));
-  const std::int64_t sample_size = definition["SampleSize"].integer();
-  if (definition["SampleSize"] && (sample_size < 1 || sample_size > 249))
-    return Fail(kInvalidInput, "SampleSize must be from 1 to 249");
-  target.sample_size = static_cast<std::size_t>(sample_size);
+  if (const auto& size = definition.sample_size) {
+    if (*size < 1 || *size > kMaxSampleSize)
+      return Fail(kInvalidInput, "SampleSize must be from 1 to {}", kMaxSampleSize);
+    target.sample_size = static_cast<std::size_t>(*size);
+  }
   return target;
 }
 
-Result<> ReadTableFormatTargets(const Json& targets, std::string_view paths_member, classify::TableFormat format,
+Result<> ReadTableFormatTargets(const CrawlerTargets::List& targets, classify::TableFormat format,
                                 CrawlSettings& settings) {
-  for (const Json& definition : targets.items()) {
-    const std::int64_t depth = definition["MaximumTraversalDepth"].integer(10);
-    if (depth < 1 || depth > 20) return Fail(kInvalidInput, "MaximumTraversalDepth must be from 1 to 20");
-    if (definition["WriteManifest"].boolean())
+  for (const TargetDefinition& definition : targets) {
+    const std::int64_t depth = definition.max_depth.value_or(kDefaultDepth);
+    if (depth < 1 || depth > kMaxDepth)
+      return Fail(kInvalidInput, "MaximumTraversalDepth must be from 1 to {}", kMaxDepth);
+    if (definition.writes_manifest.value_or(false)) {
       settings.remarks.emplace_back(
           "WriteManifest is ignored: source data is only read, and Delta tables are registered natively");
-    for (const Json& path : definition[paths_member].items()) {
-      Target& target = settings.targets.emplace_back(TRY(ReadTarget(path.text(), definition)));
+    }
+    for (const std::string& path :
+         format == classify::TableFormat::kDelta ? definition.delta_tables : definition.paths) {
+      Target& target = settings.targets.emplace_back(TRY(ReadTarget(path, definition)));
       target.table_format = format;
       target.max_depth = static_cast<int>(depth);
     }
@@ -104,29 +112,34 @@ Result<> ReadTableFormatTargets(const Json& targets, std::string_view paths_memb
   return {};
 }
 
-Result<> ReadTargets(const Json& targets, CrawlSettings& settings) {
-  for (const char* kind : {"DynamoDBTargets", "MongoDBTargets"}) {
-    if (!targets[kind].items().empty()) {
-      return Fail(kUnsupported, "{} are not supported", kind)
-          .Fix("use S3, catalog, JDBC, Iceberg, Delta or Hudi targets");
+Result<databases::JdbcTarget> ReadJdbcTarget(const TargetDefinition& target) {
+  if (target.connection.empty() || target.path.empty()) {
+    return Fail(kInvalidInput, "A JDBC target needs a ConnectionName and a Path");
+  }
+  TRY(Exclusions::Compile(target.exclusions));
+  return databases::JdbcTarget{.connection = target.connection,
+                               .path = target.path,
+                               .exclusions = target.exclusions,
+                               .keeps_comments = std::ranges::contains(target.extra_metadata, "COMMENTS"),
+                               .keeps_raw_types = std::ranges::contains(target.extra_metadata, "RAWTYPES")};
+}
+
+Result<> ReadTargets(const CrawlerTargets& targets, CrawlSettings& settings) {
+  if (!targets.dynamo.empty() || !targets.mongo.empty()) {
+    return Fail(kUnsupported, "{} are not supported", targets.dynamo.empty() ? "MongoDBTargets" : "DynamoDBTargets")
+        .Fix("use S3, catalog, JDBC, Iceberg, Delta or Hudi targets");
+  }
+  for (const TargetDefinition& target : targets.files) settings.targets.push_back(TRY(ReadTarget(target.path, target)));
+  TRY(ReadTableFormatTargets(targets.iceberg, classify::TableFormat::kIceberg, settings));
+  TRY(ReadTableFormatTargets(targets.delta, classify::TableFormat::kDelta, settings));
+  TRY(ReadTableFormatTargets(targets.hudi, classify::TableFormat::kHudi, settings));
+  for (const TargetDefinition& target : targets.jdbc) settings.jdbc_targets.push_back(TRY(ReadJdbcTarget(target)));
+  for (const TargetDefinition& target : targets.catalog) {
+    for (const std::string& table : target.tables) {
+      settings.catalog_targets.push_back({ToLower(target.database), ToLower(table)});
     }
   }
-  for (const Json& definition : targets["S3Targets"].items())
-    settings.targets.push_back(TRY(ReadTarget(definition["Path"].text(), definition)));
-  TRY(ReadTableFormatTargets(targets["IcebergTargets"], "Paths", classify::TableFormat::kIceberg, settings));
-  TRY(ReadTableFormatTargets(targets["DeltaTargets"], "DeltaTables", classify::TableFormat::kDelta, settings));
-  TRY(ReadTableFormatTargets(targets["HudiTargets"], "Paths", classify::TableFormat::kHudi, settings));
 
-  settings.jdbc_targets = targets["JdbcTargets"].items();
-  for (const Json& target : settings.jdbc_targets) {
-    if (target["ConnectionName"].text().empty() || target["Path"].text().empty())
-      return Fail(kInvalidInput, "A JDBC target needs a ConnectionName and a Path");
-    TRY(Exclusions::Compile(target["Exclusions"].texts()));
-  }
-  for (const Json& target : targets["CatalogTargets"].items()) {
-    for (const Json& table : target["Tables"].items())
-      settings.catalog_targets.push_back({ToLower(target["DatabaseName"].text()), ToLower(table.text())});
-  }
   const bool has_sources = !settings.targets.empty() || !settings.jdbc_targets.empty();
   if (!has_sources && settings.catalog_targets.empty()) return Fail(kInvalidInput, "Targets are not defined");
   if (has_sources && !settings.catalog_targets.empty())
@@ -136,20 +149,17 @@ Result<> ReadTargets(const Json& targets, CrawlSettings& settings) {
   return {};
 }
 
-Result<> ReadPolicies(const Json& crawler, CrawlSettings& settings) {
-  const std::string& on_delete = crawler["SchemaChangePolicy"]["DeleteBehavior"].text();
-  settings.policy.updates = crawler["SchemaChangePolicy"]["UpdateBehavior"] != "LOG";
-  settings.policy.on_delete = on_delete == "LOG"                    ? OnDelete::kLog
-                              : on_delete == "DELETE_FROM_DATABASE" ? OnDelete::kDelete
-                                                                    : OnDelete::kDeprecate;
-  const std::string& recrawl = crawler["RecrawlPolicy"]["RecrawlBehavior"].text();
-  settings.new_folders_only = recrawl == "CRAWL_NEW_FOLDERS_ONLY";
-  if (settings.new_folders_only && (settings.policy.updates || settings.policy.on_delete != OnDelete::kLog)) {
+Result<> ReadPolicies(const CrawlerDefinition& crawler, CrawlSettings& settings) {
+  ChangePolicy& policy = settings.policy;
+  policy.updates = crawler.changes.on_update == UpdateBehavior::kUpdate;
+  policy.on_delete = crawler.changes.on_delete.value_or(OnDelete::kDeprecate);
+  settings.new_folders_only = crawler.recrawl.behavior == RecrawlBehavior::kNewFoldersOnly;
+  if (settings.new_folders_only && (policy.updates || policy.on_delete != OnDelete::kLog)) {
     return Fail(kInvalidInput, "With CRAWL_NEW_FOLDERS_ONLY, both behaviours of the SchemaChangePolicy must be LOG");
   }
   if (settings.new_folders_only && settings.targets.empty())
     return Fail(kInvalidInput, "CRAWL_NEW_FOLDERS_ONLY needs S3 targets");
-  if (recrawl == "CRAWL_EVENT_MODE") {
+  if (crawler.recrawl.behavior == RecrawlBehavior::kEvents) {
     settings.remarks.emplace_back(
         "Crawl is not running in S3 event mode: Limno reads no queue, and finds the changes by listing");
   }
@@ -158,14 +168,13 @@ Result<> ReadPolicies(const Json& crawler, CrawlSettings& settings) {
 
 }  // namespace
 
-Result<CrawlSettings> ReadCrawler(const Json& crawler) {
-  CrawlSettings settings{.definition = crawler,
-                         .database = ToLower(crawler["DatabaseName"].text()),
-                         .table_prefix = crawler["TablePrefix"].text(),
-                         .classifier_names = crawler["Classifiers"].texts(),
-                         .policy = {.crawler_name = crawler["Name"].text()}};
-  TRY(ReadTargets(crawler["Targets"], settings));
-  TRY(ReadConfiguration(crawler["Configuration"].text(), settings));
+Result<CrawlSettings> ReadCrawler(const CrawlerDefinition& crawler) {
+  CrawlSettings settings{.database = ToLower(crawler.database),
+                         .table_prefix = crawler.table_prefix,
+                         .classifier_names = crawler.classifiers,
+                         .policy = {.crawler_name = crawler.name}};
+  TRY(ReadTargets(crawler.targets, settings));
+  TRY(ReadConfiguration(crawler.configuration, settings));
   TRY(ReadPolicies(crawler, settings));
   TRY(SeparateTargets(settings.targets, settings.grouping));
   return settings;

@@ -4,9 +4,11 @@
 #include <vector>
 
 #include "base/json.h"
+#include "crawl/definition.h"
 #include "crawl/group/group.h"
 #include "crawl/plan/policy.h"
 #include "crawl/scan/scan.h"
+#include "databases/jdbc.h"
 
 namespace limno::crawl {
 
@@ -19,12 +21,11 @@ struct CatalogTarget {
 };
 
 struct CrawlSettings {
-  Json definition;  // What the rest was read from.
   std::string database;
   std::string table_prefix;
   std::vector<Target> targets;
   std::vector<CatalogTarget> catalog_targets;
-  Json::Array jdbc_targets;
+  std::vector<databases::JdbcTarget> jdbc_targets;
   std::vector<std::string> classifier_names;
   Json::Array classifiers;  // Definitions that are not in the catalog. They are tried first.
   GroupingOptions grouping;
@@ -35,7 +36,7 @@ struct CrawlSettings {
   std::vector<std::string> remarks;  // On settings that are accepted but work differently here.
 };
 
-// Reads and checks Glue's definition of a crawler. The command line builds one too, so both run the same crawl.
-Result<CrawlSettings> ReadCrawler(const Json& crawler);
+// Checks a crawler's definition, and says what it means.
+Result<CrawlSettings> ReadCrawler(const CrawlerDefinition& crawler);
 
 }  // namespace limno::crawl

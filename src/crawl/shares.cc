@@ -11,12 +11,14 @@
 #include "base/text.h"
 #include "base/work_queue.h"
 #include "classify/registry/classifiers.h"
+#include "crawl/memory/survey_records.h"
 #include "crawl/sources.h"
 
 namespace limno::crawl {
 namespace {
 
-// A share is this, a hash of the rest, the fingerprint, the files opened, the prefixes done and left, and the survey.
+// A share is this, a hash of the rest, the fingerprint, when it began, the files opened, the prefixes done and left,
+// and the survey.
 constexpr std::string_view kMagic = "limno summaries\n";
 
 // A small prefix cannot keep a scan's threads busy.
@@ -28,7 +30,7 @@ void AppendList(std::string& out, std::span<const std::string> items) {
 }
 
 // For each prefix, the file that names it. The shares are complete when the two are alike.
-struct Ledger {
+struct Account {
   std::map<std::string, std::string_view> done;
   std::map<std::string, std::string_view> wanted = {{std::string(kWholeTarget), ""}};
 
@@ -87,6 +89,7 @@ Result<SharedScan> SharedScan::Of(const CrawlSettings& settings, Json::Array cla
 
 Result<Share> SharedScan::ScanPrefixes(objects::ObjectStore& objects, std::span<const std::string> prefixes,
                                        bool is_shallow, Progress& progress) const {
+  const Millis began = Now();
   const auto classifier = TRY(classify::MakeClassifiers(classifiers_));
   const std::string root = AsFolder(target_.url);
   std::mutex mutex;
@@ -122,6 +125,7 @@ Result<Share> SharedScan::ScanPrefixes(objects::ObjectStore& objects, std::span<
 
   std::string body;
   AppendVarint(body, fingerprint_);
+  AppendVarint(body, static_cast<std::uint64_t>(began));
   AppendVarint(body, progress.opened);
   AppendList(body, prefixes);
   AppendList(body, share.left);
@@ -130,14 +134,16 @@ Result<Share> SharedScan::ScanPrefixes(objects::ObjectStore& objects, std::span<
   return share;
 }
 
-Result<Survey> SharedScan::Gather(const Target& target, std::span<const std::string> files, Progress& progress) const {
+Result<EarlierSurvey> SharedScan::Gather(const Target& target, std::span<const std::string> files,
+                                         Progress& progress) const {
   if (target.url != target_.url) {
     return Fail(ErrorKind::kInvalidInput, "it is only a part of the table at {}", target.url)
         .About(target_.url)
         .Fix("give the table's location, to the workers too");
   }
   Survey survey;
-  Ledger ledger;
+  Millis began = Now();
+  Account account;
   for (const std::string& file : files) {
     const std::string bytes = TRY(ReadFile(file));
     ByteReader in(bytes);
@@ -152,14 +158,15 @@ Result<Survey> SharedScan::Gather(const Target& target, std::span<const std::str
           .About(file)
           .Fix("give the workers and the crawl the same LOCATION and options");
     }
+    began = std::min(began, static_cast<Millis>(in.Varint()));
     progress.opened += in.Varint();
-    TRY(ledger.Enter(in, file));
+    TRY(account.Enter(in, file));
     if (const Result<> absorbed = AbsorbSurvey(in.rest(), survey); !absorbed)
       return Failure(absorbed.error()).About(file);
   }
-  TRY(ledger.Check());
+  TRY(account.Check());
   survey.Sort();
-  return survey;
+  return EarlierSurvey{std::move(survey), began};
 }
 
 }  // namespace limno::crawl

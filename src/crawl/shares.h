@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crawl/settings.h"
+#include "crawl/crawl.h"
 
 namespace limno::crawl {
 
@@ -29,7 +29,7 @@ class SharedScan {
 
   // The survey that one machine would have made. A missing prefix would look like a deletion, so this fails unless
   // the files' shares are sound, were made with these settings, and hold the target and all that was left exactly once.
-  Result<Survey> Gather(const Target& target, std::span<const std::string> files, Progress& progress) const;
+  Result<EarlierSurvey> Gather(const Target& target, std::span<const std::string> files, Progress& progress) const;
 
  private:
   SharedScan() = default;

@@ -1,10 +1,12 @@
 #include "crawl/sources.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/digest.h"
 #include "base/location.h"
 #include "base/version.h"
+#include "catalog/places.h"
 #include "classify/registry/classifiers.h"
 #include "crawl/plan/existing_tables.h"
 #include "crawl/scan/glob.h"
@@ -14,14 +16,12 @@
 namespace limno::crawl {
 namespace {
 
-Result<Source> SourceOfTable(glue::Client& catalog, const CatalogTarget& target) {
+Result<Source> SourceOfTable(Snapshot& snapshot, const CatalogTarget& target) {
   const std::string name = target.database + '.' + target.table;
-  const Json table = TRY(glue::CallIfExists(catalog, "GetTable",
-                                            Json::Object{{"DatabaseName", target.database}, {"Name", target.table}}))
-                         .Take("Table");
+  const std::optional<SeenTable> table = TRY(snapshot.FindTable(target.table));
   if (!table)
     return Fail(ErrorKind::kNotFound, "there is no such table").About(name).Fix("create it, or crawl its location");
-  const std::string location = ExistingTable::Of(table).location;
+  const std::string location = catalog::PlaceOf(table->definition);
   if (!location.contains("://")) {
     return Fail(ErrorKind::kInvalidInput, "it has no location to crawl")
         .About(name)
@@ -33,24 +33,96 @@ Result<Source> SourceOfTable(glue::Client& catalog, const CatalogTarget& target)
   return Source{.target = {.url = url}, .scope = {.database = target.database}, .only_table = target.table};
 }
 
-Result<std::deque<Source>> FileSources(glue::Client& catalog, const CrawlSettings& settings, CrawlReport& report) {
-  std::deque<Source> sources;
-  for (const CatalogTarget& target : settings.catalog_targets) sources.push_back(TRY(SourceOfTable(catalog, target)));
+Result<std::vector<Target>> WidenedTargets(Snapshot& snapshot, const CrawlSettings& settings, CrawlReport& report) {
   std::vector<Target> targets = settings.targets;
-  if (!targets.empty() && settings.grouping.finds_roots_itself()) {
-    const auto existing = TRY(ListExistingTables(catalog, settings.database));
-    for (Target& target : targets) {
-      const std::string given = target.url;
-      if (const ExistingTable* table = TRY(WidenToTable(catalog, settings.database, existing, target))) {
-        report.remarks.push_back(
-            fmt::format("{} is a part of the table {}, so all of {} was crawled", given, table->name, target.url));
-      }
+  if (!settings.grouping.finds_roots_itself()) return targets;
+  Widener widener(snapshot);
+  for (Target& target : targets) {
+    const std::string given = target.url;
+    if (const ExistingTable* table = TRY(widener.Widen(target))) {
+      report.remarks.push_back(
+          fmt::format("{} is a part of the table {}, so all of {} was crawled", given, table->name, target.url));
     }
-    TRY(SeparateTargets(targets, settings.grouping));
   }
-  for (Target& target : targets)
-    sources.push_back({.target = std::move(target), .scope = {.database = settings.database}});
+  TRY(SeparateTargets(targets, settings.grouping));
+  return targets;
+}
+
+// The sources of files, with their targets alone.
+Result<std::deque<Source>> FileSources(Destination& destination, const CrawlSettings& settings, CrawlReport& report) {
+  std::deque<Source> sources;
+  for (const CatalogTarget& target : settings.catalog_targets) {
+    TRY(destination.Read(target.database, [&](Snapshot& snapshot) -> Result<> {
+      sources.push_back(TRY(SourceOfTable(snapshot, target)));
+      return {};
+    }));
+  }
+  if (!settings.catalog_targets.empty()) return sources;
+  TRY(destination.Read(settings.database, [&](Snapshot& snapshot) -> Result<> {
+    for (Target& target : TRY(WidenedTargets(snapshot, settings, report))) {
+      sources.push_back({.target = std::move(target), .scope = {.database = settings.database}});
+    }
+    return {};
+  }));
   return sources;
+}
+
+Result<> Recall(catalog::Transaction& store, const CrawlSettings& settings, std::uint64_t fingerprint, Source& source) {
+  Scope& scope = source.scope;
+  scope.crawler = settings.policy.crawler_name;
+  scope.target = AsFolder(source.target.url);
+  scope.table_format = source.target.table_format;
+  scope.fingerprint = fingerprint;
+  scope.table_prefix = settings.table_prefix;
+  if (source.only_table.empty()) scope.SetGrouping(settings.grouping);
+
+  source.memory = TRY(ScopeMemory::Open(store, scope.name()));
+  const std::optional<Scope>& known = source.memory.scope;
+  if (known && known->fingerprint == fingerprint) source.recalled = TRY(source.memory.ReadSurvey(store));
+  return {};
+}
+
+Result<> ScanSources(const CrawlJob& job, const classify::Classifier& classifier, std::deque<Source>& sources) {
+  std::vector<ScanJob> scans;
+  for (const Source& source : sources) {
+    scans.push_back({source.target,
+                     {.classifier = classifier,
+                      .limits = {.full_scan = job.settings.full_scan},
+                      .progress = job.options.progress,
+                      .previous = source.recalled ? &*source.recalled : nullptr,
+                      .new_folders_only = job.settings.new_folders_only,
+                      // A table may well be created before its folder is.
+                      .may_be_absent = !source.only_table.empty()}});
+  }
+  std::vector<Survey> surveys = TRY(ScanAll(job.objects, scans));
+  for (auto&& [source, survey] : std::views::zip(sources, surveys)) source.survey = std::move(survey);
+  return {};
+}
+
+Result<> TakeEarlierSurveys(const CrawlOptions& options, std::deque<Source>& sources) {
+  for (Source& source : sources) {
+    EarlierSurvey earlier = TRY(options.surveyed(source.target));
+    source.survey = std::move(earlier.survey);
+    source.listed_at = earlier.began;
+  }
+  return {};
+}
+
+bool MayBeMistyped(const Source& source) {
+  const std::string& url = source.target.url;
+  const bool is_prefix = url.starts_with(kS3Scheme) && !ParentFolder(url).empty();
+  return source.is_empty() && is_prefix && !source.memory.survey.exists() && !source.recalled &&
+         source.only_table.empty();
+}
+
+Result<Source> ReadDatabase(const CrawlJob& job, const databases::JdbcTarget& target) {
+  TRY(job.options.progress.Check());
+  const Json connection =
+      TRY(job.catalog.Call("GetConnection", Json::Object{{"Name", target.connection}})).Take("Connection");
+  const Exclusions exclusions = TRY(Exclusions::Compile(target.exclusions));
+  const auto is_excluded = [exclusions](std::string_view path) { return exclusions.MatchFile(path) != nullptr; };
+  databases::JdbcSource tables = TRY(databases::ReadJdbcTarget(connection, target, is_excluded));
+  return Source{.scope = {.database = job.settings.database}, .jdbc = std::move(tables)};
 }
 
 void Count(const Survey& survey, CrawlReport& report) {
@@ -84,54 +156,29 @@ Result<Json::Array> ClassifierDefinitions(glue::Client& catalog, const CrawlSett
   return definitions;
 }
 
-Result<std::deque<Source>> ReadSources(glue::Client& catalog, objects::ObjectStore& objects,
-                                       const CrawlSettings& settings, const CrawlOptions& options,
-                                       CrawlReport& report) {
-  const Json::Array definitions = TRY(ClassifierDefinitions(catalog, settings));
+Result<std::deque<Source>> ReadSources(const CrawlJob& job, Destination& destination, CrawlReport& report) {
+  const CrawlSettings& settings = job.settings;
+  const Json::Array definitions = TRY(ClassifierDefinitions(job.catalog, settings));
   const auto classifier = TRY(classify::MakeClassifiers(definitions));
-  std::deque<Source> sources = TRY(FileSources(catalog, settings, report));
-  for (Source& source : sources) {
-    const Target& target = source.target;
-    source.scope = {.crawler = settings.policy.crawler_name,
-                    .database = source.scope.database,
-                    .target = AsFolder(target.url),
-                    .table_format = target.table_format,
-                    .fingerprint = Fingerprint(definitions, settings.full_scan),
-                    .grouping = source.only_table.empty() ? settings.grouping : GroupingOptions(),
-                    .table_prefix = settings.table_prefix};
-    TRY(catalog.Transact(catalog::Access::kRead, [&](glue::Client&, catalog::Transaction& notes) -> Result<> {
-      source.recalled = TRY(Recall(notes, source.scope));
-      return {};
-    }));
-    Result<Survey> survey = options.surveyed ? options.surveyed(target)
-                                             : Scan(objects, target,
-                                                    {.classifier = *classifier,
-                                                     .limits = {.full_scan = settings.full_scan},
-                                                     .progress = options.progress,
-                                                     .previous = source.recalled ? &*source.recalled : nullptr,
-                                                     .new_folders_only = settings.new_folders_only});
-    // A table may well be created before its folder is.
-    const bool is_yet_to_come = !survey && survey.error().kind == ErrorKind::kNotFound && !source.only_table.empty();
-    source.survey = is_yet_to_come ? Survey{.root = AsFolder(target.url)} : TRY(std::move(survey));
-    source.is_empty = source.survey.folders.empty();
-    if (source.is_empty && options.fail_on_empty_prefix && target.url.starts_with(kS3Scheme) && !source.recalled &&
-        source.only_table.empty() && !ParentFolder(target.url).empty()) {
+  const std::uint64_t fingerprint = Fingerprint(definitions, settings.full_scan);
+
+  std::deque<Source> sources = TRY(FileSources(destination, settings, report));
+  TRY(job.catalog.Transact(catalog::Access::kRead, [&](glue::Client&, catalog::Transaction& store) -> Result<> {
+    for (Source& source : sources) TRY(Recall(store, settings, fingerprint, source));
+    return {};
+  }));
+  TRY(job.options.surveyed ? TakeEarlierSurveys(job.options, sources) : ScanSources(job, *classifier, sources));
+  for (const Source& source : sources) {
+    if (job.options.fail_on_empty_prefix && MayBeMistyped(source)) {
       return Fail(ErrorKind::kNotFound, "there are no objects under this prefix")
-          .About(target.url)
+          .About(source.target.url)
           .Fix("check the path");
     }
     Count(source.survey, report);
   }
-  for (const Json& target : settings.jdbc_targets) {
-    TRY(options.progress.Check());
-    const Json connection =
-        TRY(catalog.Call("GetConnection", Json::Object{{"Name", target["ConnectionName"]}})).Take("Connection");
-    const Exclusions exclusions = TRY(Exclusions::Compile(target["Exclusions"].texts()));
-    const auto is_excluded = [exclusions](std::string_view path) { return exclusions.MatchFile(path) != nullptr; };
-    databases::JdbcSource tables = TRY(databases::ReadJdbcTarget(connection, target, is_excluded));
-    sources.push_back({.scope = {.database = settings.database}, .jdbc = std::move(tables)});
-  }
-  report.opened = options.progress.opened;
+  for (const databases::JdbcTarget& target : settings.jdbc_targets) sources.push_back(TRY(ReadDatabase(job, target)));
+  report.opened = job.options.progress.opened;
+  destination.AfterListing();
   return sources;
 }
 

@@ -1,51 +1,44 @@
 #include "crawl/widening.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "base/location.h"
+#include "catalog/places.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/targets.h"
 
 namespace limno::crawl {
-namespace {
 
-// Whether a partition of the table lies in the place, or the place is a file of one.
-Result<bool> HasPartitionAt(glue::Client& catalog, const std::string& database, const ExistingTable& table,
-                            const std::string& place) {
-  bool found = false;
-  const Json request =
-      Json::Object{{"DatabaseName", database}, {"TableName", table.name}, {"ExcludeColumnSchema", true}};
-  TRY(glue::ForEachItem(catalog, "GetPartitions", request, "Partitions", [&](Json& partition) {
-    const std::string location = ComparableLocation(partition["StorageDescriptor"]["Location"].text());
-    found = found || location.starts_with(place) || location == ParentFolder(place);
-    return Result<>();
-  }));
-  return found;
+Result<const ExistingTable*> Widener::TableAt(std::string_view folder) {
+  if (const auto known = by_folder_.find(folder); known != by_folder_.end()) return known->second;
+  const TableList tables = TRY(existing_.At(snapshot_, folder));
+  const auto live = std::ranges::find(tables, false, &ExistingTable::is_deprecated);
+  return by_folder_.emplace(folder, live == tables.end() ? nullptr : *live).first->second;
 }
 
-}  // namespace
+// Whether a partition of the table lies in the place, or the place is a file of one.
+Result<bool> Widener::HasPartitionAt(const ExistingTable& table, const std::string& place) {
+  const auto [entry, is_new] = partition_places_.try_emplace(&table);
+  auto& places = entry->second;
+  if (is_new) {
+    TRY(snapshot_.VisitPartitions(table.name,
+                                  [&](const SeenPartition& it) { places.insert(catalog::PlaceOf(it.location)); }));
+  }
+  const auto next = places.lower_bound(place);
+  return (next != places.end() && next->starts_with(place)) || places.contains(ParentFolder(place));
+}
 
-Result<const ExistingTable*> WidenToTable(glue::Client& catalog, const std::string& database,
-                                          std::span<const ExistingTable> existing, Target& target) {
-  const auto table_at = [&](std::string_view folder) {
-    return std::ranges::find_if(
-        existing, [&](const ExistingTable& table) { return table.location == folder && !table.is_deprecated; });
-  };
+Result<const ExistingTable*> Widener::Widen(Target& target) {
   const std::string own = AsFolder(target.url);
-  if (target.table_format || table_at(own) != existing.end()) return nullptr;
-  std::string_view below = own;
-  for (std::string_view folder = ParentFolder(own); !folder.empty();
-       below = std::exchange(folder, ParentFolder(folder))) {
-    const auto table = table_at(folder);
-    if (table == existing.end()) continue;
-    const bool is_part =
-        std::ranges::contains(classify::kTableFormatNames, table->format) ||
-        (!table->keys.empty() && (IsValue(BaseName(below)) || TRY(HasPartitionAt(catalog, database, *table, own))));
-    if (!is_part) break;
+  if (target.table_format || TRY(TableAt(own)) != nullptr) return nullptr;
+  for (std::string_view below = own; !ParentFolder(below).empty(); below = ParentFolder(below)) {
+    const std::string_view folder = ParentFolder(below);
+    const ExistingTable* table = TRY(TableAt(folder));
+    if (table == nullptr) continue;
+    const bool claims_all_below = std::ranges::contains(classify::kTableFormatNames, table->format);
+    const bool is_partition = !table->keys.empty() && (IsValue(BaseName(below)) || TRY(HasPartitionAt(*table, own)));
+    if (!claims_all_below && !is_partition) break;
     target.exclusions = ExclusionsFrom(folder, target);
     target.url = folder;
-    return &*table;
+    return table;
   }
   return nullptr;
 }

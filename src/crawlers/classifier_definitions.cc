@@ -2,11 +2,12 @@
 
 #include "catalog/definitions.h"
 #include "classify/registry/classifiers.h"
+#include "glue/replies.h"
 
 namespace limno::crawlers {
 namespace {
 
-catalog::Definitions Classifiers(catalog::Session& session) {
+catalog::Definitions<Json> Classifiers(catalog::Session& session) {
   return {session.store, catalog::DefinitionKind::kClassifier};
 }
 
@@ -28,15 +29,18 @@ Result<Json> CreateClassifier(catalog::Session& session, Json& request) {
   classifier.Set("LastUpdated", session.seconds());
   classifier.Set("Version", 1);
   TRY(Classifiers(session).Create(classifier["Name"].text(), request));
-  return catalog::Done();
+  return glue::Done();
 }
 
 Result<Json> GetClassifier(catalog::Session& session, Json& request) {
-  return catalog::Reply("Classifier", TRY(Classifiers(session).Get(request["Name"].text())));
+  return glue::Reply("Classifier", TRY(Classifiers(session).Get(request["Name"].text())));
 }
 
 Result<Json> GetClassifiers(catalog::Session& session, Json& request) {
-  return Classifiers(session).List(request, "Classifiers", [](Json definition) { return definition; });
+  constexpr std::int64_t kDefaultPageSize = 1000;
+  const catalog::PageRequest page = TRY(glue::PageRequestOf(request, kDefaultPageSize));
+  const auto as_it_is = [](Json definition) { return std::optional(std::move(definition)); };
+  return glue::PageReply("Classifiers", TRY(Classifiers(session).List<Json>(page, as_it_is)));
 }
 
 // Members that the request leaves out keep their values.
@@ -52,12 +56,12 @@ Result<Json> UpdateClassifier(catalog::Session& session, Json& request) {
   classifier->Set("Version", (*classifier)["Version"].integer() + 1);
   TRY(Check(definition));
   TRY(Classifiers(session).Put(name, definition));
-  return catalog::Done();
+  return glue::Done();
 }
 
 Result<Json> DeleteClassifier(catalog::Session& session, Json& request) {
   TRY(Classifiers(session).Delete(request["Name"].text()));
-  return catalog::Done();
+  return glue::Done();
 }
 
 }  // namespace limno::crawlers

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "catalog/paging.h"
 #include "crawlers/records.h"
+#include "glue/replies.h"
 
 namespace limno::crawlers {
 namespace {
@@ -26,7 +27,7 @@ Result<> CheckGroup(const Json& request) {
 }
 
 Result<std::optional<std::string>> Position(std::string_view token) {
-  const auto position = catalog::PagePosition(catalog::Reply("NextToken", token));
+  const auto position = glue::PagePosition(token);
   return position ? position : Failure(position.error()).Code("InvalidParameterException");
 }
 
@@ -80,7 +81,7 @@ class Pattern {
 // At either end the reply repeats the token that it was given, which is how clients know to stop.
 Result<Json> GetLogEvents(catalog::Session& session, Json& request) {
   TRY(CheckGroup(request));
-  const Json stored = TRY(Crawlers(session.store).Find(request["logStreamName"].text()));
+  const std::optional<StoredCrawler> stored = TRY(Crawlers(session.store).Find(request["logStreamName"].text()));
   if (!stored) return NoSuch("stream");
   const std::string_view token = request["nextToken"].text();
   const bool forward = token.empty() ? request["startFromHead"].boolean() : token.starts_with("f/");
@@ -90,7 +91,7 @@ Result<Json> GetLogEvents(catalog::Session& session, Json& request) {
   if (position && !forward) range.end = std::min(range.end.value_or(*position), *position);
 
   std::map<std::string, Json> events;
-  TRY(session.store.Scan(LogOf(stored), range, forward ? catalog::Order::kAscending : catalog::Order::kDescending,
+  TRY(session.store.Scan(stored->log(), range, forward ? catalog::Order::kAscending : catalog::Order::kDescending,
                          [&](auto key, auto line) -> Result<bool> {
                            events.emplace(key, Event(key, line));
                            return std::ssize(events) < request["limit"].integer(kMaxEvents);
@@ -98,8 +99,8 @@ Result<Json> GetLogEvents(catalog::Session& session, Json& request) {
   const std::string first = events.empty() ? position.value_or("") : events.begin()->first;
   const std::string past_last = events.empty() ? first : catalog::KeyRange::After(events.rbegin()->first).from;
   Json reply = Json::Object{{"events", Json::Array{}},
-                            {"nextForwardToken", "f/" + catalog::PageToken(past_last)},
-                            {"nextBackwardToken", "b/" + catalog::PageToken(first)}};
+                            {"nextForwardToken", "f/" + glue::PageToken(past_last)},
+                            {"nextBackwardToken", "b/" + glue::PageToken(first)}};
   for (auto& [key, event] : events) reply.At("events").Append(std::move(event));
   return reply;
 }
@@ -120,7 +121,7 @@ Result<Json> FilterLogEvents(catalog::Session& session, Json& request) {
     if (!name.starts_with(request["logStreamNamePrefix"].text()) ||
         (!streams.empty() && !std::ranges::contains(streams, Json(name))))
       continue;
-    TRY(session.store.Scan(LogOf(stored), range, catalog::Order::kAscending,
+    TRY(session.store.Scan(stored.log(), range, catalog::Order::kAscending,
                            [&](std::string_view key, auto line) -> Result<bool> {
                              const std::string position = std::string(key) + name;
                              if (events.size() > limit && position > events.rbegin()->first) return false;
@@ -135,7 +136,7 @@ Result<Json> FilterLogEvents(catalog::Session& session, Json& request) {
   Json reply = Json::Object{{"events", Json::Array{}}, {"searchedLogStreams", Json::Array{}}};
   if (events.size() > limit) {
     events.erase(std::prev(events.end()));
-    reply.Set("nextToken", catalog::PageToken(events.rbegin()->first));
+    reply.Set("nextToken", glue::PageToken(events.rbegin()->first));
   }
   for (auto& [position, event] : events) reply.At("events").Append(std::move(event));
   return reply;
@@ -144,8 +145,8 @@ Result<Json> FilterLogEvents(catalog::Session& session, Json& request) {
 Result<Json> DescribeLogGroups(catalog::Session& /*session*/, Json& request) {
   Json::Array groups;
   if (kLogGroup.starts_with(request["logGroupNamePrefix"].text()))
-    groups.push_back(catalog::Reply("logGroupName", kLogGroup));
-  return catalog::Reply("logGroups", std::move(groups));
+    groups.push_back(glue::Reply("logGroupName", kLogGroup));
+  return glue::Reply("logGroups", std::move(groups));
 }
 
 Result<Json> DescribeLogStreams(catalog::Session& session, Json& request) {
@@ -154,17 +155,18 @@ Result<Json> DescribeLogStreams(catalog::Session& session, Json& request) {
   for (const auto& [name, stored] : TRY(Crawlers(session.store).All())) {
     if (!name.starts_with(request["logStreamNamePrefix"].text())) continue;
     TRY(session.store.Scan(
-        LogOf(stored), {}, catalog::Order::kDescending, [&](std::string_view key, auto) -> Result<bool> {
-          streams.emplace_back(Json::Object{{"logStreamName", name},
-                                            {"creationTime", stored["Crawler"]["CreationTime"].integer() * kSecond},
-                                            {"lastEventTimestamp", BigEndian<Millis>(key)}});
+        stored.log(), {}, catalog::Order::kDescending, [&](std::string_view key, auto) -> Result<bool> {
+          streams.emplace_back(
+              Json::Object{{"logStreamName", name},
+                           {"creationTime", static_cast<Millis>(stored.definition.creation_time.value_or(0)) * kSecond},
+                           {"lastEventTimestamp", BigEndian<Millis>(key)}});
           return false;
         }));
   }
   if (request["orderBy"] == "LastEventTime")
     std::ranges::stable_sort(streams, {}, [](const Json& it) { return it["lastEventTimestamp"].integer(); });
   if (request["descending"].boolean()) std::ranges::reverse(streams);
-  return catalog::Reply("logStreams", std::move(streams));
+  return glue::Reply("logStreams", std::move(streams));
 }
 
 }  // namespace limno::crawlers

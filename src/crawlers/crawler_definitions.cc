@@ -1,87 +1,97 @@
 #include "crawlers/crawler_definitions.h"
 
-#include <algorithm>
-
 #include "catalog/tags.h"
 #include "catalog/trash.h"
-#include "crawl/memory.h"
+#include "crawl/memory/scopes.h"
 #include "crawlers/cron.h"
-#include "crawlers/records.h"
 #include "crawlers/runs.h"
+#include "glue/replies.h"
 
 namespace limno::crawlers {
 namespace {
+
+using crawl::CrawlerDefinition;
+using crawl::ScheduleState;
+
+constexpr std::int64_t kDefaultPageSize = 1000;
 
 Failure Refuse(std::string_view code, std::string_view name, std::string_view why) {
   return Fail(ErrorKind::kInvalidInput, "Crawler with name {} {}", name, why).Code(code);
 }
 
 // An empty expression removes the schedule. One that was stopped stays so while its expression does.
-void SetSchedule(Json& crawler, const std::string& expression) {
-  if (expression == crawler["Schedule"]["ScheduleExpression"].text()) return;
-  crawler.Set("Schedule",
-              expression.empty() ? Json() : Json::Object{{"ScheduleExpression", expression}, {"State", "SCHEDULED"}});
+void SetSchedule(CrawlerDefinition& crawler, const std::string& expression) {
+  if (crawler.schedule && crawler.schedule->expression == expression) return;
+  crawler.schedule = expression.empty() ? std::nullopt : std::optional(crawl::Schedule{expression});
 }
 
-// Members that the request leaves out keep their values.
-void Apply(Json& request, Json& crawler) {
-  request.Take("Tags");
-  if (const Json schedule = request.Take("Schedule")) SetSchedule(crawler, schedule.text());
-  if (const std::string role = request["Role"].text(); role.starts_with("arn:") && role.contains(":role/")) {
-    request.Set("Role", role.substr(role.find(":role/") + 6));  // As Glue does, and as Terraform expects.
+// What Glue shows for the members that were not given, and Terraform expects.
+void FillInDefaults(CrawlerDefinition& crawler) {
+  constexpr std::string_view kBeforeRoleName = ":role/";
+  if (const std::size_t at = crawler.role.find(kBeforeRoleName);
+      at != std::string::npos && crawler.role.starts_with("arn:")) {
+    crawler.role.erase(0, at + kBeforeRoleName.size());
   }
-  for (auto& [name, value] : request.MutableMembers()) crawler.Set(name, std::move(value));
-  for (const char* kind : {"S3Targets", "JdbcTargets", "MongoDBTargets", "DynamoDBTargets", "CatalogTargets",
-                           "DeltaTargets", "IcebergTargets", "HudiTargets"}) {
-    crawler.At("Targets").SetDefault(kind, Json::Array{});
+  if (!crawler.changes.on_delete) {
+    crawler.changes.on_delete = crawler.targets.catalog.empty() ? crawl::OnDelete::kDeprecate : crawl::OnDelete::kLog;
   }
-  for (Json& target : crawler.At("Targets").At("S3Targets").MutableItems())
-    target.SetDefault("Exclusions", Json::Array{});
-  const bool has_catalog_targets = !crawler["Targets"]["CatalogTargets"].items().empty();
-  crawler.SetDefault("Classifiers", Json::Array{});
-  crawler.At("RecrawlPolicy").SetDefault("RecrawlBehavior", "CRAWL_EVERYTHING");
-  crawler.At("SchemaChangePolicy").SetDefault("UpdateBehavior", "UPDATE_IN_DATABASE");
-  crawler.At("SchemaChangePolicy").SetDefault("DeleteBehavior", has_catalog_targets ? "LOG" : "DEPRECATE_IN_DATABASE");
-  crawler.At("LineageConfiguration").SetDefault("CrawlerLineageSettings", "DISABLE");
-  crawler.SetDefault("LakeFormationConfiguration",
-                     Json::Object{{"UseLakeFormationCredentials", false}, {"AccountId", ""}});
+  codec::ForEachMember<crawl::CrawlerTargets>(
+      [&](const auto& kind, auto) { AlwaysState(crawler.targets, kind.field); });
+  for (crawl::TargetDefinition& target : crawler.targets.files)
+    AlwaysState(target, &crawl::TargetDefinition::exclusions);
+  AlwaysState(crawler, &CrawlerDefinition::classifiers);
+  Json& others = crawler.other.members;
+  others.At("LineageConfiguration").SetDefault("CrawlerLineageSettings", "DISABLE");
+  others.SetDefault("LakeFormationConfiguration",
+                    Json::Object{{"UseLakeFormationCredentials", false}, {"AccountId", ""}});
 }
 
-Result<> Save(catalog::Session& session, Json& stored) {
-  Json& crawler = stored.At("Crawler");
-  crawler.Set("LastUpdated", session.seconds());
-  crawler.Set("Version", crawler["Version"].integer() + 1);
+Result<> Save(catalog::Session& session, StoredCrawler& stored) {
+  CrawlerDefinition& crawler = stored.definition;
+  crawler.update_time = session.seconds();
+  ++crawler.version;
   TRY(PlanNextFiring(session.store, crawler, session.now));
-  return Crawlers(session.store).Put(crawler["Name"].text(), stored);
+  return Crawlers(session.store).Put(crawler.name, stored);
 }
 
-Result<Json> Render(catalog::Session& session, Json stored) {
-  Json crawler = stored.Take("Crawler");
-  const Json run = TRY(ActiveRuns(session.store).Find(crawler["Name"].text()));
-  crawler.Set("State", run ? run["State"] : "READY");
-  crawler.Set("CrawlElapsedTime", run ? std::max<Millis>(session.now - run["StartTime"].integer(), 0) : 0);
-  crawler.Set("LastCrawl", stored.Take("LastCrawl"));
+Result<Json> Show(catalog::Session& session, const StoredCrawler& stored) {
+  const std::optional<ActiveRun> run = TRY(ActiveRuns(session.store).Find(stored.definition.name));
+  Json crawler = AsJson(stored.definition);
+  crawler.Set("State", run ? AsJson(run->state) : "READY");
+  crawler.Set("CrawlElapsedTime", run ? std::max<Millis>(session.now - run->start_time, 0) : 0);
+  crawler.Set("LastCrawl", AsJson(stored.last_crawl));
   return crawler;
 }
 
-Result<Json> SwitchSchedule(catalog::Session& session, const Json& request, bool on) {
+Result<Json> SwitchSchedule(catalog::Session& session, const Json& request, ScheduleState wanted) {
   const std::string& name = request["CrawlerName"].text();
-  Json stored = TRY(Crawlers(session.store).Get(name));
-  Json& crawler = stored.At("Crawler");
-  if (on && !crawler["Schedule"]) return Refuse("NoScheduleException", name, "has no schedule");
-  if (on == (crawler["Schedule"]["State"] == "SCHEDULED")) {
-    return on ? Refuse("SchedulerRunningException", name, "is scheduled already")
-              : Refuse("SchedulerNotRunningException", name, "is not scheduled");
+  StoredCrawler stored = TRY(Crawlers(session.store).Get(name));
+  std::optional<crawl::Schedule>& schedule = stored.definition.schedule;
+  const bool turns_on = wanted == ScheduleState::kOn;
+  if (turns_on && !schedule) return Refuse("NoScheduleException", name, "has no schedule");
+  if (!schedule || schedule->state == wanted) {
+    return turns_on ? Refuse("SchedulerRunningException", name, "is scheduled already")
+                    : Refuse("SchedulerNotRunningException", name, "is not scheduled");
   }
-  crawler.At("Schedule").Set("State", on ? "SCHEDULED" : "NOT_SCHEDULED");
-  TRY(PlanNextFiring(session.store, crawler, session.now));
-  TRY(Crawlers(session.store).Put(name, stored));
-  return catalog::Done();
+  schedule->state = wanted;
+  TRY(PlanNextFiring(session.store, stored.definition, session.now));
+  return glue::Done(Crawlers(session.store).Put(name, stored));
 }
 
 }  // namespace
 
-Result<crawl::CrawlSettings> CheckCrawler(const Json& crawler, const objects::AccessPolicy& policy) {
+Result<CrawlerDefinition> WithRequest(const CrawlerDefinition& crawler, Json request) {
+  request.Take("Tags");
+  const Json schedule = request.Take("Schedule");
+  Json members = AsJson(crawler);
+  for (auto& [name, value] : request.MutableMembers()) members.Set(name, std::move(value));
+  CrawlerDefinition changed = TRY(FromJson<CrawlerDefinition>(std::move(members)));
+  if (schedule) SetSchedule(changed, schedule.text());
+  FillInDefaults(changed);
+  return changed;
+}
+
+Result<crawl::CrawlSettings> CheckCrawler(const CrawlerDefinition& crawler, const objects::AccessPolicy& policy) {
   crawl::CrawlSettings settings = TRY(crawl::ReadCrawler(crawler));
   for (const crawl::Target& target : settings.targets) {
     if (const Result<> allowed = policy.Check(target.url); !allowed)
@@ -90,89 +100,95 @@ Result<crawl::CrawlSettings> CheckCrawler(const Json& crawler, const objects::Ac
   return settings;
 }
 
-Result<> PlanNextFiring(catalog::Transaction& store, const Json& crawler, Millis now) {
+Result<> PlanNextFiring(catalog::Transaction& store, const CrawlerDefinition& crawler, Millis now) {
   std::optional<Millis> next;
-  if (crawler["Schedule"]) next = TRY(Cron::Parse(crawler["Schedule"]["ScheduleExpression"].text())).NextAfter(now);
-  return Schedules(store).Put(crawler["Name"].text(), next && crawler["Schedule"]["State"] == "SCHEDULED"
-                                                          ? catalog::Reply("Next", *next)
-                                                          : Json());
+  if (crawler.schedule) next = TRY(Cron::Parse(crawler.schedule->expression)).NextAfter(now);
+  if (next && crawler.schedule->state == ScheduleState::kOn) return Firings(store).Put(crawler.name, {*next});
+  return Firings(store).DeleteIfPresent(crawler.name);
+}
+
+Result<> SaveCrawler(catalog::Session& session, StoredCrawler stored, const objects::AccessPolicy& policy) {
+  TRY(CheckCrawler(stored.definition, policy));
+  return Save(session, stored);
 }
 
 Result<Json> CreateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy) {
   const std::string name = request["Name"].text();
-  const std::int64_t id = TRY(session.store.NextId());
-  Json stored = Json::Object{{"Id", id}, {"Crawler", catalog::Reply("CreationTime", session.seconds())}};
+  StoredCrawler stored{.id = TRY(session.store.NextId())};
   TRY(Crawlers(session.store).Create(name, stored));
-  TRY(catalog::ReplaceTags(session, "crawler/" + name, request["Tags"]));
-  Apply(request, stored.At("Crawler"));
-  TRY(CheckCrawler(stored["Crawler"], policy));
-  TRY(Save(session, stored));
-  return catalog::Done();
+  TRY(catalog::ReplaceTags(session, catalog::Resource::OfCrawler(name), TRY(glue::Input<Parameters>(request, "Tags"))));
+  stored.definition = TRY(WithRequest({.creation_time = session.seconds()}, std::move(request)));
+  return glue::Done(SaveCrawler(session, std::move(stored), policy));
 }
 
 Result<Json> UpdateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy) {
-  Json stored = TRY(IdleCrawler(session.store, request["Name"].text()));
-  Apply(request, stored.At("Crawler"));
-  TRY(CheckCrawler(stored["Crawler"], policy));
-  TRY(Save(session, stored));
-  return catalog::Done();
+  StoredCrawler stored = TRY(IdleCrawler(session.store, request["Name"].text()));
+  stored.definition = TRY(WithRequest(stored.definition, std::move(request)));
+  return glue::Done(SaveCrawler(session, std::move(stored), policy));
 }
 
 Result<Json> DeleteCrawler(catalog::Session& session, Json& request) {
   const std::string& name = request["Name"].text();
-  const Json stored = TRY(IdleCrawler(session.store, name));
+  const StoredCrawler stored = TRY(IdleCrawler(session.store, name));
   TRY(Crawlers(session.store).Delete(name));
-  TRY(Schedules(session.store).Put(name, {}));
-  TRY(catalog::Discard(session.store, HistoryOf(stored)));
-  TRY(catalog::Discard(session.store, LogOf(stored)));
-  TRY(crawl::Forget(session.store, name));
-  TRY(catalog::ReplaceTags(session, "crawler/" + name, {}));
-  return catalog::Done();
+  TRY(Firings(session.store).DeleteIfPresent(name));
+  TRY(catalog::Discard(session.store, stored.history()));
+  TRY(catalog::Discard(session.store, stored.log()));
+  for (const crawl::Scope& scope : TRY(crawl::OtherScopes(session.store, name))) {
+    TRY(crawl::ForgetScope(session.store, scope));
+  }
+  return glue::Done(catalog::ReplaceTags(session, catalog::Resource::OfCrawler(name), {}));
 }
 
 Result<Json> GetCrawler(catalog::Session& session, Json& request) {
-  return catalog::Reply("Crawler", TRY(Render(session, TRY(Crawlers(session.store).Get(request["Name"].text())))));
+  return glue::Reply("Crawler", TRY(Show(session, TRY(Crawlers(session.store).Get(request["Name"].text())))));
 }
 
 Result<Json> GetCrawlers(catalog::Session& session, Json& request) {
-  return Crawlers(session.store).List(request, "Crawlers", [&](Json stored) {
-    return Render(session, std::move(stored));
-  });
+  const auto show = [&](const StoredCrawler& stored) -> Result<std::optional<Json>> {
+    return TRY(Show(session, stored));
+  };
+  const catalog::PageRequest page = TRY(glue::PageRequestOf(request, kDefaultPageSize));
+  return glue::PageReply("Crawlers", TRY(Crawlers(session.store).List<Json>(page, show)));
 }
 
 Result<Json> BatchGetCrawlers(catalog::Session& session, Json& request) {
-  Json reply = Json::Object{{"Crawlers", Json::Array{}}, {"CrawlersNotFound", Json::Array{}}};
+  Json::Array found;
+  Json::Array missing;
   for (const Json& name : request["CrawlerNames"].items()) {
-    if (Json stored = TRY(Crawlers(session.store).Find(name.text()))) {
-      reply.At("Crawlers").Append(TRY(Render(session, std::move(stored))));
+    if (const std::optional<StoredCrawler> stored = TRY(Crawlers(session.store).Find(name.text()))) {
+      found.push_back(TRY(Show(session, *stored)));
     } else {
-      reply.At("CrawlersNotFound").Append(name);
+      missing.push_back(name);
     }
   }
-  return reply;
+  return With(glue::Reply("Crawlers", std::move(found)), "CrawlersNotFound", std::move(missing));
 }
 
 Result<Json> ListCrawlers(catalog::Session& session, Json& request) {
-  return Crawlers(session.store).List(request, "CrawlerNames", [&](const Json& stored) -> Result<Json> {
-    const Json& name = stored["Crawler"]["Name"];
-    const Json tags = request["Tags"] ? TRY(catalog::TagsOf(session, "crawler/" + name.text())) : Json();
-    const auto has_tag = [&](const Json::Member& tag) { return tags[tag.first] == tag.second; };
-    return std::ranges::all_of(request["Tags"].members(), has_tag) ? name : Json();
-  });
+  const Parameters wanted = TRY(glue::Input<Parameters>(request, "Tags"));
+  const auto name_if_tagged = [&](const StoredCrawler& stored) -> Result<std::optional<std::string>> {
+    const std::string& name = stored.definition.name;
+    if (wanted.empty()) return name;
+    const Parameters tags = TRY(catalog::TagsOf(session, catalog::Resource::OfCrawler(name)));
+    return std::ranges::includes(tags, wanted) ? std::optional(name) : std::nullopt;
+  };
+  const catalog::PageRequest page = TRY(glue::PageRequestOf(request, kDefaultPageSize));
+  return glue::PageReply("CrawlerNames", TRY(Crawlers(session.store).List<std::string>(page, name_if_tagged)));
 }
 
 Result<Json> UpdateCrawlerSchedule(catalog::Session& session, Json& request) {
-  Json stored = TRY(Crawlers(session.store).Get(request["CrawlerName"].text()));
-  SetSchedule(stored.At("Crawler"), request["Schedule"].text());
-  TRY(Save(session, stored));
-  return catalog::Done();
+  StoredCrawler stored = TRY(Crawlers(session.store).Get(request["CrawlerName"].text()));
+  SetSchedule(stored.definition, request["Schedule"].text());
+  return glue::Done(Save(session, stored));
 }
 
 Result<Json> StartCrawlerSchedule(catalog::Session& session, Json& request) {
-  return SwitchSchedule(session, request, true);
+  return SwitchSchedule(session, request, ScheduleState::kOn);
 }
+
 Result<Json> StopCrawlerSchedule(catalog::Session& session, Json& request) {
-  return SwitchSchedule(session, request, false);
+  return SwitchSchedule(session, request, ScheduleState::kOff);
 }
 
 }  // namespace limno::crawlers

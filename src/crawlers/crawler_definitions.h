@@ -2,12 +2,19 @@
 
 #include "catalog/session.h"
 #include "crawl/settings.h"
+#include "crawlers/records.h"
 #include "objects/access_policy.h"
 
 namespace limno::crawlers {
 
+// The definition after a request to create or update it. Members that the request leaves out keep their values.
+Result<crawl::CrawlerDefinition> WithRequest(const crawl::CrawlerDefinition& crawler, Json request);
+
 // Reads a definition and checks that the server may touch its targets.
-Result<crawl::CrawlSettings> CheckCrawler(const Json& crawler, const objects::AccessPolicy& policy);
+Result<crawl::CrawlSettings> CheckCrawler(const crawl::CrawlerDefinition& crawler, const objects::AccessPolicy& policy);
+
+// Checks it so, and stores it as a new version.
+Result<> SaveCrawler(catalog::Session& session, StoredCrawler stored, const objects::AccessPolicy& policy);
 
 Result<Json> CreateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy);
 Result<Json> UpdateCrawler(catalog::Session& session, Json& request, const objects::AccessPolicy& policy);
@@ -22,6 +29,6 @@ Result<Json> StartCrawlerSchedule(catalog::Session& session, Json& request);
 Result<Json> StopCrawlerSchedule(catalog::Session& session, Json& request);
 
 // Notes when a crawler's schedule fires next, or that it does not.
-Result<> PlanNextFiring(catalog::Transaction& store, const Json& crawler, Millis now);
+Result<> PlanNextFiring(catalog::Transaction& store, const crawl::CrawlerDefinition& crawler, Millis now);
 
 }  // namespace limno::crawlers

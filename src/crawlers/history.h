@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.h"
 #include "catalog/session.h"
 
 namespace limno::crawlers {

@@ -4,7 +4,6 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
-#include "crawlers/records.h"
 
 namespace limno::crawlers {
 namespace {
@@ -59,19 +58,18 @@ void AddSummary(std::string_view subject, std::array<std::uint64_t, 3> counts, s
 
 }  // namespace
 
-Result<> AppendLog(catalog::Transaction& store, const Json& stored_crawler, const Json& run, Millis now,
+Result<> AppendLog(catalog::Transaction& store, const StoredCrawler& crawler, const ActiveRun& run, Millis now,
                    const std::vector<LogLine>& lines) {
   auto time = static_cast<std::uint64_t>(now);
   std::uint64_t number = 0;
-  TRY(store.Scan(LogOf(stored_crawler), {}, catalog::Order::kDescending,
-                 [&](std::string_view key, auto) -> Result<bool> {
-                   time = std::max(time, BigEndian<std::uint64_t>(key));
-                   number = BigEndian<std::uint64_t>(key.substr(sizeof time));
-                   return false;
-                 }));
+  TRY(store.Scan(crawler.log(), {}, catalog::Order::kDescending, [&](std::string_view key, auto) -> Result<bool> {
+    time = std::max(time, BigEndian<std::uint64_t>(key));
+    number = BigEndian<std::uint64_t>(key.substr(sizeof time));
+    return false;
+  }));
   for (const LogLine& line : lines) {
-    TRY(store.Put(LogOf(stored_crawler), SortableBytes(time) + SortableBytes(++number),
-                  fmt::format("[{}] {} : {}", run["CrawlId"].text(), line.level, Printable(line.text))));
+    TRY(store.Put(crawler.log(), SortableBytes(time) + SortableBytes(++number),
+                  fmt::format("[{}] {} : {}", run.id, line.level, Printable(line.text))));
   }
   return {};
 }
@@ -80,18 +78,18 @@ std::string CountsText(std::uint64_t listed, std::uint64_t opened) {
   return fmt::format("Listed {} and opened {}", Counted(listed, "object"), WithThousands(opened));
 }
 
-std::vector<LogLine> OutcomeLines(const Json& crawler, const Result<crawl::CrawlReport>& outcome) {
+std::vector<LogLine> OutcomeLines(const crawl::CrawlerDefinition& crawler, const Result<crawl::CrawlReport>& outcome) {
   if (!outcome) return {{outcome.error().kind == ErrorKind::kCancelled ? "INFO" : "ERROR", outcome.error().ToString()}};
   const crawl::CrawlReport& report = *outcome;
   std::vector<LogLine> lines;
   for (const std::string& remark : report.remarks) lines.push_back({"INFO", remark});
   lines.push_back({"INFO", CountsText(report.files, report.opened)});
-  const std::string& database = report.tables.empty() ? crawler["DatabaseName"].text() : report.tables.front().database;
+  const std::string& database = report.tables.empty() ? crawler.database : report.tables.front().database;
   lines.push_back({"BENCHMARK", "Classification complete, writing results to database " + database});
-  const std::string& configuration = crawler["Configuration"].text();
+  const std::string& configuration = crawler.configuration;
   lines.push_back({"INFO", fmt::format("Crawler configured with {}SchemaChangePolicy {}.",
                                        configuration.empty() ? "" : "Configuration " + configuration + " and ",
-                                       crawler["SchemaChangePolicy"].Dump())});
+                                       AsJson(crawler.changes).Dump())});
   for (const crawl::TableReport& table : report.tables) AddTableLines(table, lines);
   for (const Finding& finding : report.findings) lines.push_back(FindingLine(finding));
   if (report.failure) {

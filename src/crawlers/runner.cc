@@ -28,16 +28,15 @@ constexpr int kMaxSilentLooks = 20;
 // Glue's runs pass through STOPPING, and some workflows wait to see that.
 constexpr Millis kStoppingPause = 250;
 
-// Processes with the same "Host" can see each other's ids.
-Json Identity() {
+RunOwner Identity() {
   std::error_code unknown;
   const std::string host = ReadFile("/proc/sys/kernel/random/boot_id").value_or(RandomUuid()) +
                            std::filesystem::read_symlink("/proc/self/ns/pid", unknown).native();
-  return Json::Object{{"Host", Hex(Md5(host))}, {"Process", getpid()}, {"Runner", RandomUuid()}};
+  return {.host = Hex(Md5(host)), .process = getpid(), .runner = RandomUuid()};
 }
 
-Result<> EndRun(catalog::Transaction& store, const std::string& name, const Json& run, Error why, Millis now) {
-  if (!run["Finished"]) TRY(RecordOutcome(store, name, std::unexpected(std::move(why)), now));
+Result<> EndRun(catalog::Transaction& store, const std::string& name, const ActiveRun& run, Error why, Millis now) {
+  if (!run.is_finished) TRY(RecordOutcome(store, name, std::unexpected(std::move(why)), now));
   return CloseRun(store, name, now);
 }
 
@@ -76,9 +75,20 @@ void CrawlerRunner::Loop(const std::stop_token& stop) {
   }
 }
 
-bool CrawlerRunner::HasWork(const Json::Object& active, const Json::Object& schedules, Millis now) const {
-  const auto is_due = [&](const Json::Member& schedule) { return schedule.second["Next"].integer() <= now; };
-  return !active.empty() || std::ranges::any_of(schedules, is_due) || now - last_expiry_ > kHour;
+// On the way it cancels the runs that were stopped, or given up by other servers.
+Result<bool> CrawlerRunner::HasWork(catalog::Transaction& store) {
+  const auto active = TRY(ActiveRuns(store).All());
+  for (Run& run : runs_) {
+    const auto stored = std::ranges::find(active, run.crawler, &std::pair<std::string, ActiveRun>::first);
+    const bool goes_on =
+        stored != active.end() && stored->second.owner == identity_ && stored->second.state == RunState::kRunning;
+    if (!goes_on) run.progress.cancelled = true;
+  }
+  if (active.empty()) silences_.clear();
+
+  const Millis now = options_.clock();
+  const auto is_due = [&](const auto& firing) { return firing.second.next <= now; };
+  return !active.empty() || std::ranges::any_of(TRY(Firings(store).All()), is_due) || now - last_expiry_ > kHour;
 }
 
 Result<> CrawlerRunner::Tick() {
@@ -91,62 +101,53 @@ Result<> CrawlerRunner::Tick() {
   // An idle server only reads.
   bool has_work = false;
   TRY(store_.Transact(catalog::Access::kRead, [&](catalog::Transaction& store) -> Result<> {
-    const Json::Object active = TRY(ActiveRuns(store).All());
-    has_work = HasWork(active, TRY(Schedules(store).All()), options_.clock());
-    for (Run& run : runs_) {
-      const auto stored = std::ranges::find(active, run.crawler, &Json::Member::first);
-      if (stored == active.end() || stored->second["Owner"] != identity_ || stored->second["State"] == "STOPPING")
-        run.progress.cancelled = true;
-    }
-    if (active.empty()) silences_.clear();
+    has_work = TRY(HasWork(store));
     return {};
   }));
   if (!has_work) return {};
 
-  std::vector<Json> claimed;
+  std::vector<Claim> claimed;
   TRY(store_.Transact(catalog::Access::kWrite, [&](catalog::Transaction& store) -> Result<> {
     const Millis now = options_.clock();
-    Json::Object active = TRY(ActiveRuns(store).All());
+    auto active = TRY(ActiveRuns(store).All());
     // First come, first served: in order of name, a busy server would never reach the last.
-    std::ranges::stable_sort(active, {}, [](const Json::Member& run) { return run.second["StartTime"].integer(); });
+    std::ranges::stable_sort(active, {}, [](const auto& run) { return run.second.start_time; });
     for (auto& [name, run] : active) TRY(Tend(store, name, std::move(run), now, claimed));
     TRY(FireSchedules(store, now));
     if (now - last_expiry_ <= kHour) return {};
     last_expiry_ = now;
     return ExpireHistory(store, now, options_.log_retention);
   }));
-  for (Json& claim : claimed) {
-    Run& run = runs_.emplace_back(claim["Crawler"]["Name"].text(), options_.clock());
-    run.thread = std::jthread(
-        [this, &run, claim = std::move(claim)] { Execute(run, claim["Crawler"], claim["CrawlId"].text()); });
+  for (Claim& claim : claimed) {
+    Run& run = runs_.emplace_back(claim.crawler.name, options_.clock());
+    run.thread = std::jthread([this, &run, claim = std::move(claim)] { Execute(run, claim); });
   }
   return {};
 }
 
 // Firings that were missed while no server ran become one. A firing during a run is skipped.
 Result<> CrawlerRunner::FireSchedules(catalog::Transaction& store, Millis now) {
-  for (const auto& [name, schedule] : TRY(Schedules(store).All())) {
-    if (schedule["Next"].integer() > now) continue;
-    TRY(PlanNextFiring(store, TRY(Crawlers(store).Get(name))["Crawler"], now));
+  for (const auto& [name, firing] : TRY(Firings(store).All())) {
+    if (firing.next > now) continue;
+    TRY(PlanNextFiring(store, TRY(Crawlers(store).Get(name)).definition, now));
     if (!TRY(ActiveRuns(store).Find(name))) TRY(BeginRun(store, name, now));
     Wake();
   }
   return {};
 }
 
-Result<> CrawlerRunner::Tend(catalog::Transaction& store, const std::string& name, Json run, Millis now,
-                             std::vector<Json>& claimed) {
+Result<> CrawlerRunner::Tend(catalog::Transaction& store, const std::string& name, ActiveRun run, Millis now,
+                             std::vector<Claim>& claimed) {
   const auto own = std::ranges::find(runs_, name, &Run::crawler);
-  if (!run["Owner"]) {
-    if (run["State"] == "STOPPING")
+  if (!run.owner) {
+    if (run.state == RunState::kStopping)
       return EndRun(store, name, run, {.kind = ErrorKind::kCancelled, .cause = "the crawl was stopped"}, now);
     if (own != runs_.end() || runs_.size() + claimed.size() >= options_.max_running) return {};
-    const Json stored = TRY(Crawlers(store).Get(name));
-    claimed.emplace_back(Json::Object{{"Crawler", stored["Crawler"]}, {"CrawlId", run["CrawlId"]}});
-    run.Set("Owner", identity_);
+    claimed.emplace_back(TRY(Crawlers(store).Get(name)).definition, run.id);
+    run.owner = identity_;
     return ActiveRuns(store).Put(name, run);
   }
-  const bool is_ours = run["Owner"] == identity_;
+  const bool is_ours = run.owner == identity_;
   if (is_ours ? own == runs_.end() : HasDied(run, now)) {
     options_.log(fmt::format("crawler {}: its run was cut off", name));
     return EndRun(store, name, run,
@@ -159,34 +160,29 @@ Result<> CrawlerRunner::Tend(catalog::Transaction& store, const std::string& nam
 }
 
 // Shows other servers that the run is alive, and people how far it has got.
-Result<> CrawlerRunner::Beat(catalog::Transaction& store, Run& own, Json run, Millis now) {
+Result<> CrawlerRunner::Beat(catalog::Transaction& store, Run& own, ActiveRun run, Millis now) {
   const crawl::Progress& progress = own.progress;
-  run.Set("Beat", run["Beat"].integer() + 1);
-  run.Set("Progress", Json::Object{{"folders", progress.folders.load()},
-                                   {"files", progress.files.load()},
-                                   {"opened", progress.opened.load()},
-                                   {"writing", progress.writing.load()}});
+  ++run.beat;
+  run.progress = RunProgress{progress.folders, progress.files, progress.opened, progress.writing};
   TRY(ActiveRuns(store).Put(own.crawler, run));
   const Millis pause = std::clamp(own.last_logged - own.start, 5 * kSecond, kMinute);
-  if (run["Finished"] || now - own.last_logged < pause) return {};
+  if (run.is_finished || now - own.last_logged < pause) return {};
   own.last_logged = now;
   return AppendLog(store, TRY(Crawlers(store).Get(own.crawler)), run, now,
                    {{"INFO", CountsText(progress.files, progress.opened) + " so far"}});
 }
 
-bool CrawlerRunner::HasDied(const Json& run, Millis now) {
-  const Json& owner = run["Owner"];
-  if (owner["Host"] == identity_["Host"] && kill(static_cast<pid_t>(owner["Process"].integer()), 0) != 0 &&
-      errno == ESRCH)
-    return true;
-  Silence& silence = silences_[run["CrawlId"].text()];
-  if (silence.beat != run["Beat"].integer()) silence = {.beat = run["Beat"].integer()};
+bool CrawlerRunner::HasDied(const ActiveRun& run, Millis now) {
+  const bool is_near = run.owner->host == identity_.host;
+  if (is_near && kill(static_cast<pid_t>(run.owner->process), 0) != 0 && errno == ESRCH) return true;
+  Silence& silence = silences_[run.id];
+  if (silence.beat != run.beat) silence = {.beat = run.beat};
   if (now - silence.last_look < kTick * 9 / 10) return false;
   silence.last_look = now;
   return ++silence.looks > kMaxSilentLooks;
 }
 
-Result<crawl::CrawlReport> CrawlerRunner::Perform(Run& run, const Json& crawler) {
+Result<crawl::CrawlReport> CrawlerRunner::Perform(Run& run, const crawl::CrawlerDefinition& crawler) {
   // The targets are checked again, since links and the server's options may have changed.
   const crawl::CrawlSettings settings = TRY(CheckCrawler(crawler, options_.policy));
   const auto objects = objects::MakeObjectStore(options_.policy, [&run] { return !run.progress.Check(); });
@@ -197,17 +193,17 @@ Result<crawl::CrawlReport> CrawlerRunner::Perform(Run& run, const Json& crawler)
       .Fix("split the crawler's targets, or raise the server's --max-crawl-hours");
 }
 
-void CrawlerRunner::Execute(Run& run, const Json& crawler, const std::string& crawl_id) {
+void CrawlerRunner::Execute(Run& run, const Claim& claim) {
   options_.log(fmt::format("crawler {}: started", run.crawler));
-  const Result<crawl::CrawlReport> outcome = Perform(run, crawler);
+  const Result<crawl::CrawlReport> outcome = Perform(run, claim.crawler);
   const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
   options_.log(fmt::format("crawler {}: {}", run.crawler, error ? error->ToString() : "succeeded"));
 
   // If this fails, the run is still ours but has no thread, and the loop ends it as cut off.
   const auto while_ours = [&](const std::function<Result<>(catalog::Transaction&)>& step) {
     return store_.Transact(catalog::Access::kWrite, [&](catalog::Transaction& store) -> Result<> {
-      const Json stored = TRY(ActiveRuns(store).Find(run.crawler));
-      return stored["CrawlId"] == crawl_id ? step(store) : Result<>();
+      const std::optional<ActiveRun> stored = TRY(ActiveRuns(store).Find(run.crawler));
+      return stored && stored->id == claim.run_id ? step(store) : Result<>();
     });
   };
   if (while_ours(

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "crawl/plan/report.h"
 #include "crawl/scan/scan.h"
+#include "crawlers/records.h"
 #include "glue/client/client.h"
 #include "objects/access_policy.h"
 
@@ -47,20 +48,27 @@ class CrawlerRunner {
     std::jthread thread;
   };
 
+  // A run that this server has taken up.
+  struct Claim {
+    crawl::CrawlerDefinition crawler;
+    std::string run_id;
+  };
+
   void Loop(const std::stop_token& stop);
   Result<> Tick();
-  [[nodiscard]] bool HasWork(const Json::Object& active, const Json::Object& schedules, Millis now) const;
+  Result<bool> HasWork(catalog::Transaction& store);
   Result<> FireSchedules(catalog::Transaction& store, Millis now);
-  Result<> Tend(catalog::Transaction& store, const std::string& name, Json run, Millis now, std::vector<Json>& claimed);
-  static Result<> Beat(catalog::Transaction& store, Run& own, Json run, Millis now);
-  bool HasDied(const Json& run, Millis now);
-  Result<crawl::CrawlReport> Perform(Run& run, const Json& crawler);
-  void Execute(Run& run, const Json& crawler, const std::string& crawl_id);
+  Result<> Tend(catalog::Transaction& store, const std::string& name, ActiveRun run, Millis now,
+                std::vector<Claim>& claimed);
+  static Result<> Beat(catalog::Transaction& store, Run& own, ActiveRun run, Millis now);
+  bool HasDied(const ActiveRun& run, Millis now);
+  Result<crawl::CrawlReport> Perform(Run& run, const crawl::CrawlerDefinition& crawler);
+  void Execute(Run& run, const Claim& claim);
 
   catalog::Store& store_;
   glue::Client& catalog_;
   Options options_;
-  Json identity_;
+  RunOwner identity_;
   std::list<Run> runs_;  // Only the loop's thread changes the list.
   struct Silence {
     std::int64_t beat = 0;

@@ -2,9 +2,10 @@
 
 #include "base/bytes.h"
 #include "base/digest.h"
-#include "catalog/record.h"
+#include "catalog/document.h"
 #include "crawlers/log.h"
 #include "crawlers/records.h"
+#include "glue/replies.h"
 
 namespace limno::crawlers {
 namespace {
@@ -12,27 +13,29 @@ namespace {
 // A run's report is kept for the console, which needs no more than this of each list.
 constexpr std::size_t kMaxReported = 500;
 
-std::string HistoryKey(const Json& run) {
-  return SortableBytes(static_cast<std::uint64_t>(run["StartTime"].integer())) + run["CrawlId"].text();
+PastCrawl CrawlOf(const std::string& crawler, const ActiveRun& run) {
+  return {.id = run.id,
+          .start_time = InSeconds(run.start_time),
+          .log_group = std::string(kLogGroup),
+          .log_stream = crawler,
+          .message_prefix = run.id};
 }
 
-Json WhereItLogs(const std::string& name, const Json& run) {
-  return Json::Object{{"StartTime", InSeconds(run["StartTime"].integer())},
-                      {"LogGroup", kLogGroup},
-                      {"LogStream", name},
-                      {"MessagePrefix", run["CrawlId"]}};
+LastCrawl AsLastCrawl(const PastCrawl& crawl) {
+  LastStatus status = LastStatus::kSucceeded;
+  if (crawl.state == CrawlState::kStopped) status = LastStatus::kCancelled;
+  if (crawl.state == CrawlState::kFailed) status = LastStatus::kFailed;
+  return {crawl.start_time, crawl.log_group, crawl.log_stream, crawl.message_prefix, status, crawl.error};
 }
 
-Json HistoryEntry(const std::string& name, const Json& run, std::string_view state) {
-  Json crawl = WhereItLogs(name, run);
-  crawl.Set("CrawlId", run["CrawlId"]);
-  crawl.Set("State", state);
-  crawl.Set("DPUHour", 0.0);
-  return catalog::Reply("Crawl", std::move(crawl));
+Result<> SaveEntry(catalog::Transaction& store, const StoredCrawler& crawler, const ActiveRun& run,
+                   const HistoryEntry& entry, std::string_view report) {
+  const std::string key = SortableBytes(static_cast<std::uint64_t>(run.start_time)) + run.id;
+  return store.Put(crawler.history(), key, catalog::Record{AsJson(entry).Dump(), report}.Join());
 }
 
 // Glue's Summary: JSON whose leaves are strings of more JSON.
-Json Summary(const crawl::CrawlReport& report) {
+std::string Summary(const crawl::CrawlReport& report) {
   constexpr std::size_t kMaxNames = 100;
   Json tables;
   Json partitions;
@@ -54,7 +57,7 @@ Json Summary(const crawl::CrawlReport& report) {
   Json summary;
   for (const auto& [action, entry] : tables.members()) summary.At("TABLE").Set(action, entry.Dump());
   for (const auto& [action, entry] : partitions.members()) summary.At("PARTITION").Set(action, entry.Dump());
-  return summary ? summary.Dump() : Json();
+  return summary ? summary.Dump() : "";
 }
 
 Json KeptReport(const crawl::CrawlReport& report) {
@@ -72,78 +75,76 @@ Json KeptReport(const crawl::CrawlReport& report) {
 
 }  // namespace
 
-Result<Json> IdleCrawler(catalog::Transaction& store, const std::string& name) {
-  Json stored = TRY(Crawlers(store).Get(name));
+Result<StoredCrawler> IdleCrawler(catalog::Transaction& store, const std::string& name) {
+  StoredCrawler stored = TRY(Crawlers(store).Get(name));
   if (!TRY(ActiveRuns(store).Find(name))) return stored;
   return Fail(ErrorKind::kInvalidInput, "Crawler with name {} has already started", name)
       .Code("CrawlerRunningException");
 }
 
 Result<> BeginRun(catalog::Transaction& store, const std::string& name, Millis now) {
-  const Json stored = TRY(IdleCrawler(store, name));
-  const Json run = Json::Object{{"CrawlId", RandomUuid()}, {"State", "RUNNING"}, {"StartTime", now}};
+  const StoredCrawler stored = TRY(IdleCrawler(store, name));
+  const ActiveRun run{.id = RandomUuid(), .start_time = now};
   TRY(ActiveRuns(store).Put(name, run));
-  TRY(store.Put(HistoryOf(stored), HistoryKey(run), catalog::Record{HistoryEntry(name, run, "RUNNING")}.Encode()));
+  TRY(SaveEntry(store, stored, run, {CrawlOf(name, run)}, ""));
   return AppendLog(store, stored, run, now, {{"BENCHMARK", "Running Start Crawl for Crawler " + name}});
 }
 
 Result<> RecordOutcome(catalog::Transaction& store, const std::string& name, const Result<crawl::CrawlReport>& outcome,
                        Millis now) {
-  Json stored = TRY(Crawlers(store).Get(name));
-  Json run = TRY(ActiveRuns(store).Get(name));
-  const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
-  const bool was_stopped = error && error->kind == ErrorKind::kCancelled;
+  StoredCrawler stored = TRY(Crawlers(store).Get(name));
+  ActiveRun run = TRY(ActiveRuns(store).Get(name));
 
-  catalog::Record record{HistoryEntry(name, run, was_stopped ? "STOPPED" : error ? "FAILED" : "COMPLETED")};
-  Json& crawl = record.facts.At("Crawl");
-  Json last = WhereItLogs(name, run);
-  last.Set("Status", was_stopped ? "CANCELLED" : error ? "FAILED" : "SUCCEEDED");
-  crawl.Set("EndTime", InSeconds(now));
-  if (error && !was_stopped) {
-    crawl.Set("ErrorMessage", error->ToString());
-    last.Set("ErrorMessage", error->ToString());
+  HistoryEntry entry{CrawlOf(name, run)};
+  entry.crawl.end_time = InSeconds(now);
+  const std::optional<Error> error = outcome ? outcome->failure : outcome.error();
+  if (!error) {
+    entry.crawl.state = CrawlState::kCompleted;
+  } else if (error->kind == ErrorKind::kCancelled) {
+    entry.crawl.state = CrawlState::kStopped;
+  } else {
+    entry.crawl.state = CrawlState::kFailed;
+    entry.crawl.error = error->ToString();
   }
   if (outcome) {
-    crawl.Set("Summary", Summary(*outcome));
-    record.facts.Set("Metrics", Json::Object{{"TablesCreated", outcome->Count(crawl::TableAction::kCreated)},
-                                             {"TablesUpdated", outcome->Count(crawl::TableAction::kUpdated) +
-                                                                   outcome->Count(crawl::TableAction::kDeprecated)},
-                                             {"TablesDeleted", outcome->Count(crawl::TableAction::kDeleted)}});
-    record.document = KeptReport(*outcome).Dump();
+    using enum crawl::TableAction;
+    entry.crawl.summary = Summary(*outcome);
+    entry.tables = {.created = outcome->Count(kCreated),
+                    .updated = outcome->Count(kUpdated) + outcome->Count(kDeprecated),
+                    .deleted = outcome->Count(kDeleted)};
   }
-  TRY(store.Put(HistoryOf(stored), HistoryKey(run), record.Encode()));
-  TRY(AppendLog(store, stored, run, now, OutcomeLines(stored["Crawler"], outcome)));
-  stored.Set("LastCrawl", std::move(last));
+  TRY(SaveEntry(store, stored, run, entry, outcome ? KeptReport(*outcome).Dump() : ""));
+  TRY(AppendLog(store, stored, run, now, OutcomeLines(stored.definition, outcome)));
+
+  stored.last_crawl = AsLastCrawl(entry.crawl);
   TRY(Crawlers(store).Put(name, stored));
-  run.Set("State", "STOPPING");
-  run.Set("Finished", true);
+  run.state = RunState::kStopping;
+  run.is_finished = true;
   return ActiveRuns(store).Put(name, run);
 }
 
 Result<> CloseRun(catalog::Transaction& store, const std::string& name, Millis now) {
-  const Json stored = TRY(Crawlers(store).Get(name));
-  const Json run = TRY(ActiveRuns(store).Get(name));
+  const StoredCrawler stored = TRY(Crawlers(store).Get(name));
+  const ActiveRun run = TRY(ActiveRuns(store).Get(name));
   TRY(AppendLog(store, stored, run, now, {{"BENCHMARK", "Crawler has finished running and is in state READY"}}));
   return ActiveRuns(store).Delete(name);
 }
 
 Result<Json> StartCrawler(catalog::Session& session, Json& request) {
-  TRY(BeginRun(session.store, request["Name"].text(), session.now));
-  return catalog::Done();
+  return glue::Done(BeginRun(session.store, request["Name"].text(), session.now));
 }
 
 Result<Json> StopCrawler(catalog::Session& session, Json& request) {
   const std::string& name = request["Name"].text();
   TRY(Crawlers(session.store).Get(name));
-  Json run = TRY(ActiveRuns(session.store).Find(name));
+  std::optional<ActiveRun> run = TRY(ActiveRuns(session.store).Find(name));
   if (!run)
     return Fail(ErrorKind::kInvalidInput, "Crawler with name {} is not running", name)
         .Code("CrawlerNotRunningException");
-  if (run["State"] == "STOPPING")
+  if (run->state == RunState::kStopping)
     return Fail(ErrorKind::kInvalidInput, "Crawler with name {} is stopping", name).Code("CrawlerStoppingException");
-  run.Set("State", "STOPPING");
-  TRY(ActiveRuns(session.store).Put(name, run));
-  return catalog::Done();
+  run->state = RunState::kStopping;
+  return glue::Done(ActiveRuns(session.store).Put(name, *run));
 }
 
 }  // namespace limno::crawlers

@@ -2,11 +2,12 @@
 
 #include "catalog/session.h"
 #include "crawl/plan/report.h"
+#include "crawlers/records.h"
 
 namespace limno::crawlers {
 
 // The stored crawler; CrawlerRunningException if it has a run.
-Result<Json> IdleCrawler(catalog::Transaction& store, const std::string& name);
+Result<StoredCrawler> IdleCrawler(catalog::Transaction& store, const std::string& name);
 
 // Queues a run. The crawler is RUNNING from then on, though a server may have yet to take the run up.
 Result<> BeginRun(catalog::Transaction& store, const std::string& name, Millis now);

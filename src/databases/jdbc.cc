@@ -106,12 +106,12 @@ class Selection {
 // Turns the rows of the queries above into tables.
 class TableCollector {
  public:
-  TableCollector(Engine engine, const Selection& selection, const Json& target)
+  TableCollector(Engine engine, const Selection& selection, const JdbcTarget& target)
       : engine_(engine),
         selection_(selection),
-        connection_name_(target["ConnectionName"].text()),
-        keeps_comments_(std::ranges::contains(target["EnableAdditionalMetadata"].texts(), "COMMENTS")),
-        keeps_types_(std::ranges::contains(target["EnableAdditionalMetadata"].texts(), "RAWTYPES")) {}
+        connection_name_(target.connection),
+        keeps_comments_(target.keeps_comments),
+        keeps_types_(target.keeps_raw_types) {}
 
   void AddColumn(const SqlRow& row) {
     // The rows of a partition are read through its parent.
@@ -186,27 +186,29 @@ Result<DatabaseAddress> AddressOf(const Json& properties) {
   return address;
 }
 
-Result<JdbcSource> Read(const Json& connection, const Json& target, const IsExcluded& is_excluded) {
+Result<JdbcSource> Read(const Json& connection, const JdbcTarget& target, const IsExcluded& is_excluded) {
   DatabaseAddress address = TRY(AddressOf(connection["ConnectionProperties"]));
-  const Selection selection = TRY(Selection::Parse(target["Path"].text(), address.engine, is_excluded));
+  const Selection selection = TRY(Selection::Parse(target.path, address.engine, is_excluded));
   address.database = selection.database();
   const auto reader = TRY(OpenSqlReader(address));
   const bool is_mysql = address.engine == Engine::kMysql;
   TableCollector tables(address.engine, selection, target);
   TRY(reader->Query(is_mysql ? kMysqlColumns : kPostgresqlColumns, [&](const SqlRow& row) { tables.AddColumn(row); }));
   if (is_mysql) TRY(reader->Query(kMysqlTables, [&](const SqlRow& row) { tables.DescribeTable(row); }));
-  return JdbcSource{.path = target["Path"].text(),
+  return JdbcSource{.connection = target.connection,
+                    .database = selection.database(),
+                    .path = target.path,
                     .tables = std::move(tables).Finish(),
                     .covers = [selection](std::string_view location) { return selection.Covers(location); }};
 }
 
 }  // namespace
 
-Result<JdbcSource> ReadJdbcTarget(const Json& connection, const Json& target, const IsExcluded& is_excluded) {
+Result<JdbcSource> ReadJdbcTarget(const Json& connection, const JdbcTarget& target, const IsExcluded& is_excluded) {
   Result<JdbcSource> source = Read(connection, target, is_excluded);
   if (!source) {
     std::string& subject = source.error().subject;
-    subject = fmt::format("connection {}{}{}", target["ConnectionName"].text(), subject.empty() ? "" : " to ", subject);
+    subject = fmt::format("connection {}{}{}", target.connection, subject.empty() ? "" : " to ", subject);
   }
   return source;
 }

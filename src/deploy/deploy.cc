@@ -10,8 +10,8 @@
 #include "catalog/definitions.h"
 #include "deploy/stack_record.h"
 #include "deploy/template.h"
-#include "glue/client/session_client.h"
 #include "glue/model/model.h"
+#include "glue/replies.h"
 
 namespace limno::deploy {
 namespace {
@@ -69,7 +69,7 @@ class Deployment {
     const Result<> applied = Apply(blueprint);
     // After a failure too: a remote catalog keeps what was written, and the next run must know that as its own.
     const bool is_gone = options_.deletes && record_.members.empty();
-    if (!is_rehearsal_) TRY(stacks_.Put(options_.stack, is_gone ? Json() : record_.ToJson()));
+    TRY(is_gone ? stacks_.DeleteIfPresent(options_.stack) : stacks_.Put(options_.stack, record_.ToJson()));
     TRY(auto(applied));
     for (const auto& [id, type] : blueprint.skipped) report_.steps.push_back({kSkip, id, type});
     report_.remarks.append_range(blueprint.remarks);
@@ -138,7 +138,7 @@ class Deployment {
     const Json& database = entity.request["DatabaseName"];
     const glue::Entity parent =
         entity.kind == kTable
-            ? glue::Entity{kDatabase, catalog::Reply("Name", database)}
+            ? glue::Entity{kDatabase, glue::Reply("Name", database)}
             : glue::Entity{kTable, Json::Object{{"DatabaseName", database}, {"Name", entity.request["TableName"]}}};
     if (wanted_.contains(KeyOf(parent)) || TRY(parent.Find(catalog_))) return {};
     return Fail(ErrorKind::kNotFound, "there is no {} {}", ToLower(glue::NounOf(parent.kind)), parent.name())
@@ -172,7 +172,6 @@ class Deployment {
     if (action == kAdopt) TRY(CheckAdoption(entity, current));
     if (action == kCreate) {
       TRY(CheckParent(entity));
-      if (is_rehearsal_) entity.request.Take("OpenTableFormatInput");  // It writes a file, which no rollback removes.
       TRY(entity.Create(catalog_));
     } else if (action != kUnchanged) {
       if (entity.request["OpenTableFormatInput"]) note = "an Iceberg table's columns and location stay";
@@ -195,7 +194,7 @@ class Deployment {
 
   // Tags that others added stay.
   Result<> Retag(const glue::Entity& entity, const Json& before, const Json& now) {
-    Json request = catalog::Reply("ResourceArn", account_.Arn(entity.resource()));
+    Json request = glue::Reply("ResourceArn", account_.Arn(entity.resource()));
     for (const auto& [key, value] : before.members()) {
       if (!now[key]) request.At("TagsToRemove").Append(key);
     }
@@ -247,7 +246,7 @@ class Deployment {
   }
 
   glue::Client& catalog_;
-  catalog::Definitions stacks_;
+  catalog::Definitions<Json> stacks_;
   const DeployOptions& options_;
   bool is_rehearsal_;
   glue::Account account_;
@@ -264,7 +263,8 @@ class Deployment {
 Result<DeployReport> Deploy(glue::Client& catalog, const DeployOptions& options) {
   DeployReport report;
   for (const bool is_rehearsal : {true, false}) {
-    TRY(glue::ChangeCatalog(catalog, is_rehearsal, [&](glue::Client& client, catalog::Transaction& notes) -> Result<> {
+    const catalog::Access access = is_rehearsal ? catalog::Access::kRehearse : catalog::Access::kWrite;
+    TRY(catalog.Transact(access, [&](glue::Client& client, catalog::Transaction& notes) -> Result<> {
       report = TRY(Deployment(client, notes, options, is_rehearsal).Run());
       return {};
     }));

@@ -22,74 +22,6 @@ Failure CutOff() {
   return Fail(ErrorKind::kCorruptObject, "the dump is cut off before its end marker").Fix("copy or export it again");
 }
 
-class DumpParser {
- public:
-  explicit DumpParser(const std::function<Result<>(Json&)>& visit) : visit_(visit) {}
-
-  Result<> Feed(std::string_view bytes) {
-    while (!bytes.empty()) {
-      const std::size_t end = bytes.find('\n');
-      line_ += bytes.substr(0, end);
-      if (!has_header_ && line_.size() > kMaxHeaderBytes) return NotADump();
-      if (line_.size() > kMaxLineBytes) return Fail(ErrorKind::kLimitExceeded, "it is longer than 1 GiB");
-      if (end == std::string_view::npos) break;
-      bytes.remove_prefix(end + 1);
-      TRY(TakeLine(false));
-      line_.clear();
-      ++line_number_;
-    }
-    return {};
-  }
-
-  Result<> Finish() {
-    TRY(TakeLine(true));
-    if (has_ended_) return {};
-    return has_header_ ? CutOff() : NotADump();
-  }
-
-  [[nodiscard]] std::int64_t line_number() const { return line_number_; }
-
- private:
-  Result<> TakeLine(bool is_last) {
-    if (Trim(line_).empty()) return {};
-    if (has_ended_) return Fail(ErrorKind::kCorruptObject, "there is more after the end marker");
-    Result<Json> record = Json::Parse(line_);
-    if (!has_header_) return TakeHeader(record.value_or(Json()));
-    if (!record) return is_last ? CutOff() : Failure(record.error());
-    if ((*record)["Type"] == kEndType) return TakeEnd(*record);
-    if (!(*record)["Type"].is_string() || !(*record)["Entity"].is_object()) {
-      return Fail(ErrorKind::kCorruptObject, "a record needs a Type and an Entity");
-    }
-    ++records_;
-    return visit_(*record);
-  }
-
-  Result<> TakeHeader(const Json& header) {
-    if (header["Type"] != kHeaderType) return NotADump();
-    if (header["Version"] != kFormatVersion) {
-      return Fail(ErrorKind::kUnsupported, "the dump's format is of version {}", header["Version"].Dump())
-          .Fix("import it with a Limno as new as the one that wrote it");
-    }
-    has_header_ = true;
-    return {};
-  }
-
-  Result<> TakeEnd(const Json& end) {
-    has_ended_ = true;
-    if (end["Records"] == records_) return {};
-    return Fail(ErrorKind::kCorruptObject, "the end marker counts {} records, but there are {}",
-                end["Records"].integer(), records_)
-        .Fix("if lines were added or removed on purpose, correct the count");
-  }
-
-  const std::function<Result<>(Json&)>& visit_;
-  std::string line_;
-  std::int64_t line_number_ = 1;
-  std::int64_t records_ = 0;
-  bool has_header_ = false;
-  bool has_ended_ = false;
-};
-
 }  // namespace
 
 DumpWriter::DumpWriter(ByteSink sink)
@@ -116,14 +48,71 @@ Result<> DumpWriter::Finish() {
                '\n');
 }
 
-Result<> ReadDump(const ByteSource& source, const std::function<Result<>(Json& record)>& visit) {
-  DumpParser parser(visit);
+Failure DumpReader::AtLine(const Error& error) const {
+  return Failure(error).About(fmt::format("line {}", line_number_));
+}
+
+Result<std::optional<Json>> DumpReader::Next() {
+  Result<std::optional<Json>> record = NextRecord();
+  if (!record && record.error().subject.empty()) return AtLine(record.error());
+  return record;
+}
+
+Result<> DumpReader::ReadLine() {
+  line_.clear();
+  ++line_number_;
   for (;;) {
-    const std::string_view bytes = TRY(source());
-    const Result<> parsed = bytes.empty() ? parser.Finish() : parser.Feed(bytes);
-    if (!parsed) return Failure(parsed.error()).About(fmt::format("line {}", parser.line_number()));
-    if (bytes.empty()) return {};
+    if (unread_.empty()) unread_ = TRY(source_());
+    is_last_line_ = unread_.empty();
+    const std::size_t end = unread_.find('\n');
+    line_ += unread_.substr(0, end);
+    if (!has_header_ && line_.size() > kMaxHeaderBytes) return NotADump();
+    if (line_.size() > kMaxLineBytes) return Fail(ErrorKind::kLimitExceeded, "it is longer than 1 GiB");
+    const bool is_whole = end != std::string_view::npos;
+    unread_.remove_prefix(is_whole ? end + 1 : unread_.size());
+    if (is_whole || is_last_line_) return {};
   }
+}
+
+Result<std::optional<Json>> DumpReader::NextRecord() {
+  while (!is_last_line_) {
+    TRY(ReadLine());
+    if (Trim(line_).empty()) continue;
+    if (has_end_marker_) return Fail(ErrorKind::kCorruptObject, "there is more after the end marker");
+    Result<Json> record = Json::Parse(line_);
+    if (!has_header_) {
+      TRY(TakeHeader(record.value_or(Json())));
+    } else if (!record) {
+      return is_last_line_ ? CutOff() : Failure(record.error());
+    } else if ((*record)["Type"] == kEndType) {
+      TRY(TakeEnd(*record));
+    } else if (!(*record)["Type"].is_string() || !(*record)["Entity"].is_object()) {
+      return Fail(ErrorKind::kCorruptObject, "a record needs a Type and an Entity");
+    } else {
+      ++records_;
+      return *std::move(record);
+    }
+  }
+  if (has_end_marker_) return std::nullopt;
+  return has_header_ ? CutOff() : NotADump();
+}
+
+Result<> DumpReader::TakeHeader(const Json& header) {
+  if (header["Type"] != kHeaderType) return NotADump();
+  if (header["Version"] != kFormatVersion) {
+    return Fail(ErrorKind::kUnsupported, "the dump's format is of version {}", header["Version"].Dump())
+        .Fix("import it with a Limno as new as the one that wrote it");
+  }
+  has_header_ = true;
+  return {};
+}
+
+Result<> DumpReader::TakeEnd(const Json& end) {
+  has_end_marker_ = true;
+  if (end["Records"] == records_) return {};
+  return Fail(ErrorKind::kCorruptObject, "the end marker counts {} records, but there are {}", end["Records"].integer(),
+              records_)
+      .Fix("if lines were added or removed on purpose, correct the count");
 }
 
 }  // namespace limno::dump

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,7 +30,30 @@ class DumpWriter {
   std::int64_t records_ = 0;
 };
 
-// Visits the records between header and end marker, and fails if the dump is not whole. Errors name their line.
-Result<> ReadDump(const ByteSource& source, const std::function<Result<>(Json& record)>& visit);
+// Gives the records between header and end marker, and fails if the dump is not whole. Errors name their line.
+class DumpReader {
+ public:
+  explicit DumpReader(ByteSource source) : source_(std::move(source)) {}
+
+  // Nothing at the end.
+  Result<std::optional<Json>> Next();
+  // For an error about the last record.
+  [[nodiscard]] Failure AtLine(const Error& error) const;
+
+ private:
+  Result<std::optional<Json>> NextRecord();
+  Result<> ReadLine();
+  Result<> TakeHeader(const Json& header);
+  Result<> TakeEnd(const Json& end);
+
+  ByteSource source_;
+  std::string_view unread_;
+  std::string line_;
+  std::int64_t line_number_ = 0;
+  std::int64_t records_ = 0;
+  bool has_header_ = false;
+  bool has_end_marker_ = false;
+  bool is_last_line_ = false;
+};
 
 }  // namespace limno::dump

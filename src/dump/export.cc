@@ -3,10 +3,13 @@
 #include <ranges>
 
 #include "base/digest.h"
+#include "catalog/connections.h"
 #include "catalog/definitions.h"
-#include "catalog/tables.h"
+#include "catalog/statistics.h"
+#include "catalog/table_notes.h"
 #include "glue/client/entity.h"
-#include "glue/client/session_client.h"
+#include "glue/operations.h"
+#include "glue/replies.h"
 
 namespace limno::dump {
 namespace {
@@ -16,12 +19,12 @@ using enum glue::EntityKind;
 class Exporter {
  public:
   Exporter(glue::Client& catalog, catalog::Transaction& notes, const ExportOptions& options, DumpWriter& writer)
-      : catalog_(catalog), notes_(notes), local_(glue::LocalSession(catalog)), options_(options), writer_(writer) {}
+      : catalog_(catalog), notes_(notes), local_(catalog.local_session()), options_(options), writer_(writer) {}
 
   Result<std::map<std::string, std::uint64_t>> Run() {
     account_ = TRY(glue::Account::Of(catalog_, options_.region));
-    if (const Json tags = TRY(TagsOf("catalog"))) TRY(Add("Catalog", Json::Object{}, catalog::Reply("Tags", tags)));
-    TRY(glue::ForEachItem(catalog_, "GetConnections", catalog::Reply("HidePassword", !options_.shows_passwords),
+    if (const Json tags = TRY(TagsOf("catalog"))) TRY(Add("Catalog", Json::Object{}, glue::Reply("Tags", tags)));
+    TRY(glue::ForEachItem(catalog_, "GetConnections", glue::Reply("HidePassword", !options_.shows_passwords),
                           "ConnectionList", [&](Json& connection) { return AddConnection(connection); }));
     TRY(glue::ForEachItem(catalog_, "GetClassifiers", {}, "Classifiers",
                           [&](Json& it) { return Add(kClassifier, it); }));
@@ -31,8 +34,8 @@ class Exporter {
       crawler.Take("CrawlElapsedTime");
       return Add(kCrawler, crawler);
     }));
-    for (auto& [name, stack] : TRY(catalog::Definitions(notes_, catalog::DefinitionKind::kStack).All())) {
-      TRY(Add("Stack", std::move(stack), catalog::Reply("Name", name)));
+    for (auto& [name, stack] : TRY(catalog::Definitions<Json>(notes_, catalog::DefinitionKind::kStack).All())) {
+      TRY(Add("Stack", std::move(stack), glue::Reply("Name", name)));
     }
     return counts_;
   }
@@ -52,7 +55,7 @@ class Exporter {
   // Null if there are none. AWS refuses the question for kinds that it does not tag.
   Result<Json> TagsOf(const std::string& resource) {
     if (resource.empty()) return Json();
-    Result<Json> reply = glue::CallIfExists(catalog_, "GetTags", catalog::Reply("ResourceArn", account_.Arn(resource)));
+    Result<Json> reply = glue::CallIfExists(catalog_, "GetTags", glue::Reply("ResourceArn", account_.Arn(resource)));
     if (!reply && reply.error().kind == ErrorKind::kInvalidInput && local_ == nullptr) return Json();
     Json tags = TRY(std::move(reply)).Take("Tags");
     return tags.members().empty() ? Json() : tags;
@@ -60,10 +63,9 @@ class Exporter {
 
   Result<> AddConnection(const Json& connection) {
     if (options_.shows_passwords) return Add(kConnection, connection);
-    if (local_ == nullptr) return Add(kConnection, connection, catalog::Reply("LacksPasswords", true));
-    const Json stored =
-        TRY(catalog::Definitions(notes_, catalog::DefinitionKind::kConnection).Get(connection["Name"].text()));
-    return Add(kConnection, connection, catalog::Reply("Sealed", stored["Sealed"]));
+    if (local_ == nullptr) return Add(kConnection, connection, glue::Reply("LacksPasswords", true));
+    const std::string sealed = TRY(catalog::Connections(notes_).Get(connection["Name"].text())).sealed;
+    return Add(kConnection, connection, glue::Reply("Sealed", sealed.empty() ? Json() : sealed));
   }
 
   // A link shows its target's members, which are not its own.
@@ -79,10 +81,10 @@ class Exporter {
 
   Result<> AddDatabase(const Json& database) {
     if (const Json& target = database["TargetDatabase"]) {
-      return AddLink(kDatabase, database, catalog::Reply("Name", target["DatabaseName"]));
+      return AddLink(kDatabase, database, glue::Reply("Name", target["DatabaseName"]));
     }
     TRY(Add(kDatabase, database));
-    const Json in_database = catalog::Reply("DatabaseName", database["Name"]);
+    const Json in_database = glue::Reply("DatabaseName", database["Name"]);
     TRY(glue::ForEachItem(catalog_, "GetTables", in_database, "TableList",
                           [&](Json& table) { return AddTable(table); }));
     return glue::ForEachItem(
@@ -103,13 +105,16 @@ class Exporter {
     TRY(local_ != nullptr ? AddStoredStatistics(in_table) : AskForStatistics(in_table, table));
     TRY(glue::ForEachItem(catalog_, "GetPartitionIndexes", in_table, "PartitionIndexDescriptorList",
                           [&](Json& index) { return Add("PartitionIndex", std::move(index)); }));
-    const std::string prefix = catalog::InferredTableKey(table["DatabaseName"].text(), table["Name"].text());
-    return notes_.Scan(
-        catalog::kInferredTables, catalog::KeyRange::Prefix(prefix), catalog::Order::kAscending,
-        [&](std::string_view key, std::string_view note) -> Result<bool> {
-          TRY(Add("CrawlNote", With(catalog::Reply("Name", key.substr(prefix.size())), "Bytes", Base64(note))));
-          return true;
-        });
+    return AddNotes(catalog::TableNotes(table["DatabaseName"].text(), table["Name"].text()));
+  }
+
+  Result<> AddNotes(const catalog::TableNotes& notes) {
+    return catalog::ForEachRow(notes_, catalog::TableNotes::kShelf, notes.range(),
+                               [&](auto key, std::string_view note) {
+                                 const std::string_view name = key.substr(notes.prefix().size());
+                                 if (name == catalog::TableNotes::kCreationTime) return Result<>();
+                                 return Add("CrawlNote", With(glue::Reply("Name", name), "Bytes", Base64(note)));
+                               });
   }
 
   // They are listed newest first, and written oldest first.
@@ -142,21 +147,19 @@ class Exporter {
           TRY(glue::CallIfExists(catalog_, values ? "GetColumnStatisticsForPartition" : "GetColumnStatisticsForTable",
                                  With(subject, "ColumnNames", std::vector(some.begin(), some.end()))));
       for (const Json& statistics : reply["ColumnStatisticsList"].items()) {
-        TRY(Add("ColumnStatistics", statistics, catalog::Reply("PartitionValues", values)));
+        TRY(Add("ColumnStatistics", statistics, glue::Reply("PartitionValues", values)));
       }
     }
     return {};
   }
 
   Result<> AddStoredStatistics(const Json& in_table) {
-    return notes_.Scan(
-        TRY(catalog::ResolveTable(*local_, in_table)).statistics(), {}, catalog::Order::kAscending,
-        [&](std::string_view key, std::string_view row) -> Result<bool> {
-          Json values = TRY(catalog::Record::ParseStored(key.substr(0, key.find('\0'))));
-          if (values && options_.skips_partition_statistics) return true;
-          TRY(Add("ColumnStatistics", Json::Raw(std::string(row)), catalog::Reply("PartitionValues", values)));
-          return true;
-        });
+    const auto add = [&](const std::optional<catalog::Values>& partition,
+                         catalog::Document<catalog::ColumnStatistics> column) {
+      if (partition && options_.skips_partition_statistics) return Result<>();
+      return Add("ColumnStatistics", glue::Shown(std::move(column)), glue::Reply("PartitionValues", AsJson(partition)));
+    };
+    return catalog::ForEachStatistics(notes_, TRY(glue::TableOf(*local_, in_table)), add);
   }
 
   glue::Client& catalog_;

@@ -1,9 +1,10 @@
 #include "dump/history.h"
 
+#include "catalog/connections.h"
 #include "catalog/definitions.h"
-#include "catalog/partition_indexes.h"
-#include "catalog/partition_rows.h"
+#include "catalog/partitions.h"
 #include "catalog/table_versions.h"
+#include "crawlers/records.h"
 
 namespace limno::dump {
 namespace {
@@ -24,8 +25,7 @@ void CopyHistory(const Json& shown, Json& stored) {
 
 Result<> RestoreTable(catalog::Session& session, const Json& shown) {
   constexpr std::int64_t kMaxVersion = std::int64_t{1} << 62;
-  catalog::Table table = TRY(catalog::ResolveTable(
-      session, Json::Object{{"DatabaseName", shown["DatabaseName"]}, {"TableName", shown["Name"]}}));
+  catalog::StoredTable table = TRY(catalog::ResolveTable(session, shown["DatabaseName"].text(), shown["Name"].text()));
   if (shown["VersionId"]) {
     const std::int64_t version = TRY(catalog::ParseVersionId(shown["VersionId"].text()));
     if (version < table.version || version > kMaxVersion) {
@@ -33,29 +33,24 @@ Result<> RestoreTable(catalog::Session& session, const Json& shown) {
     }
     table.version = version;
   }
-  Json document = TRY(catalog::Record::ParseStored(table.document));
+  Json document = TRY(catalog::ParseStored<Json>(table.document.text));
   CopyHistory(shown, document);
-  table.document = document.Dump();
-  return catalog::SaveTable(session, table);
+  table.document.text = document.Dump();
+  return catalog::SaveTable(session.store, table, table.place);
 }
 
 Result<> Amend(catalog::Session& session, catalog::DefinitionKind kind, const Json& shown,
                const std::function<Result<>(Json&)>& amend) {
-  catalog::Definitions definitions(session.store, kind);
+  catalog::Definitions<Json> definitions(session.store, kind);
   Json stored = TRY(definitions.Get(shown["Name"].text()));
   TRY(amend(stored));
   return definitions.Put(shown["Name"].text(), stored);
 }
 
 Result<> RestoreConnection(catalog::Session& session, const Json& shown) {
-  return Amend(session, catalog::DefinitionKind::kConnection, shown, [&](Json& stored) -> Result<> {
-    CopyHistory(shown, stored.At("Public"));
-    if (!stored["Sealed"]) return {};
-    Json whole = TRY(catalog::Record::ParseStored(TRY(session.settings.vault->Open(stored["Sealed"].text()))));
-    CopyHistory(shown, whole);
-    stored.Set("Sealed", TRY(session.settings.vault->Seal(whole.Dump())));
-    return {};
-  });
+  Json whole = AsJson(TRY(catalog::GetConnection(session, shown["Name"].text(), catalog::Secrets::kShown)));
+  CopyHistory(shown, whole);
+  return catalog::SaveConnection(session, TRY(FromJson<catalog::Connection>(std::move(whole))));
 }
 
 }  // namespace
@@ -77,7 +72,8 @@ Result<> RestoreHistory(catalog::Session& session, glue::EntityKind kind, const 
     case glue::EntityKind::kCrawler:
       return Amend(session, catalog::DefinitionKind::kCrawler, shown, [&](Json& stored) {
         CopyHistory(shown, stored.At("Crawler"));
-        if (IsTime(shown["LastCrawl"]["StartTime"])) stored.Set("LastCrawl", shown["LastCrawl"]);
+        if (IsTime(shown["LastCrawl"]["StartTime"]) && FromJson<crawlers::LastCrawl>(shown["LastCrawl"]))
+          stored.Set("LastCrawl", shown["LastCrawl"]);
         return Result<>();
       });
     default:
@@ -87,17 +83,14 @@ Result<> RestoreHistory(catalog::Session& session, glue::EntityKind kind, const 
 
 Result<bool> RestoreStrandedPartition(catalog::Session& session, const glue::Entity& partition,
                                       const Json& creation_time) {
-  const catalog::Table table = TRY(catalog::ResolveTable(session, partition.request));
-  Json input = partition.request["PartitionInput"];
-  catalog::NormalizeStorageDescriptor(input);
-  input.Set("CreationTime", IsTime(creation_time) ? creation_time : session.seconds());
-  const std::vector<std::string> values = input["Values"].texts();
-  TRY(catalog::CheckIndexedValues(table, values));
-  const std::string key = catalog::EncodePartitionKey(table.keys, values);
-  if (!TRY(session.store.Insert(table.partitions(), key, TRY(catalog::PartitionRows(session, table).Encode(input)))))
-    return false;
-  TRY(catalog::AddIndexEntries(session, table, key));
-  return true;
+  const Json& request = partition.request;
+  const catalog::StoredTable table =
+      TRY(catalog::ResolveTable(session, request["DatabaseName"].text(), request["TableName"].text()));
+  auto definition = TRY(FromJson<catalog::Partition>(request["PartitionInput"]));
+  if (IsTime(creation_time)) definition.creation_time = creation_time.number();
+  const Result<> created = TRY(catalog::PartitionWriter::Open(session, table)).Create(std::move(definition));
+  if (!created && created.error().kind != ErrorKind::kAlreadyExists) return std::unexpected(created.error());
+  return created.has_value();
 }
 
 Backdating::Backdating(catalog::Session* session, const Json& shown) : session_(session) {

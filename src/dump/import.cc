@@ -1,10 +1,9 @@
 #include "dump/import.h"
 
-#include <optional>
-
 #include "catalog/definitions.h"
-#include "dump/importer.h"
-#include "glue/client/session_client.h"
+#include "catalog/short_transactions.h"
+#include "dump/table_import.h"
+#include "glue/replies.h"
 
 namespace limno::dump {
 namespace {
@@ -29,10 +28,10 @@ Result<> ImportConnection(Importer& importer, const Json& record) {
   const Json& shown = whole ? whole : record["Entity"];
   const glue::Entity connection = TRY(CheckedEntity(glue::EntityKind::kConnection, shown));
   const Json lookup = Json::Object{{"Name", connection.name()}, {"HidePassword", lacks_passwords}};
-  const Json current = TRY(glue::CallIfExists(importer.catalog, "GetConnection", lookup)).Take("Connection");
+  const Json current = TRY(glue::CallIfExists(*importer.catalog, "GetConnection", lookup)).Take("Connection");
   Outcome outcome = importer.Judge(connection, current);
   // A stored password is never traded for none.
-  if (lacks_passwords && outcome == Outcome::kOverwritten && TRY(connection.Find(importer.catalog)) != current) {
+  if (lacks_passwords && outcome == Outcome::kOverwritten && TRY(connection.Find(*importer.catalog)) != current) {
     outcome = Outcome::kLeftOut;
   }
   if (lacks_passwords && outcome == Outcome::kCreated) {
@@ -46,17 +45,17 @@ Result<> ImportConnection(Importer& importer, const Json& record) {
 }
 
 Result<> RestoreScheduleState(Importer& importer, const glue::Entity& crawler, const Json& wanted) {
-  const Json state = TRY(crawler.Find(importer.catalog))["Schedule"]["State"];
+  const Json state = TRY(crawler.Find(*importer.catalog))["Schedule"]["State"];
   if (!state || (state == "SCHEDULED") == (wanted == "SCHEDULED")) return {};
-  TRY(importer.catalog.Call(wanted == "SCHEDULED" ? "StartCrawlerSchedule" : "StopCrawlerSchedule",
-                            catalog::Reply("CrawlerName", crawler.name())));
+  TRY(importer.catalog->Call(wanted == "SCHEDULED" ? "StartCrawlerSchedule" : "StopCrawlerSchedule",
+                             glue::Reply("CrawlerName", crawler.name())));
   return {};
 }
 
 Result<> ImportEntity(Importer& importer, glue::EntityKind kind, const Json& record) {
   const Json& shown = record["Entity"];
   const glue::Entity entity = TRY(CheckedEntity(kind, shown));
-  const Json current = TRY(entity.Find(importer.catalog));
+  const Json current = TRY(entity.Find(*importer.catalog));
   const Outcome outcome = importer.Judge(entity, current);
   TRY(importer.Write(entity, shown, outcome, current));
   if (outcome == Outcome::kLeftOut) return {};
@@ -72,53 +71,99 @@ Result<> ImportStack(Importer& importer, Json& record) {
   if (importer.local == nullptr) {
     for (Json& resource : stack.At("Resources").MutableItems()) resource.Take("Created");
   }
-  catalog::Definitions stacks(importer.notes, catalog::DefinitionKind::kStack);
-  const Outcome outcome = importer.Judge(stack, TRY(stacks.Find(record["Name"].text())));
+  catalog::Definitions<Json> stacks(*importer.notes, catalog::DefinitionKind::kStack);
+  const Outcome outcome = importer.Judge(stack, TRY(stacks.Find(record["Name"].text())).value_or(Json()));
   importer.Count("Stack", outcome);
-  if (outcome == Outcome::kLeftOut || importer.options.is_dry_run) return {};
-  return stacks.Put(record["Name"].text(), stack);
+  return outcome == Outcome::kLeftOut ? Result<>() : stacks.Put(record["Name"].text(), stack);
 }
 
-Result<> ImportRecords(Importer& importer, const ByteSource& source) {
-  std::optional<TableImport> table;
-  TRY(ReadDump(source, [&](Json& record) -> Result<> {
-    ++importer.options.records_done;
+// Takes a dump's records in short transactions. A table that it creates shows only once it is whole.
+class DumpImport {
+ public:
+  DumpImport(glue::Client& catalog, const ImportOptions& options, const ByteSource& source)
+      : catalog_(catalog), reader_(source), importer_{.options = options} {}
+
+  Result<ImportReport> Run() && {
+    const auto take_turn = [this](glue::Client& client, catalog::Transaction& notes) {
+      return TakeTurn(client, notes);
+    };
+    // A rehearsal sees its own writes only within its transaction, and holds nobody up.
+    const catalog::Access access = importer_.options.is_dry_run ? catalog::Access::kRehearse : catalog::Access::kWrite;
+    while (!has_ended_) {
+      TRY(catalog_.Transact(access, take_turn));
+      // Filling one takes its own turns.
+      for (Json& index : std::exchange(importer_.indexes_to_create, {})) {
+        if (!importer_.options.is_dry_run) TRY(catalog_.Call("CreatePartitionIndex", std::move(index)));
+      }
+      if (!has_ended_) catalog::Turn::LetOthersWrite();
+    }
+    return std::move(importer_.report);
+  }
+
+ private:
+  Result<> TakeTurn(glue::Client& client, catalog::Transaction& notes) {
+    importer_.catalog = &client;
+    importer_.notes = &notes;
+    importer_.local = client.local_session();
+    if (importer_.account.id.empty()) importer_.account = TRY(glue::Account::Of(client, importer_.options.region));
+    if (table_) TRY(table_->Resume());
+
+    const catalog::Turn turn;
+    while (!has_ended_ && (importer_.options.is_dry_run || !turn.is_over())) {
+      std::optional<Json> record = TRY(reader_.Next());
+      has_ended_ = !record;
+      const Result<> taken = record ? Take(*std::move(record)) : FinishTable();
+      if (!taken) return reader_.AtLine(taken.error());
+    }
+    return table_ ? table_->Pause() : Result<>();
+  }
+
+  Result<> Take(Json record) {
+    ++importer_.options.records_done;
     const std::string type = record["Type"].text();
     const std::optional<glue::EntityKind> kind = TRY(KindOfRecord(type));
-    if (TableImport::Takes(type)) {
-      return table ? table->Add(record) : Fail(ErrorKind::kCorruptObject, "a {} must follow its table", type);
-    }
-    if (table) TRY(table->Finish());
-    table.reset();
-    if (!kind) return type == "Stack" ? ImportStack(importer, record) : importer.AddTags("catalog", record["Tags"]);
-    if (kind == glue::EntityKind::kConnection) return ImportConnection(importer, record);
-    if (kind != glue::EntityKind::kTable) return ImportEntity(importer, *kind, record);
-    table.emplace(TRY(TableImport::Begin(importer, std::move(record))));
+    TRY(order_.Check(record));
+    if (TableImport::Takes(type)) return table_->Add(record);
+
+    TRY(FinishTable());
+    if (!kind) return type == "Stack" ? ImportStack(importer_, record) : importer_.AddTags("catalog", record["Tags"]);
+    if (kind == glue::EntityKind::kConnection) return ImportConnection(importer_, record);
+    if (kind != glue::EntityKind::kTable) return ImportEntity(importer_, *kind, record);
+    table_.emplace(TRY(TableImport::Begin(importer_, std::move(record))));
     return {};
-  }));
-  return table ? table->Finish() : Result<>();
-}
+  }
+
+  Result<> FinishTable() {
+    if (table_) TRY(table_->Finish());
+    table_.reset();
+    return {};
+  }
+
+  glue::Client& catalog_;
+  DumpReader reader_;
+  RecordOrder order_;
+  Importer importer_;
+  std::optional<TableImport> table_;
+  bool has_ended_ = false;
+};
 
 }  // namespace
 
 Result<> CheckDump(const ByteSource& source) {
-  return ReadDump(source, [](Json& record) -> Result<> {
+  DumpReader reader(source);
+  RecordOrder order;
+  const auto check = [&](const Json& record) -> Result<> {
     if (const auto kind = TRY(KindOfRecord(record["Type"].text()))) TRY(CheckedEntity(*kind, record["Entity"]));
-    return {};
-  });
+    return order.Check(record);
+  };
+  while (const std::optional<Json> record = TRY(reader.Next())) {
+    if (const Result<> checked = check(*record); !checked) return reader.AtLine(checked.error());
+  }
+  return {};
 }
 
 Result<ImportReport> ImportDump(glue::Client& catalog, const ImportOptions& options, const ByteSource& source) {
-  ImportReport report;
-  TRY(glue::ChangeCatalog(catalog, options.is_dry_run,
-                          [&](glue::Client& client, catalog::Transaction& notes) -> Result<> {
-                            Importer importer{client, notes, glue::LocalSession(client), options,
-                                              TRY(glue::Account::Of(client, options.region))};
-                            TRY(ImportRecords(importer, source));
-                            report = std::move(importer.report);
-                            return {};
-                          }));
-  return report;
+  return DumpImport(catalog, options, source).Run();
 }
 
 }  // namespace limno::dump

@@ -33,7 +33,8 @@ struct ImportReport {
 // Checks that a dump is whole and that its definitions have Glue's shapes, without a catalog.
 Result<> CheckDump(const ByteSource& source);
 
-// Adds what the catalog lacks, and deletes nothing. A local catalog gets all of it or none.
+// Adds what the catalog lacks, and deletes nothing. In a local catalog, a new table shows only once it is whole.
+// After a failure, importing again does the rest.
 Result<ImportReport> ImportDump(glue::Client& catalog, const ImportOptions& options, const ByteSource& source);
 
 }  // namespace limno::dump

@@ -2,6 +2,7 @@
 
 #include "dump/history.h"
 #include "glue/model/model.h"
+#include "glue/replies.h"
 
 namespace limno::dump {
 
@@ -46,25 +47,25 @@ Result<> Importer::Write(const glue::Entity& entity, const Json& shown, Outcome 
   Count(glue::NounOf(entity.kind), outcome);
   if (outcome == Outcome::kLeftOut)
     Remark(fmt::format("{} {} differs in the catalog.", glue::NounOf(entity.kind), entity.name()));
-  if (outcome == Outcome::kOverwritten) return entity.Update(catalog, current);
+  if (outcome == Outcome::kOverwritten) return entity.Update(*catalog, current);
   if (outcome != Outcome::kCreated) return {};
   // A crawler's schedule counts from the session's time.
   const Backdating backdating(entity.kind == glue::EntityKind::kCrawler ? nullptr : local, shown);
-  TRY(entity.Create(catalog));
+  TRY(entity.Create(*catalog));
   return local == nullptr ? Result<>() : RestoreHistory(*local, entity.kind, shown);
 }
 
 Result<> Importer::AddTags(const std::string& resource, const Json& tags) {
   if (tags.members().empty()) return {};
-  Json request = catalog::Reply("ResourceArn", account.Arn(resource));
-  const Json current = TRY(glue::CallIfExists(catalog, "GetTags", request)).Take("Tags");
+  Json request = glue::Reply("ResourceArn", account.Arn(resource));
+  const Json current = TRY(glue::CallIfExists(*catalog, "GetTags", request)).Take("Tags");
   for (const auto& [key, value] : tags.members()) {
     if (key.starts_with("aws:")) continue;  // AWS sets these itself, and lets no one else.
     const Outcome outcome = Judge(value, current[key]);
     Count("Tag", outcome);
     if (outcome == Outcome::kCreated || outcome == Outcome::kOverwritten) request.At("TagsToAdd").Set(key, value);
   }
-  if (request["TagsToAdd"]) TRY(catalog.Call("TagResource", std::move(request)));
+  if (request["TagsToAdd"]) TRY(catalog->Call("TagResource", std::move(request)));
   return {};
 }
 

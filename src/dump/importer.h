@@ -10,12 +10,15 @@ enum class Outcome : std::uint8_t { kCreated, kOverwritten, kSame, kLeftOut };
 
 // What the steps of one import share.
 struct Importer {
-  glue::Client& catalog;
-  catalog::Transaction& notes;
-  catalog::Session* local;  // Null for a remote catalog.
   const ImportOptions& options;
   glue::Account account;
   ImportReport report;
+  Json::Array indexes_to_create;  // Requests that wait for the end of the transaction.
+
+  // Of the transaction that is open.
+  glue::Client* catalog = nullptr;
+  catalog::Transaction* notes = nullptr;
+  catalog::Session* local = nullptr;  // Null for a remote catalog.
 
   // What becomes of `wanted` where the catalog has `current`, which may be null.
   [[nodiscard]] Outcome Judge(const Json& wanted, const Json& current) const;
@@ -30,38 +33,5 @@ struct Importer {
 
 // The entity that a Get operation showed, with only the members that create it, or Glue's objection to those.
 Result<glue::Entity> CheckedEntity(glue::EntityKind kind, const Json& shown);
-
-// Takes the records that follow a table's own.
-class TableImport {
- public:
-  static Result<TableImport> Begin(Importer& importer, Json record);
-  static bool Takes(std::string_view type);
-
-  Result<> Add(Json& record);
-  Result<> Finish();
-
- private:
-  TableImport(Importer& importer, Json record, glue::Entity table)
-      : importer_(importer), record_(std::move(record)), table_(std::move(table)) {}
-
-  Result<> WriteVersion(const Json& shown);
-  Result<> WriteTable();
-  Result<> AddPartition(const Json& shown);
-  Result<> FlushPartitions();
-  Result<> AddStatistics(const Json& record);
-  Result<> AddIndex(const Json& index);
-  Result<> AddCrawlNote(const Json& note);
-  [[nodiscard]] Json Request(std::string_view name, Json value) const;
-
-  Importer& importer_;
-  Json record_;
-  glue::Entity table_;
-  Json current_;
-  Outcome outcome_ = Outcome::kCreated;
-  bool has_version_ = false;
-  bool is_written_ = false;  // Its earlier versions go first.
-  std::vector<glue::Entity> partitions_;
-  Json creation_;  // Of those partitions.
-};
 
 }  // namespace limno::dump

@@ -1,9 +1,14 @@
+#include "dump/table_import.h"
+
 #include <algorithm>
 
 #include "base/digest.h"
+#include "base/text.h"
+#include "catalog/table_notes.h"
+#include "catalog/table_versions.h"
 #include "catalog/tables.h"
 #include "dump/history.h"
-#include "dump/importer.h"
+#include "glue/replies.h"
 
 namespace limno::dump {
 namespace {
@@ -20,10 +25,45 @@ Json KeyNames(const Json& index) {
 
 }  // namespace
 
+Result<> RecordOrder::Check(const Json& record) {
+  const std::string& type = record["Type"].text();
+  const Json& shown = record["Entity"];
+  if (!TableImport::Takes(type)) {
+    table_ = type == "Table" ? shown : Json();
+    expects_versions_ = true;
+    next_version_ = 0;
+    return {};
+  }
+  if (!table_) return Fail(ErrorKind::kCorruptObject, "a {} must follow its table", type);
+  const Json& table_name = shown[type == "TableVersion" ? "Name" : "TableName"];
+  if (table_name && (table_name != table_["Name"] || shown["DatabaseName"] != table_["DatabaseName"])) {
+    return Fail(ErrorKind::kCorruptObject, "this {} is not of {}.{}, the table before it", type,
+                table_["DatabaseName"].text(), table_["Name"].text());
+  }
+  if (type == "TableVersion") return CheckVersion(shown);
+  expects_versions_ = false;
+  if (type == "CrawlNote" && !FromBase64(shown["Bytes"].text())) {
+    return Fail(ErrorKind::kCorruptObject, "the Bytes of a CrawlNote must be base64");
+  }
+  return {};
+}
+
+Result<> RecordOrder::CheckVersion(const Json& shown) {
+  if (!expects_versions_) return Fail(ErrorKind::kCorruptObject, "versions must follow their table directly");
+  if (!shown["VersionId"]) return {};
+  const std::int64_t version = TRY(catalog::ParseVersionId(shown["VersionId"].text()));
+  const std::int64_t present = ParseNumber(table_["VersionId"].text()).value_or(INT64_MAX);
+  if (version < next_version_ || version >= present) {
+    return Fail(ErrorKind::kCorruptObject, "the version {} is out of order", version);
+  }
+  next_version_ = version + 1;
+  return {};
+}
+
 Result<TableImport> TableImport::Begin(Importer& importer, Json record) {
   glue::Entity table = TRY(CheckedEntity(glue::EntityKind::kTable, record["Entity"]));
   TableImport begun(importer, std::move(record), std::move(table));
-  begun.current_ = TRY(begun.table_.Find(importer.catalog));
+  begun.current_ = TRY(begun.table_.Find(*importer.catalog));
   begun.outcome_ = importer.Judge(begun.table_, begun.current_);
   return begun;
 }
@@ -34,8 +74,7 @@ bool TableImport::Takes(std::string_view type) {
 }
 
 Json TableImport::Request(std::string_view name, Json value) const {
-  Json request =
-      Json::Object{{"DatabaseName", record_["Entity"]["DatabaseName"]}, {"TableName", record_["Entity"]["Name"]}};
+  Json request = Json::Object{{"DatabaseName", database()}, {"TableName", this->name()}};
   request.Set(name, std::move(value));
   return request;
 }
@@ -43,17 +82,11 @@ Json TableImport::Request(std::string_view name, Json value) const {
 Result<> TableImport::Add(Json& record) {
   const std::string& type = record["Type"].text();
   const Json& shown = record["Entity"];
-  const Json& table_name = shown[type == "TableVersion" ? "Name" : "TableName"];
-  if (table_name &&
-      (table_name != record_["Entity"]["Name"] || shown["DatabaseName"] != record_["Entity"]["DatabaseName"])) {
-    return Fail(ErrorKind::kCorruptObject, "this {} is not of {}, the table before it", type, table_.name());
-  }
   if (outcome_ == Outcome::kLeftOut) {
     importer_.Count(type, outcome_);
     return {};
   }
   if (type == "TableVersion") {
-    if (is_written_) return Fail(ErrorKind::kCorruptObject, "versions must follow their table directly");
     // A table that exists keeps its own history.
     importer_.Count(type, outcome_ == Outcome::kOverwritten ? Outcome::kLeftOut : outcome_);
     return outcome_ == Outcome::kCreated ? WriteVersion(shown) : Result<>();
@@ -66,20 +99,47 @@ Result<> TableImport::Add(Json& record) {
 }
 
 Result<> TableImport::Finish() {
-  return WriteTable().and_then([&] { return FlushPartitions(); });
+  TRY(WriteTable());
+  TRY(FlushPartitions());
+  for (Json& index : indexes_) importer_.indexes_to_create.push_back(Request("PartitionIndex", std::move(index)));
+  return outcome_ == Outcome::kLeftOut ? Result<>() : importer_.AddTags(table_.resource(), record_["Tags"]);
+}
+
+Result<> TableImport::Pause() {
+  const bool is_being_created = outcome_ == Outcome::kCreated && (is_written_ || has_version_);
+  if (importer_.local == nullptr || !is_being_created) return {};
+  catalog::Session& session = *importer_.local;
+  const catalog::StoredTable table =
+      TRY(catalog::LoadTable(session.store, TRY(catalog::ResolveDatabase(session, database())), name()));
+  TRY(catalog::EraseTableRow(session.store, table));
+  draft_ = TRY(catalog::OpenDraft(session, table, table.shelves()));
+  return {};
+}
+
+Result<> TableImport::Resume() {
+  if (!draft_) return {};
+  catalog::Session& session = *importer_.local;
+  const catalog::StoredDatabase owner = TRY(catalog::ResolveDatabase(session, database()));
+  if (owner.id != draft_->table.database_id || TRY(catalog::FindTable(session.store, owner, name()))) {
+    return Fail(ErrorKind::kConflict, "someone else took its place meanwhile").About(table_.name()).Fix("import again");
+  }
+  TRY(catalog::CloseDraft(session, *draft_));
+  return catalog::SaveTable(session.store, std::exchange(draft_, std::nullopt)->table, "");
 }
 
 Result<> TableImport::WriteVersion(const Json& shown) {
   const glue::Entity version = TRY(CheckedEntity(glue::EntityKind::kTable, shown));
-  TRY(std::exchange(has_version_, true) ? version.Update(importer_.catalog, {}) : version.Create(importer_.catalog));
+  TRY(std::exchange(has_version_, true) ? version.Update(*importer_.catalog, {}) : version.Create(*importer_.catalog));
   return importer_.local == nullptr ? Result<>() : RestoreHistory(*importer_.local, glue::EntityKind::kTable, shown);
 }
 
 Result<> TableImport::WriteTable() {
   if (std::exchange(is_written_, true)) return {};
   if (has_version_) importer_.Count("Table", outcome_);
-  TRY(has_version_ ? WriteVersion(record_["Entity"]) : importer_.Write(table_, record_["Entity"], outcome_, current_));
-  return outcome_ == Outcome::kLeftOut ? Result<>() : importer_.AddTags(table_.resource(), record_["Tags"]);
+  // A remote catalog knows nothing of the notes on an earlier table of the name.
+  if (outcome_ == Outcome::kCreated) TRY(catalog::TableNotes(database(), name()).Erase(*importer_.notes));
+  return has_version_ ? WriteVersion(record_["Entity"])
+                      : importer_.Write(table_, record_["Entity"], outcome_, current_);
 }
 
 Result<> TableImport::AddPartition(const Json& shown) {
@@ -109,11 +169,11 @@ Result<> TableImport::FlushPartitions() {
   Json found;
   if (outcome_ != Outcome::kCreated) {
     Json::Array wanted;
-    for (const glue::Entity& partition : partitions_) wanted.push_back(catalog::Reply("Values", ValuesOf(partition)));
-    found = TRY(importer_.catalog.Call("BatchGetPartition", Request("PartitionsToGet", std::move(wanted))));
+    for (const glue::Entity& partition : partitions_) wanted.push_back(glue::Reply("Values", ValuesOf(partition)));
+    found = TRY(importer_.catalog->Call("BatchGetPartition", Request("PartitionsToGet", std::move(wanted))));
   }
   const Backdating backdating(importer_.local, creation_);
-  glue::Batcher creations(importer_.catalog, glue::Batcher::kCreatePartitions, Request("", {}));
+  glue::Batcher creations(*importer_.catalog, glue::Batcher::kCreatePartitions, Request("", {}));
   for (glue::Entity& partition : std::exchange(partitions_, {})) {
     const Json::Array& existing = found["Partitions"].items();
     const auto current =
@@ -136,13 +196,13 @@ Result<> TableImport::AddStatistics(const Json& record) {
   request.At("ColumnStatisticsList").Append(statistics);
   Json found;
   if (outcome_ != Outcome::kCreated) {
-    found = TRY(glue::CallIfExists(importer_.catalog, fmt::format("GetColumnStatisticsFor{}", subject), request));
+    found = TRY(glue::CallIfExists(*importer_.catalog, fmt::format("GetColumnStatisticsFor{}", subject), request));
   }
   const Json::Array& current = found["ColumnStatisticsList"].items();
   Outcome outcome = importer_.Judge(statistics, current.empty() ? Json() : current.front());
   if (Writes(outcome)) {
     const Json reply =
-        TRY(glue::CallIfExists(importer_.catalog, fmt::format("UpdateColumnStatisticsFor{}", subject), request));
+        TRY(glue::CallIfExists(*importer_.catalog, fmt::format("UpdateColumnStatisticsFor{}", subject), request));
     if (!reply || !reply["Errors"].items().empty()) outcome = Outcome::kLeftOut;
   }
   importer_.Count("ColumnStatistics", outcome);
@@ -150,7 +210,7 @@ Result<> TableImport::AddStatistics(const Json& record) {
 }
 
 Result<> TableImport::AddIndex(const Json& index) {
-  const Json found = TRY(glue::CallIfExists(importer_.catalog, "GetPartitionIndexes", Request("", {})));
+  const Json found = TRY(glue::CallIfExists(*importer_.catalog, "GetPartitionIndexes", Request("", {})));
   Outcome outcome = index["IndexStatus"] == "FAILED" ? Outcome::kLeftOut : Outcome::kCreated;
   for (const Json& other : found["PartitionIndexDescriptorList"].items()) {
     if (other["IndexStatus"] == "FAILED") continue;
@@ -159,23 +219,18 @@ Result<> TableImport::AddIndex(const Json& index) {
   }
   importer_.Count("PartitionIndex", outcome);
   if (outcome != Outcome::kCreated) return {};
-  const Json definition = Json::Object{{"IndexName", index["IndexName"]}, {"Keys", KeyNames(index)}};
-  TRY(importer_.catalog.Call("CreatePartitionIndex", Request("PartitionIndex", definition)));
+  indexes_.emplace_back(Json::Object{{"IndexName", index["IndexName"]}, {"Keys", KeyNames(index)}});
   return {};
 }
 
 Result<> TableImport::AddCrawlNote(const Json& note) {
-  const std::optional<std::string> bytes = FromBase64(note["Bytes"].text());
-  if (!bytes) return Fail(ErrorKind::kCorruptObject, "the Bytes of a CrawlNote must be base64");
-  const Json& table = record_["Entity"];
-  const std::string key =
-      catalog::InferredTableKey(table["DatabaseName"].text(), table["Name"].text()) + note["Name"].text();
-  const auto current =
-      outcome_ == Outcome::kCreated ? std::nullopt : TRY(importer_.notes.Get(catalog::kInferredTables, key));
-  const Outcome outcome = importer_.Judge(Json(*bytes), current ? Json(*current) : Json());
+  constexpr catalog::Shelf kShelf = catalog::TableNotes::kShelf;
+  const std::string bytes = FromBase64(note["Bytes"].text()).value_or("");
+  const std::string key = catalog::TableNotes(database(), name()).prefix() + note["Name"].text();
+  const auto current = outcome_ == Outcome::kCreated ? std::nullopt : TRY(importer_.notes->Get(kShelf, key));
+  const Outcome outcome = importer_.Judge(Json(bytes), current ? Json(*current) : Json());
   importer_.Count("CrawlNote", outcome);
-  if (!Writes(outcome) || importer_.options.is_dry_run) return {};
-  return importer_.notes.Put(catalog::kInferredTables, key, *bytes);
+  return Writes(outcome) ? importer_.notes->Put(kShelf, key, bytes) : Result<>();
 }
 
 }  // namespace limno::dump

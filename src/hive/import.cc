@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "base/text.h"
-#include "glue/client/dry_run_client.h"
 #include "hive/writer.h"
 
 namespace limno::hive {
@@ -73,11 +72,14 @@ class Importer {
         .Fix("check --database and --hive-catalog");
   }
 
-  template <class Work>
-  Result<> Write(const Work& work) {
-    return catalog_.Transact(catalog::Access::kWrite, [&](glue::Client& client, catalog::Transaction&) {
+  // Calls `write` for each of the items, in short transactions.
+  Result<> WriteEach(std::ranges::forward_range auto&& items, const auto& write) {
+    auto next = items.begin();
+    if (next == items.end()) return {};
+    return glue::InTurns(catalog_, [&](glue::Client& client, catalog::Transaction&) -> Result<bool> {
       Writer writer(client, report_, options_.overwrites);
-      return work(writer);
+      TRY(write(writer, *next));
+      return ++next != items.end();
     });
   }
 
@@ -91,16 +93,15 @@ class Importer {
     Relocate(database.input.Find("LocationUri"));
     std::vector<Entity> functions = TRY(metastore_.Functions(database.id));
     bool is_refused = false;
-    TRY(Write([&](Writer& writer) -> Result<> {
-      is_refused = TRY(writer.PutDatabase(database.input)) == Outcome::kRefused;
-      if (is_refused) return {};
-      for (Entity& function : functions) {
-        for (Json& resource : function.input.At("ResourceUris").MutableItems()) Relocate(resource.Find("Uri"));
-        TRY(writer.PutFunction(name, function.input));
-      }
+    TRY(WriteEach(std::span(&database, 1), [&](Writer& writer, const Database& it) -> Result<> {
+      is_refused = TRY(writer.PutDatabase(it.input)) == Outcome::kRefused;
       return {};
     }));
     if (is_refused) return {};
+    TRY(WriteEach(functions, [&](Writer& writer, Entity& function) {
+      for (Json& resource : function.input.At("ResourceUris").MutableItems()) Relocate(resource.Find("Uri"));
+      return writer.PutFunction(name, function.input);
+    }));
     const std::vector<Id> ids = TRY(metastore_.TableIds(database.id));
     for (const auto page : ids | std::views::chunk(kTablesPerPage)) TRY(ImportTables(name, page));
     return {};
@@ -109,15 +110,13 @@ class Importer {
   Result<> ImportTables(const std::string& database, std::span<const Id> ids) {
     std::vector<Entity> tables = TRY(metastore_.Tables(ids));
     std::vector<std::pair<const Entity*, Writer::TableState>> partitioned;
-    TRY(Write([&](Writer& writer) -> Result<> {
-      for (Entity& table : tables) {
-        if (!PrepareTable(database + '.' + table.input["Name"].text(), table.input)) continue;
-        const Writer::TableState state = TRY(writer.PutTable(database, table));
-        if (state != Writer::TableState::kNotOurs && !table.input["PartitionKeys"].items().empty()) {
-          partitioned.emplace_back(&table, state);
-        }
-        ++progress_.tables;
+    TRY(WriteEach(tables, [&](Writer& writer, Entity& table) -> Result<> {
+      if (!PrepareTable(database + '.' + table.input["Name"].text(), table.input)) return {};
+      const Writer::TableState state = TRY(writer.PutTable(database, table));
+      if (state != Writer::TableState::kNotOurs && !table.input["PartitionKeys"].items().empty()) {
+        partitioned.emplace_back(&table, state);
       }
+      ++progress_.tables;
       return {};
     }));
     for (const auto& [table, state] : partitioned) TRY(ImportPartitions(database, *table, state));
@@ -146,7 +145,9 @@ class Importer {
         RelocateStorage(partition.input);
         ShortenComments(partition.input);
       }
-      TRY(Write([&](Writer& writer) { return writer.PutPartitions(database, table.input, state, partitions); }));
+      TRY(WriteEach(
+          std::views::chunk(partitions, glue::Batcher::kCreatePartitions.size),
+          [&](Writer& writer, auto some) { return writer.PutPartitions(database, table.input, state, some); }));
       progress_.partitions += partitions.size();
     }
     return {};
@@ -194,8 +195,13 @@ class Importer {
 
 Result<Report> Import(Metastore& metastore, glue::Client& catalog, const ImportOptions& options,
                       ImportProgress& progress) {
-  glue::DryRunClient reads_only(catalog);
-  return Importer(metastore, options.is_dry_run ? reads_only : catalog, options, progress).Run();
+  if (!options.is_dry_run) return Importer(metastore, catalog, options, progress).Run();
+  Report report;
+  TRY(catalog.Transact(catalog::Access::kRehearse, [&](glue::Client& rehearsal, catalog::Transaction&) -> Result<> {
+    report = TRY(Importer(metastore, rehearsal, options, progress).Run());
+    return {};
+  }));
+  return report;
 }
 
 }  // namespace limno::hive

@@ -23,7 +23,7 @@ struct ImportProgress {
   std::atomic<std::uint64_t> partitions = 0;
 };
 
-// Copies a metastore into a catalog, a page to a transaction. After a failure, running it again does the rest.
+// Copies a metastore into a catalog, in short transactions. After a failure, running it again does the rest.
 Result<Report> Import(Metastore& metastore, glue::Client& catalog, const ImportOptions& options,
                       ImportProgress& progress);
 

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/location.h"
+#include "objects/local_audience.h"
 #include "objects/stores.h"
 
 namespace limno::objects {
@@ -41,12 +42,13 @@ class LocalReader final : public ObjectReader {
 
 class LocalWriter final : public ObjectWriter {
  public:
-  explicit LocalWriter(NewFile file) : file_(std::move(file)) {}
+  LocalWriter(NewFile file, bool waits_for_disk) : file_(std::move(file)), waits_for_disk_(waits_for_disk) {}
   Result<> Write(std::string_view bytes) override { return file_.Write(bytes); }
-  Result<> Commit() override { return file_.Commit(NewFile::IfExists::kFail); }
+  Result<> Commit() override { return file_.Commit(NewFile::IfExists::kFail, waits_for_disk_); }
 
  private:
   NewFile file_;
+  bool waits_for_disk_;
 };
 
 // Whether a link leads to a folder that the walk reaches anyway: one above the link, or one beside or below it.
@@ -91,9 +93,40 @@ class LocalStore final : public ObjectStore {
     return std::make_unique<LocalReader>(std::move(url), std::move(file));
   }
 
-  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) override {
+  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url, const CreateOptions& options) override {
     TRY(policy_.Check(url));
-    return std::make_unique<LocalWriter>(TRY(NewFile::Create(PathOf(url))));
+    NewFile file =
+        TRY(NewFile::Create(PathOf(url), options.audience.is_everyone ? NewFile::kAnyone : NewFile::kOwnerOnly));
+    if (options.audience.group) file.ShareWithGroup(*options.audience.group);
+    return std::make_unique<LocalWriter>(std::move(file), options.waits_for_disk);
+  }
+
+  Result<> Sync(const std::string& folder) override {
+    const FileDescriptor directory = TRY(OpenChecked(folder, O_DIRECTORY));
+    return syncfs(directory.get()) == 0 ? Result<>() : SystemError(folder);
+  }
+
+  Result<> Link(const std::string& from, const std::string& to) override {
+    TRY(policy_.Check(from));
+    TRY(policy_.Check(to));
+    std::error_code reported_by_link;
+    std::filesystem::create_directories(ParentFolder(to).substr(kFileScheme.size()), reported_by_link);
+    if (linkat(AT_FDCWD, PathOf(from), AT_FDCWD, PathOf(to), AT_SYMLINK_FOLLOW) == 0) return {};
+    const bool is_impossible = errno == EXDEV || errno == EPERM || errno == EMLINK || errno == EOPNOTSUPP;
+    return is_impossible ? Fail(ErrorKind::kUnsupported, "it cannot be linked").About(from) : SystemError(from);
+  }
+
+  Result<> Remove(const std::string& url) override {
+    TRY(policy_.Check(url));
+    const bool is_done = remove(PathOf(url)) == 0 || errno == ENOENT || errno == ENOTEMPTY;
+    return is_done ? Result<>() : SystemError(url);
+  }
+
+  Result<Audience> AudienceOf(const std::string& url) override { return LocalAudience(PathOf(url)); }
+
+  Result<> Restrict(const std::string& folder, const Audience& audience) override {
+    TRY(policy_.Check(folder));
+    return RestrictFolder(PathOf(folder), audience);
   }
 
   [[nodiscard]] unsigned Concurrency(const std::string& /*url*/) const override {
@@ -145,7 +178,9 @@ class LocalStore final : public ObjectStore {
     } else if (S_ISREG(status.st_mode)) {
       const auto modified = static_cast<std::uint64_t>(status.st_mtim.tv_sec) * 1'000'000'000 +
                             static_cast<std::uint64_t>(status.st_mtim.tv_nsec);
-      listing.files.push_back({.name = entry, .size = static_cast<std::uint64_t>(status.st_size), .stamp = modified});
+      // A copy of the file must follow its mode too.
+      const std::uint64_t stamp = modified + (status.st_mode & (S_IRGRP | S_IROTH));
+      listing.files.push_back({.name = entry, .size = static_cast<std::uint64_t>(status.st_size), .stamp = stamp});
     } else {
       return skip("it is not a regular file");
     }

@@ -51,9 +51,18 @@ void MemoryStore::Put(const std::string& url, std::string bytes) {
   objects_[url] = std::make_shared<const std::string>(std::move(bytes));
 }
 
-void MemoryStore::Remove(const std::string& url) {
+Result<> MemoryStore::Remove(const std::string& url) {
   const std::scoped_lock lock(mutex_);
   objects_.erase(url);
+  return {};
+}
+
+Result<> MemoryStore::Link(const std::string& from, const std::string& to) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = objects_.find(from);
+  if (found == objects_.end()) return Fail(ErrorKind::kNotFound, "there is no such object").About(from);
+  objects_[to] = found->second;
+  return {};
 }
 
 Result<Listing> MemoryStore::List(const std::string& folder) {
@@ -84,7 +93,7 @@ Result<std::unique_ptr<ObjectReader>> MemoryStore::Open(const std::string& folde
   return std::make_unique<MemoryReader>(found->second);
 }
 
-Result<std::unique_ptr<ObjectWriter>> MemoryStore::Create(const std::string& url) {
+Result<std::unique_ptr<ObjectWriter>> MemoryStore::Create(const std::string& url, const CreateOptions& /*options*/) {
   return std::make_unique<MemoryWriter>([this, url](std::string bytes) -> Result<> {
     const std::scoped_lock lock(mutex_);
     if (objects_.emplace(url, std::make_shared<const std::string>(std::move(bytes))).second) return {};

@@ -13,11 +13,12 @@ namespace limno::objects {
 class MemoryStore final : public ObjectStore {
  public:
   void Put(const std::string& url, std::string bytes);
-  void Remove(const std::string& url);
 
   Result<Listing> List(const std::string& folder) override;
   Result<std::unique_ptr<ObjectReader>> Open(const std::string& folder, const ObjectInfo& object) override;
-  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) override;
+  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url, const CreateOptions& options) override;
+  Result<> Link(const std::string& from, const std::string& to) override;
+  Result<> Remove(const std::string& url) override;
   [[nodiscard]] unsigned Concurrency(const std::string& /*url*/) const override { return threads; }
 
   unsigned threads = 2;

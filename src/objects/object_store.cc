@@ -15,7 +15,7 @@ Result<std::string> ReadObject(ObjectStore& store, const std::string& folder, co
 }
 
 Result<> WriteObject(ObjectStore& store, const std::string& url, std::string_view bytes) {
-  const auto writer = TRY(store.Create(url));
+  const auto writer = TRY(store.Create(url, {}));
   TRY(writer->Write(bytes));
   return writer->Commit();
 }

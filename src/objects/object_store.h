@@ -46,6 +46,19 @@ class ObjectWriter {
   virtual Result<> Commit() = 0;
 };
 
+// Who may read something, besides its owner. Only a local disk tells or enforces it.
+struct Audience {
+  bool is_everyone = true;
+  std::optional<std::uint32_t> group;
+
+  bool operator==(const Audience&) const = default;
+};
+
+struct CreateOptions {
+  Audience audience;
+  bool waits_for_disk = true;  // If not, a power cut may lose the object until Sync has returned.
+};
+
 // Files and folders by canonical URL (see location.h); a folder's URL ends in a slash. Safe for many threads.
 // Errors name the URL, the cause and the remedy.
 class ObjectStore {
@@ -58,9 +71,21 @@ class ObjectStore {
 
   // Announces that all folders below `root` are about to be listed, so that the store may fetch them in bulk.
   virtual void ExpectWalk(const std::string& /*root*/) {}
+  // Drops what was fetched so, and has not been asked for. No other call may be under way.
+  virtual void ForgetWalks() {}
 
   virtual Result<std::unique_ptr<ObjectReader>> Open(const std::string& folder, const ObjectInfo& object) = 0;
-  virtual Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) = 0;
+  virtual Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url, const CreateOptions& options) = 0;
+  virtual Result<> Sync(const std::string& /*folder*/) { return {}; }
+  // Gives an object a second name, without its bytes passing through here. kUnsupported where that cannot be done.
+  virtual Result<> Link(const std::string& from, const std::string& to) = 0;
+  // An object, or a folder if it is empty. What does not exist is no error.
+  virtual Result<> Remove(const std::string& url) = 0;
+
+  // Of a file or a folder, counting the folders above it.
+  virtual Result<Audience> AudienceOf(const std::string& /*url*/) { return Audience{.is_everyone = false}; }
+  // Makes the folder if it is missing, and closes it to all others.
+  virtual Result<> Restrict(const std::string& /*folder*/, const Audience& /*audience*/) { return {}; }
 
   // How many calls on this location should be in flight at once.
   [[nodiscard]] virtual unsigned Concurrency(const std::string& url) const = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/location.h"
+
 namespace limno::objects {
 namespace {
 
@@ -41,24 +43,31 @@ std::unordered_map<std::string, Listing> Unflatten(const std::string& root, std:
 
 }  // namespace
 
-S3Lister::~S3Lister() {
+void S3Lister::ForgetWalks() {
   for (const auto& run : runs_) {
     if (run->fetched.valid()) run->fetched.wait();
   }
+  walked_roots_.clear();
+  fetched_.clear();
+  run_of_folder_.clear();
+  runs_.clear();
 }
 
 void S3Lister::ExpectWalk(const std::string& root) {
   const std::scoped_lock lock(mutex_);
-  walked_roots_.push_back(root);
+  walked_roots_.insert(root);
 }
 
 Result<Listing> S3Lister::List(const std::string& folder) {
   if (const auto run = StartRunOf(folder); run.valid()) TRY(run.get());
   if (auto listing = TakeFetched(folder)) return *std::move(listing);
-  std::unique_lock lock(mutex_);
-  const bool is_walked = std::ranges::any_of(walked_roots_, [&](const auto& root) { return folder.starts_with(root); });
-  lock.unlock();
-  return is_walked ? ListAhead(folder) : ListOne(folder);
+  return IsWalked(folder) ? ListAhead(folder) : ListOne(folder);
+}
+
+bool S3Lister::IsWalked(std::string_view folder) {
+  const std::scoped_lock lock(mutex_);
+  while (!folder.empty() && !walked_roots_.contains(folder)) folder = ParentFolder(folder);
+  return !folder.empty();
 }
 
 Result<Listing> S3Lister::ListOne(const std::string& folder) {

@@ -3,6 +3,7 @@
 #include <future>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -19,9 +20,10 @@ namespace limno::objects {
 class S3Lister {
  public:
   explicit S3Lister(S3Client& client) : client_(client) {}
-  ~S3Lister();
+  ~S3Lister() { ForgetWalks(); }
 
   void ExpectWalk(const std::string& root);
+  void ForgetWalks();
   Result<Listing> List(const std::string& folder);
 
  private:
@@ -34,6 +36,7 @@ class S3Lister {
     std::shared_future<Result<>> fetched;
   };
 
+  bool IsWalked(std::string_view folder);
   Result<Listing> ListOne(const std::string& folder);
   Result<Listing> ListAhead(const std::string& folder);
   void PlanRuns(const std::string& folder, const Listing& listing, std::size_t run_length);
@@ -43,7 +46,7 @@ class S3Lister {
 
   S3Client& client_;
   std::mutex mutex_;
-  std::vector<std::string> walked_roots_;
+  std::set<std::string, std::less<>> walked_roots_;
   std::unordered_map<std::string, Listing> fetched_;
   std::unordered_map<std::string, Run*> run_of_folder_;
   std::vector<std::unique_ptr<Run>> runs_;

@@ -1,3 +1,5 @@
+#include "base/location.h"
+#include "base/text.h"
 #include "objects/s3_client.h"
 #include "objects/s3_lister.h"
 #include "objects/stores.h"
@@ -97,15 +99,33 @@ class S3Store final : public ObjectStore {
   }
 
   void ExpectWalk(const std::string& root) override { lister_.ExpectWalk(root); }
+  void ForgetWalks() override { lister_.ForgetWalks(); }
 
   Result<std::unique_ptr<ObjectReader>> Open(const std::string& folder, const ObjectInfo& object) override {
     TRY(policy_.Check(folder + object.name));
     return std::make_unique<S3Reader>(client_, folder + object.name, object);
   }
 
-  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) override {
+  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url, const CreateOptions& /*options*/) override {
     TRY(policy_.Check(url));
     return std::make_unique<S3Writer>(client_, url);
+  }
+
+  Result<> Link(const std::string& from, const std::string& to) override {
+    TRY(policy_.Check(from));
+    TRY(policy_.Check(to));
+    const std::string source = PercentEncode(from.substr(kS3Scheme.size()), "/");
+    const Result<aws::AwsReply> reply = client_.Send(to, {.method = "PUT", .headers = {{"x-amz-copy-source", source}}});
+    if (!reply && reply.error().kind == ErrorKind::kCancelled) return std::unexpected(reply.error());
+    // S3 copies no more than 5 GB in one call, nor between regions; and it can fail after it has answered 200.
+    if (reply && XmlElement(reply->body, "Code").empty()) return {};
+    return Fail(ErrorKind::kUnsupported, "S3 did not copy it").About(from);
+  }
+
+  Result<> Remove(const std::string& url) override {
+    TRY(policy_.Check(url));
+    if (!url.ends_with('/')) TRY(client_.Send(url, {.method = "DELETE"}));
+    return {};
   }
 
   // Latency is the cost, so far more requests are in flight than there are cores.

@@ -14,12 +14,29 @@ class RoutingStore final : public ObjectStore {
 
   Result<Listing> List(const std::string& folder) override { return For(folder).List(folder); }
   void ExpectWalk(const std::string& root) override { For(root).ExpectWalk(root); }
+  void ForgetWalks() override {
+    if (s3_) s3_->ForgetWalks();
+  }
 
   Result<std::unique_ptr<ObjectReader>> Open(const std::string& folder, const ObjectInfo& object) override {
     return For(folder).Open(folder, object);
   }
 
-  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url) override { return For(url).Create(url); }
+  Result<std::unique_ptr<ObjectWriter>> Create(const std::string& url, const CreateOptions& options) override {
+    return For(url).Create(url, options);
+  }
+  Result<> Sync(const std::string& folder) override { return For(folder).Sync(folder); }
+
+  Result<> Link(const std::string& from, const std::string& to) override {
+    if (&For(from) != &For(to)) return Fail(ErrorKind::kUnsupported, "it lies in another store").About(from);
+    return For(to).Link(from, to);
+  }
+
+  Result<> Remove(const std::string& url) override { return For(url).Remove(url); }
+  Result<Audience> AudienceOf(const std::string& url) override { return For(url).AudienceOf(url); }
+  Result<> Restrict(const std::string& folder, const Audience& audience) override {
+    return For(folder).Restrict(folder, audience);
+  }
   [[nodiscard]] unsigned Concurrency(const std::string& url) const override { return For(url).Concurrency(url); }
 
  private:

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/work_queue.h"
 #include "classify/text/value_type.h"
-#include "repair/readers.h"
+#include "rows/source.h"
 
 namespace limno::repair {
 namespace {
@@ -22,16 +22,16 @@ class Tally {
     }
   }
 
-  void Add(const Value& value) {
-    if (value.kind == Value::kNull) return;
+  void Add(const rows::Value& value) {
+    if (value.kind == rows::Value::kNull) return;
     ++values_;
-    if (value.kind == Value::kBoolean) ++booleans_;
-    if (value.kind == Value::kNumber) {
+    if (value.kind == rows::Value::kBoolean) ++booleans_;
+    if (value.kind == rows::Value::kNumber) {
       ++numbers_;
       number_type_.Add(value.text);
     }
-    if (value.kind < Value::kList || children_.empty()) return;
-    for (const Value& item : value.items) {
+    if (value.kind < rows::Value::kList || children_.empty()) return;
+    for (const rows::Value& item : value.items) {
       if (type_.kind() != kStruct) {
         children_.back().Add(item);
       } else if (const auto child = named_.find(ToLower(item.key)); child != named_.end()) {
@@ -67,10 +67,10 @@ class Tally {
 // Whether a column of delimited text can take the type that was inferred for it without a guess.
 class Speller {
  public:
-  void Add(const Value& cell) {
+  void Add(const rows::Value& cell) {
     const std::string_view text = Trim(cell.text);
-    if (cell.kind == Value::kNull || text.empty() || classify::IsNullSpelling(text) || IsWord(text)) return;
-    spelling_.Learn(text);
+    if (cell.kind == rows::Value::kNull || text.empty() || classify::IsNullSpelling(text) || IsWord(text)) return;
+    rows::LearnSpelling(text, spelling_);
     has_unreadable_ = has_unreadable_ || !Reads(text, {.decimal_comma = true, .day_first = true});
     has_doubtful_ = has_doubtful_ || !Reads(text, {.decimal_comma = true, .decimal_point = true});
   }
@@ -87,7 +87,7 @@ class Speller {
   static bool IsWord(std::string_view text) { return std::ranges::none_of(text, IsDigit); }
 
   static bool Reads(std::string_view text, Spelling spelling) {
-    return ParseMoment(text, spelling) || PlainNumber(text, spelling);
+    return rows::ParseMoment(text, spelling) || rows::PlainNumber(text, spelling);
   }
 
   Spelling spelling_;
@@ -107,22 +107,10 @@ FileColumns AsClassified(const classify::Classification& file) {
   return contents;
 }
 
-Result<> VisitRows(objects::ObjectStore& objects, const SourceFile& file, const crawl::Progress& progress,
-                   const std::function<void(const Value&)>& visit) {
-  const auto reader = TRY(OpenReader(objects, file));
-  while (const auto piece = TRY(reader->Next())) {
-    TRY(progress.Check());
-    piece->Visit([&](const SourceRow& row) {
-      if (row.value != nullptr) visit(*row.value);
-    });
-  }
-  return {};
-}
-
-Result<> LearnSpellings(objects::ObjectStore& objects, const SourceFile& file, const crawl::Progress& progress) {
+Result<> LearnSpellings(objects::ObjectStore& objects, const SourceFile& file) {
   auto& [columns, spellings] = *file.contents;
   std::vector<Speller> spellers(columns.size());
-  TRY(VisitRows(objects, file, progress, [&](const Value& row) {
+  TRY(rows::VisitRows(objects, file.source(), [&](const rows::Value& row) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (HasInferred(columns[i])) spellers[i].Add(row.items[i]);
     }
@@ -134,9 +122,9 @@ Result<> LearnSpellings(objects::ObjectStore& objects, const SourceFile& file, c
   return {};
 }
 
-Result<> LearnUsualTypes(objects::ObjectStore& objects, const SourceFile& file, const crawl::Progress& progress) {
+Result<> LearnUsualTypes(objects::ObjectStore& objects, const SourceFile& file) {
   Tally tally(schema::Type::Struct(file.contents->columns));
-  TRY(VisitRows(objects, file, progress, [&](const Value& row) { tally.Add(row); }));
+  TRY(rows::VisitRows(objects, file.source(), [&](const rows::Value& row) { tally.Add(row); }));
   const schema::Type usual = tally.Usual();
   file.contents->columns.assign_range(usual.children());
   return {};
@@ -151,15 +139,19 @@ Result<> TakeCensus(objects::ObjectStore& objects, Plan& plan, crawl::Progress& 
     for (SourceFile& file : dataset.files) {
       const classify::Classification& found = *file.classification;
       const bool is_spelled = found.dialect && std::ranges::any_of(found.columns, HasInferred);
-      const bool is_read = is_spelled || file.Noted("mixed_types") || file.Noted("null_typed_column");
+      const auto has_note = [&](std::string_view code) {
+        return std::ranges::contains(found.notes, code, &Note::code);
+      };
+      const bool is_read = is_spelled || has_note("mixed_types") || has_note("null_typed_column");
       std::shared_ptr<FileColumns>& contents = is_read ? file.contents : shared[&found];
       if (!contents) contents = std::make_shared<FileColumns>(AsClassified(found));
       file.contents = contents;
       if (!is_read) continue;
       queue.Add([&, is_spelled]() -> Result<> {
-        const Result<> learnt = (is_spelled ? LearnSpellings : LearnUsualTypes)(objects, file, progress);
+        TRY(progress.Check());
+        const Result<> learnt = (is_spelled ? LearnSpellings : LearnUsualTypes)(objects, file);
         // A file that is damaged fails again when it is copied, and is reported then.
-        return learnt || IsAboutTheFile(learnt.error()) ? Result<>() : learnt;
+        return learnt || rows::IsAboutTheFile(learnt.error()) ? Result<>() : learnt;
       });
     }
   }

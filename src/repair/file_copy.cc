@@ -5,16 +5,15 @@
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "classify/arrow/arrow_module.h"
-#include "repair/cast.h"
-#include "repair/readers.h"
+#include "rows/cast.h"
+#include "rows/source.h"
 
 namespace limno::repair {
 namespace {
 
 // What became of one piece.
 struct Converted {
-  std::unique_ptr<Batch> batch;
+  std::unique_ptr<rows::Batch> batch;
   RowCounts rows;
   std::string rejects;  // One JSON object a line.
   struct Reason {
@@ -31,24 +30,23 @@ class FileCopy {
   FileCopy(CopyJob& job, const CopyContext& context) : job_(job), context_(context) {}
 
   static Result<> Run(CopyJob& job, const CopyContext& context) {
-    auto reader = OpenReader(context.objects, *job.file);
+    auto reader = rows::OpenReader(context.objects, job.file->source());
     const auto copy = std::make_shared<FileCopy>(job, context);
     if (!reader) return copy->GiveUp(reader.error());
     copy->reader_ = *std::move(reader);
     copy->writer_ = TRY(copy->OpenWriter());
     const std::uint64_t bytes = std::max(job.file->entry.object.size, crawl::Totals::Of(job.file->entry).record_bytes);
-    const std::uint64_t workers = std::min<std::uint64_t>(bytes / kPieceBytes + 1, context.cores);
+    const std::uint64_t workers = std::min<std::uint64_t>(bytes / rows::kPieceBytes + 1, context.cores);
     copy->workers_ = workers;
     for (std::uint64_t i = 1; i < workers; ++i) context.queue.Add([copy] { return copy->Work(); });
     return copy->Work();
   }
 
  private:
-  Result<std::unique_ptr<RowWriter>> OpenWriter() {
+  Result<std::unique_ptr<rows::RowWriter>> OpenWriter() {
     auto object = TRY(context_.create(job_.url));
     const std::span<const schema::Field> columns = job_.dataset->row.type.children();
-    if (IsText(job_.encoding.format)) return OpenTextWriter(std::move(object), job_.encoding.format, columns);
-    return TRY(LIMNO_ARROW_FUNCTION(OpenColumnarWriter))(std::move(object), job_.encoding, columns);
+    return rows::OpenWriter(std::move(object), job_.encoding, columns);
   }
 
   // The last worker to leave closes the file.
@@ -65,7 +63,7 @@ class FileCopy {
     return --workers_ == 0 ? Close() : Result<>();
   }
 
-  std::unique_ptr<Piece> Read(std::uint64_t& turn) {
+  std::unique_ptr<rows::Piece> Read(std::uint64_t& turn) {
     const std::scoped_lock lock(reading_);
     if (has_stopped_) return nullptr;
     auto piece = context_.progress.Check().and_then([&] { return reader_->Next(); });
@@ -75,12 +73,12 @@ class FileCopy {
     return std::move(piece).value_or(nullptr);
   }
 
-  [[nodiscard]] Converted Convert(const Piece& piece) const {
+  [[nodiscard]] Converted Convert(const rows::Piece& piece) const {
     Converted converted{.batch = writer_->NewBatch()};
-    Caster caster(job_.dataset->row, job_.file->contents->spellings, job_.encoding);
-    piece.Visit([&](const SourceRow& row) {
+    rows::Caster caster(job_.dataset->row, job_.file->contents->spellings, job_.encoding);
+    piece.Visit([&](const rows::SourceRow& row) {
       ++converted.rows.in;
-      if (const Value* cast = row.value != nullptr ? caster.Cast(*row.value) : nullptr) {
+      if (const rows::Value* cast = row.value != nullptr ? caster.Cast(*row.value) : nullptr) {
         converted.batch->Append(*cast);
       } else {
         Reject(row, row.value != nullptr ? caster.reason() : row.fault, converted);
@@ -94,9 +92,9 @@ class FileCopy {
     return job_.file->classification->self_describing ? "row" : "line";
   }
 
-  void Reject(const SourceRow& row, std::string_view reason, Converted& converted) const {
+  void Reject(const rows::SourceRow& row, std::string_view reason, Converted& converted) const {
     std::string record(row.text);
-    if (record.empty() && row.value != nullptr) AppendAsJson(record, *row.value);
+    if (record.empty() && row.value != nullptr) rows::AppendAsJson(record, *row.value);
     Json reject = Json::Object{{"file", job_.file->url()}};
     reject.Set(PlaceName(), row.place);
     reject.Set("reason", reason);
@@ -163,7 +161,7 @@ class FileCopy {
   Result<> GiveUp(Error error) {
     Discard();
     if (error.subject.empty()) error.subject = job_.file->url();
-    if (!IsAboutTheFile(error)) return std::unexpected(std::move(error));
+    if (!rows::IsAboutTheFile(error)) return std::unexpected(std::move(error));
     job_.failure = std::move(error);
     return {};
   }
@@ -174,14 +172,14 @@ class FileCopy {
   std::atomic<bool> has_stopped_ = false;
 
   std::mutex reading_;
-  std::unique_ptr<RowReader> reader_;
+  std::unique_ptr<rows::RowReader> reader_;
   std::uint64_t pieces_read_ = 0;
   std::optional<Error> read_error_;
 
   std::mutex writing_;
   std::condition_variable turn_changed_;
   std::uint64_t pieces_written_ = 0;
-  std::unique_ptr<RowWriter> writer_;
+  std::unique_ptr<rows::RowWriter> writer_;
   std::unique_ptr<objects::ObjectWriter> rejects_;
   Result<> written_;
   RowCounts rows_;

@@ -7,7 +7,7 @@
 
 #include "base/work_queue.h"
 #include "repair/plan.h"
-#include "repair/rows.h"
+#include "rows/rows.h"
 
 namespace limno::repair {
 
@@ -25,7 +25,7 @@ struct CopyJob {
   const SourceFile* file = nullptr;
   std::string url;
   std::string rejects_url;  // It is written only if there are any.
-  Encoding encoding;
+  rows::Encoding encoding;
 
   RowCounts rows;
   crawl::FindingList rejects;    // By reason.

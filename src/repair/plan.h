@@ -8,9 +8,14 @@
 
 #include "crawl/describe/finding_list.h"
 #include "crawl/group/group.h"
-#include "repair/spelling.h"
+#include "rows/column.h"
+#include "rows/source.h"
+#include "rows/spelling.h"
 
 namespace limno::repair {
+
+using rows::Column;
+using rows::Spelling;
 
 // What a file's columns hold. Files that are alike share one.
 struct FileColumns {
@@ -26,21 +31,9 @@ struct SourceFile {
   std::string partition;  // The folder of its copy within the dataset's, such as "year=2024/".
 
   [[nodiscard]] std::string url() const { return folder->url() + entry.object.name; }
-  // What the note with this code says about this file, if it has the note.
-  [[nodiscard]] std::optional<std::string_view> Noted(std::string_view code) const;
-};
-
-// A column of the copy, or a part of a nested one.
-struct Column {
-  std::string name;
-  std::string source_name;
-  std::string path;  // For people, such as order.items[].price
-  schema::Type type;
-  bool is_asked_for = false;  // With --type, which makes 007 the number 7.
-  std::vector<Column> children;
-  std::map<std::string, std::size_t, std::less<>> child_named;  // By the source's spelling, and in lower case.
-
-  [[nodiscard]] std::optional<std::size_t> Find(std::string_view source_spelling) const;
+  [[nodiscard]] rows::Source source() const {
+    return {folder->url(), entry.object, classification, entry.details, contents->columns};
+  }
 };
 
 // Files that become one table.

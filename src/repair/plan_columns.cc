@@ -45,13 +45,6 @@ std::string Below(const std::string& path, std::string_view name) {
   return (path.empty() ? "" : path + '.') + ToLower(name);
 }
 
-void IndexNames(Column& column) {
-  for (std::size_t i = 0; i < column.children.size(); ++i)
-    column.child_named.emplace(column.children[i].source_name, i);
-  for (std::size_t i = 0; i < column.children.size(); ++i)
-    column.child_named.emplace(ToLower(column.children[i].source_name), i);
-}
-
 class ColumnPlanner {
  public:
   ColumnPlanner(Dataset& dataset, const AskedTypes& asked, std::set<std::string>& used)
@@ -222,7 +215,7 @@ class ColumnPlanner {
     schema::Schema fields = std::move(all).fields();
     Column index;
     for (const schema::Field& field : fields) index.children.push_back({.source_name = field.name});
-    IndexNames(index);
+    index.IndexChildren();
     std::vector<std::vector<Vote>> votes_of(fields.size());
     for (const Vote& vote : votes) {
       for (const schema::Field& field : vote.type.children())
@@ -255,7 +248,7 @@ class ColumnPlanner {
                                       source.type.kind() == kStruct ? Below(path, child.name) : path + "[]",
                                       column.is_asked_for));
     }
-    IndexNames(column);
+    column.IndexChildren();
     return column;
   }
 
@@ -266,12 +259,6 @@ class ColumnPlanner {
 };
 
 }  // namespace
-
-std::optional<std::size_t> Column::Find(std::string_view source_spelling) const {
-  auto found = child_named.find(source_spelling);
-  if (found == child_named.end()) found = child_named.find(ToLower(source_spelling));
-  return found == child_named.end() ? std::nullopt : std::optional(found->second);
-}
 
 Result<> PlanColumns(Plan& plan, const AskedTypes& asked) {
   std::set<std::string> used;

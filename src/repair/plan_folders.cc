@@ -8,7 +8,7 @@
 #include "crawl/group/folder_names.h"
 #include "crawl/group/kinds.h"
 #include "repair/plan.h"
-#include "repair/readers.h"
+#include "rows/source.h"
 
 namespace limno::repair {
 namespace {
@@ -107,7 +107,7 @@ class Planner {
     for (const crawl::Node* folder : unit.folders) {
       const Place place = PlaceOf(*folder, unit, keyed);
       crawl::VisitDataFiles(*folder, [&](const crawl::Part& part, const crawl::FileEntry& file) {
-        if (!CanRead(*part.file)) return LeaveOut(*folder, part, file);
+        if (!rows::CanRead(*part.file)) return LeaveOut(*folder, part, file);
         Draft& draft = drafts[main.own_kinds.contains(kinds.Of(part)) ? 0 : kinds.Of(part) + 1];
         draft.dataset.files.push_back({.folder = folder->summary, .entry = file, .classification = part.file});
         draft.places.push_back(place);
@@ -203,13 +203,6 @@ class Planner {
 };
 
 }  // namespace
-
-std::optional<std::string_view> SourceFile::Noted(std::string_view code) const {
-  const std::vector<Note>& notes = classification->notes;
-  const auto index = static_cast<std::size_t>(std::ranges::find(notes, code, &Note::code) - notes.begin());
-  if (index == notes.size()) return std::nullopt;
-  return index < entry.details.size() ? entry.details[index] : std::string_view();
-}
 
 Note NotCopied(std::string_view cause, std::string_view remedy) {
   return {.code = "not_copied",

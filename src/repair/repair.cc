@@ -139,7 +139,7 @@ Failure NothingToCopy(const Plan& plan, const Request& request) {
 
 }  // namespace
 
-std::string_view FormatName(Format format) {
+std::string_view FormatName(rows::Format format) {
   constexpr std::array kNames = {"parquet", "orc", "csv", "json"};
   return kNames.at(static_cast<std::size_t>(format));
 }
@@ -167,7 +167,7 @@ Result<Json> Repair(objects::ObjectStore& objects, const classify::Classifier& c
   if (!request.dry_run) TRY(objects::WriteObject(objects, OwnFile(request, kStarted), started.Pretty()));
   const auto create = [&](const std::string& url) -> Result<std::unique_ptr<objects::ObjectWriter>> {
     if (request.dry_run) return std::make_unique<Discarded>();
-    return objects.Create(url);
+    return objects.Create(url, {});
   };
   std::deque<CopyJob> jobs = JobsOf(plan, request);
   progress.copy.files = jobs.size();

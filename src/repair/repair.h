@@ -4,14 +4,14 @@
 #include <string>
 
 #include "repair/plan.h"
-#include "repair/rows.h"
+#include "rows/rows.h"
 
 namespace limno::repair {
 
 struct Request {
   crawl::Target source;
   std::string output;  // The canonical URL of a folder.
-  Format format = Format::kParquet;
+  rows::Format format = rows::Format::kParquet;
   crawl::GroupingOptions grouping;
   AskedTypes types;
   LoosePartition loose_partition;
@@ -29,6 +29,6 @@ struct RepairProgress {
 Result<Json> Repair(objects::ObjectStore& objects, const classify::Classifier& classifier, const Request& request,
                     RepairProgress& progress);
 
-std::string_view FormatName(Format format);
+std::string_view FormatName(rows::Format format);
 
 }  // namespace limno::repair

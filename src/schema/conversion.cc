@@ -41,6 +41,10 @@ bool IsText(const Type& type) { return type.kind() >= kString && type.kind() <= 
 
 bool OnlyWidens(const Type& stored, const Type& declared) {
   if (stored.is_integer() && declared.is_integer()) return stored.kind() <= declared.kind();
+  if (stored.kind() == kDecimal && declared.kind() == kDecimal) {
+    const auto whole_digits = [](const Type& type) { return type.precision() - type.scale(); };
+    return stored.scale() <= declared.scale() && whole_digits(stored) <= whole_digits(declared);
+  }
   return stored.kind() == declared.kind() || (stored.kind() == kFloat && declared.kind() == kDouble) ||
          (IsText(stored) && declared.kind() == kString);
 }

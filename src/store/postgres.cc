@@ -42,8 +42,8 @@ class PostgresConnection final : public SqlConnection {
   }
 
   // Writers take turns on one lock, and each statement of the holder sees all that was committed before it.
-  Result<> Begin(catalog::Access access) override {
-    return Execute(access == catalog::Access::kRead
+  Result<> Begin(Access access) override {
+    return Execute(access == Access::kRead
                        ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
                        : "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1280134735)");
   }
@@ -53,7 +53,7 @@ class PostgresConnection final : public SqlConnection {
     return {};
   }
 
-  Result<std::int64_t> Run(const std::string& sql, Values values, const catalog::RowVisitor& visit) override {
+  Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit) override {
     std::array<std::string, kMaxValues> numbers;
     std::array<const char*, kMaxValues> data{};
     std::array<int, kMaxValues> sizes{};

@@ -12,6 +12,14 @@
 
 namespace limno::store {
 
+using catalog::Access;
+using catalog::KeyRange;
+using catalog::Order;
+using catalog::RowVisitor;
+using catalog::Shelf;
+using catalog::Space;
+using catalog::Transaction;
+
 // One connection to SQLite or PostgreSQL, used by one thread at a time. Failures are kUnavailable.
 class SqlConnection {
  public:
@@ -22,7 +30,7 @@ class SqlConnection {
   virtual ~SqlConnection() = default;
 
   // Begins a transaction: for reading a snapshot, or as the only writer.
-  virtual Result<> Begin(catalog::Access access) = 0;
+  virtual Result<> Begin(Access access) = 0;
 
   // Statements without parameters, separated by semicolons.
   virtual Result<> Execute(const std::string& script) = 0;
@@ -30,7 +38,7 @@ class SqlConnection {
   // Runs one statement, with $1, $2, ... for its values, and returns the number of rows that it changed.
   // The statement is prepared once for the address of `sql`, which must therefore outlive the connection.
   // A query has two columns of bytes; `visit` may use this connection.
-  virtual Result<std::int64_t> Run(const std::string& sql, Values values, const catalog::RowVisitor& visit = {}) = 0;
+  virtual Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit = {}) = 0;
 
   // 0 for an empty database. Fails for one that holds something other than a catalog.
   virtual Result<int> FormatVersion() = 0;
@@ -38,9 +46,6 @@ class SqlConnection {
 
   // Called once the format is known to be ours, for settings that change the database.
   virtual Result<> Adopt() { return {}; }
-
-  // Fails if what the transaction has read may not have been one snapshot.
-  virtual Result<> CheckSnapshot() { return {}; }
 };
 
 struct SqlBackend {

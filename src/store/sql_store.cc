@@ -1,5 +1,6 @@
 // The store, in the SQL that SQLite and PostgreSQL share.
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <ranges>
@@ -9,6 +10,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "store/migrations.h"
+#include "store/rehearsal.h"
 #include "store/sql_connection.h"
 
 namespace limno::store {
@@ -35,25 +37,26 @@ struct Statements {
         table);
     insert = add + "NOTHING";
     erase = remove + "key = $2";
+    erase_many = remove + "key = ANY ($2::bytea[])";
     erase_range = remove + "key >= $2 AND key < $3";
   }
 
   std::string get, scan_up, scan_down, put, insert, erase, erase_range;
-  std::string get_many, put_many;  // For PostgreSQL only.
+  std::string get_many, put_many, erase_many;  // For PostgreSQL only.
 };
 
-const Statements& For(catalog::Shelf shelf) {
+const Statements& For(Shelf shelf) {
   static const auto kAll = [] {
     std::vector<Statements> all;
-    for (int space = 0; space <= static_cast<int>(catalog::Space::kCrawlMemory); ++space)
-      all.emplace_back(TableOf(catalog::Space(space)));
+    for (int space = 0; space <= static_cast<int>(catalog::kLastSpace); ++space)
+      all.emplace_back(TableOf(Space(space)));
     return all;
   }();
   return kAll[static_cast<std::size_t>(shelf.space)];
 }
 
 // Above every key: they start with text, a tag or a number below 2^63, or are a hash of eight bytes.
-std::string_view EndOf(const catalog::KeyRange& range) {
+std::string_view EndOf(const KeyRange& range) {
   return range.end ? *range.end : std::string_view("\xff\xff\xff\xff\xff\xff\xff\xff\xff");
 }
 
@@ -69,11 +72,11 @@ std::string ByteaArray(std::ranges::sized_range auto items) {
   return array;
 }
 
-class SqlTransaction : public catalog::Transaction {
+class SqlTransaction : public Transaction {
  public:
   SqlTransaction(SqlConnection& connection, bool streams_rows) : connection_(connection), streams_rows_(streams_rows) {}
 
-  Result<std::optional<std::string>> Get(catalog::Shelf shelf, std::string_view key) override {
+  Result<std::optional<std::string>> Get(Shelf shelf, std::string_view key) override {
     std::optional<std::string> found;
     TRY(connection_.Run(For(shelf).get, {shelf.owner, key}, [&](std::string_view, std::string_view value) {
       found = value;
@@ -82,7 +85,7 @@ class SqlTransaction : public catalog::Transaction {
     return found;
   }
 
-  Result<> GetMany(catalog::Shelf shelf, std::span<const std::string> keys, const catalog::RowVisitor& visit) override {
+  Result<> GetMany(Shelf shelf, std::span<const std::string> keys, const RowVisitor& visit) override {
     if (!streams_rows_) {
       if (!keys.empty()) TRY(connection_.Run(For(shelf).get_many, {shelf.owner, ByteaArray(keys)}, visit));
       return {};
@@ -94,15 +97,14 @@ class SqlTransaction : public catalog::Transaction {
     return {};
   }
 
-  Result<> Scan(catalog::Shelf shelf, const catalog::KeyRange& range, catalog::Order order,
-                const catalog::RowVisitor& visit) override {
-    const std::string& sql = order == catalog::Order::kAscending ? For(shelf).scan_up : For(shelf).scan_down;
+  Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {
+    const std::string& sql = order == Order::kAscending ? For(shelf).scan_up : For(shelf).scan_down;
     if (streams_rows_) {
       TRY(connection_.Run(sql, {shelf.owner, range.from, EndOf(range), -1}, visit));
       return {};
     }
     // Most scans stop early, so batches start small.
-    catalog::KeyRange rest = range;
+    KeyRange rest = range;
     for (std::int64_t batch = 128;; batch = std::min<std::int64_t>(batch * 4, 2048)) {
       std::int64_t rows = 0;
       bool more = false;
@@ -112,34 +114,36 @@ class SqlTransaction : public catalog::Transaction {
         return more = TRY(visit(key, value));
       }));
       if (!more || rows < batch) return {};
-      if (order == catalog::Order::kAscending) rest.from = catalog::KeyRange::After(last).from;
-      if (order == catalog::Order::kDescending) rest.end = last;
+      if (order == Order::kAscending) rest.from = KeyRange::After(last).from;
+      if (order == Order::kDescending) rest.end = last;
     }
   }
 
-  Result<> Put(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
+  Result<> Put(Shelf shelf, std::string_view key, std::string_view value) override {
     TRY(connection_.Run(For(shelf).put, {shelf.owner, key, value}));
     return {};
   }
 
-  Result<bool> Insert(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
+  Result<bool> Insert(Shelf shelf, std::string_view key, std::string_view value) override {
     return TRY(connection_.Run(For(shelf).insert, {shelf.owner, key, value})) > 0;
   }
 
-  Result<bool> Erase(catalog::Shelf shelf, std::string_view key) override {
+  Result<bool> Erase(Shelf shelf, std::string_view key) override {
     return TRY(connection_.Run(For(shelf).erase, {shelf.owner, key})) > 0;
   }
 
-  Result<> EraseRange(catalog::Shelf shelf, const catalog::KeyRange& range) override {
+  Result<> EraseRange(Shelf shelf, const KeyRange& range) override {
     TRY(connection_.Run(For(shelf).erase_range, {shelf.owner, range.from, EndOf(range)}));
     return {};
   }
 
-  Result<std::int64_t> NextId() override {
-    constexpr catalog::Shelf kCounters{catalog::Space::kDefinitions};
-    const std::int64_t id = ParseNumber(TRY(Get(kCounters, "last id")).value_or("0")).value_or(0) + 1;
-    TRY(Put(kCounters, "last id", std::to_string(id)));
-    return id;
+  Result<> EraseMany(Shelf shelf, std::span<const std::string> keys) override {
+    if (streams_rows_) {
+      for (const std::string& key : keys) TRY(Erase(shelf, key));
+    } else if (!keys.empty()) {
+      TRY(connection_.Run(For(shelf).erase_many, {shelf.owner, ByteaArray(keys)}));
+    }
+    return {};
   }
 
  protected:
@@ -156,35 +160,34 @@ class BatchingTransaction final : public SqlTransaction {
  public:
   explicit BatchingTransaction(SqlConnection& connection) : SqlTransaction(connection, false) {}
 
-  Result<std::optional<std::string>> Get(catalog::Shelf shelf, std::string_view key) override {
-    if (const auto batch = batches_.find({shelf.space, shelf.owner}); batch != batches_.end()) {
+  Result<std::optional<std::string>> Get(Shelf shelf, std::string_view key) override {
+    if (const auto batch = batches_.find(shelf); batch != batches_.end()) {
       if (const auto row = batch->second.rows.find(key); row != batch->second.rows.end()) return row->second;
     }
     return SqlTransaction::Get(shelf, key);
   }
 
-  Result<> GetMany(catalog::Shelf shelf, std::span<const std::string> keys, const catalog::RowVisitor& visit) override {
+  Result<> GetMany(Shelf shelf, std::span<const std::string> keys, const RowVisitor& visit) override {
     TRY(Send(shelf));
     return SqlTransaction::GetMany(shelf, keys, visit);
   }
 
-  Result<> Scan(catalog::Shelf shelf, const catalog::KeyRange& range, catalog::Order order,
-                const catalog::RowVisitor& visit) override {
+  Result<> Scan(Shelf shelf, const KeyRange& range, Order order, const RowVisitor& visit) override {
     TRY(Send(shelf));
     return SqlTransaction::Scan(shelf, range, order, visit);
   }
 
-  Result<> Put(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
-    batches_[{shelf.space, shelf.owner}].rows.insert_or_assign(std::string(key), value);
+  Result<> Put(Shelf shelf, std::string_view key, std::string_view value) override {
+    batches_[shelf].rows.insert_or_assign(std::string(key), value);
     bytes_ += key.size() + value.size() + kRowOverhead;
-    return bytes_ < kMaxBytes ? Result<>() : SendAll();
+    return bytes_ < kMaxBytes && batches_.size() < kMaxShelves ? Result<>() : SendAll();
   }
 
-  Result<bool> Insert(catalog::Shelf shelf, std::string_view key, std::string_view value) override {
-    Batch& batch = batches_[{shelf.space, shelf.owner}];
+  Result<bool> Insert(Shelf shelf, std::string_view key, std::string_view value) override {
+    Batch& batch = batches_[shelf];
     if (batch.rows.contains(key)) return false;
     if (key < batch.free.from || key >= EndOf(batch.free)) {
-      catalog::KeyRange free{.from = std::string(key)};
+      KeyRange free{.from = std::string(key)};
       TRY(connection().Run(For(shelf).scan_up, {shelf.owner, key, EndOf({}), 1}, [&](std::string_view next, auto) {
         free.end = next;
         return Result<bool>(false);
@@ -196,33 +199,40 @@ class BatchingTransaction final : public SqlTransaction {
     return true;
   }
 
-  Result<bool> Erase(catalog::Shelf shelf, std::string_view key) override {
+  Result<bool> Erase(Shelf shelf, std::string_view key) override {
     TRY(Send(shelf));
     return SqlTransaction::Erase(shelf, key);
   }
 
-  Result<> EraseRange(catalog::Shelf shelf, const catalog::KeyRange& range) override {
+  Result<> EraseRange(Shelf shelf, const KeyRange& range) override {
     TRY(Send(shelf));
     return SqlTransaction::EraseRange(shelf, range);
   }
 
+  Result<> EraseMany(Shelf shelf, std::span<const std::string> keys) override {
+    if (!keys.empty()) TRY(Send(shelf));
+    return SqlTransaction::EraseMany(shelf, keys);
+  }
+
   Result<> SendAll() {
-    while (!batches_.empty()) TRY(Send({batches_.begin()->first.first, batches_.begin()->first.second}));
+    while (!batches_.empty()) TRY(Send(batches_.begin()->first));
     bytes_ = 0;
     return {};
   }
 
  private:
-  static constexpr std::size_t kMaxBytes = 4 << 20;
+  // What is held back is sent within a few milliseconds, so that a short transaction stays short when it commits.
+  static constexpr std::size_t kMaxBytes = 256 << 10;
+  static constexpr std::size_t kMaxShelves = 32;
   static constexpr std::size_t kRowOverhead = 128;
 
   struct Batch {
     std::map<std::string, std::string, std::less<>> rows;
-    catalog::KeyRange free{.end = ""};  // The database has no row in it.
+    KeyRange free{.end = ""};  // The database has no row in it.
   };
 
-  Result<> Send(catalog::Shelf shelf) {
-    const auto batch = batches_.extract({shelf.space, shelf.owner});
+  Result<> Send(Shelf shelf) {
+    const auto batch = batches_.extract(shelf);
     if (batch.empty() || batch.mapped().rows.empty()) return {};
     const auto& rows = batch.mapped().rows;
     TRY(connection().Run(For(shelf).put_many,
@@ -230,8 +240,26 @@ class BatchingTransaction final : public SqlTransaction {
     return {};
   }
 
-  std::map<std::pair<catalog::Space, std::int64_t>, Batch> batches_;
+  std::map<Shelf, Batch> batches_;
   std::size_t bytes_ = 0;
+};
+
+// Lets threads in in the order of their coming, so that one that writes again and again starves no other.
+class FairMutex {
+ public:
+  void lock() {
+    const std::uint32_t ticket = next_ticket_++;
+    for (std::uint32_t served = serving_; served != ticket; served = serving_) serving_.wait(served);
+  }
+
+  void unlock() {
+    ++serving_;
+    serving_.notify_all();
+  }
+
+ private:
+  std::atomic<std::uint32_t> next_ticket_ = 0;
+  std::atomic<std::uint32_t> serving_ = 0;
 };
 
 class SqlStore final : public catalog::Store {
@@ -240,25 +268,24 @@ class SqlStore final : public catalog::Store {
     idle_.push_back(std::move(first));
   }
 
-  Result<> Transact(catalog::Access access, const std::function<Result<>(catalog::Transaction&)>& work) override {
+  Result<> Transact(Access access, const std::function<Result<>(Transaction&)>& work) override {
     // Writers queue here, without a connection: waiting in the database polls, and would starve some.
     std::unique_lock writer(writer_mutex_, std::defer_lock);
-    if (access == catalog::Access::kWrite) writer.lock();
+    if (access == Access::kWrite) writer.lock();
     slots_.acquire();
     const auto release = [](auto* slots) { slots->release(); };
     const std::unique_ptr<decltype(slots_), decltype(release)> slot(&slots_);
 
     static const std::string kCommit = "COMMIT";
-    std::unique_ptr<SqlConnection> connection = TRY(Begin(access));
+    std::unique_ptr<SqlConnection> connection = TRY(Begin(access == Access::kWrite ? access : Access::kRead));
     Result<> result;
-    if (access == catalog::Access::kWrite && !backend_.streams_rows) {
+    if (access == Access::kWrite && !backend_.streams_rows) {
       BatchingTransaction transaction(*connection);
       result = work(transaction).and_then([&] { return transaction.SendAll(); });
     } else {
       SqlTransaction transaction(*connection, backend_.streams_rows);
-      result = work(transaction);
+      result = access == Access::kRehearse ? Rehearse(transaction, work) : work(transaction);
     }
-    if (Result<> whole = connection->CheckSnapshot(); !whole) result = std::move(whole);
     if (result) result = connection->Run(kCommit, {}).transform([](std::int64_t) {});
     // A connection that cannot even roll back is broken, and is not used again.
     if (result || connection->Execute("ROLLBACK")) {
@@ -269,7 +296,7 @@ class SqlStore final : public catalog::Store {
   }
 
  private:
-  Result<std::unique_ptr<SqlConnection>> Begin(catalog::Access access) {
+  Result<std::unique_ptr<SqlConnection>> Begin(Access access) {
     if (std::unique_ptr<SqlConnection> connection = TakeIdle(); connection && connection->Begin(access))
       return connection;
     // There was none, or it has died while idle, as when the database restarts.
@@ -287,7 +314,7 @@ class SqlStore final : public catalog::Store {
   }
 
   SqlBackend backend_;
-  std::mutex writer_mutex_;
+  FairMutex writer_mutex_;
   std::counting_semaphore<kMaxConnections> slots_{kMaxConnections};
   std::mutex idle_mutex_;
   std::vector<std::unique_ptr<SqlConnection>> idle_;
@@ -297,7 +324,8 @@ class SqlStore final : public catalog::Store {
 
 Result<std::unique_ptr<catalog::Store>> OpenSqlStore(SqlBackend backend) {
   std::unique_ptr<SqlConnection> connection = TRY(backend.connect());
-  TRY(Migrate(backend, *connection));
+  SqlTransaction rows(*connection, backend.streams_rows);
+  TRY(Migrate(backend, *connection, rows));
   return std::make_unique<SqlStore>(std::move(backend), std::move(connection));
 }
 

@@ -16,54 +16,34 @@ namespace limno::store {
 namespace {
 
 constexpr int kApplicationId = 0x4C4D4E4F;     // "LMNO"
-constexpr Millis kLockPatience = 5 * kMinute;  // Another process may be applying a very large crawl.
+constexpr Millis kLockPatience = 5 * kMinute;  // Another process may be migrating a very large catalog.
 
 using Statement = Handle<sqlite3_stmt, sqlite3_finalize>;
 
-// SQLite's locks live in files beside the catalog. A reader who may not write cannot make those, or would make ones
-// that the owner cannot use. While no one else has made them, it reads without locks and watches for a writer instead.
-class RestingFile {
- public:
-  // Nothing if locks can be had.
-  static std::optional<RestingFile> At(const std::string& path) {
-    std::error_code unknown;
-    const RestingFile file(std::filesystem::canonical(path, unknown));
-    const bool is_writable =
-        access(file.path_.c_str(), W_OK) == 0 && access(file.path_.parent_path().c_str(), W_OK) == 0;
-    return unknown || is_writable || file.is_in_use() ? std::nullopt : std::optional(file);
-  }
-
-  [[nodiscard]] std::string uri() const {
-    return fmt::format("file:{}?immutable=1", PercentEncode(path_.native(), "/"));
-  }
-  [[nodiscard]] bool is_in_use() const { return access((path_.native() + "-wal").c_str(), F_OK) == 0; }
-  [[nodiscard]] bool has_changed() const { return WriteTime() != written_; }
-
- private:
-  explicit RestingFile(std::filesystem::path path) : path_(std::move(path)), written_(WriteTime()) {}
-
-  [[nodiscard]] std::filesystem::file_time_type WriteTime() const {
-    std::error_code unknown;
-    return std::filesystem::last_write_time(path_, unknown);
-  }
-
-  std::filesystem::path path_;
-  std::filesystem::file_time_type written_;
-};
+// SQLite's locks live in two files beside the catalog. They are left there, so that a user who may not write can take
+// the locks too. Such a user must not make them: the catalog's owner could not use those.
+Result<> CheckLocksCanBeHad(const std::string& path) {
+  std::error_code unknown;
+  const std::filesystem::path file = std::filesystem::canonical(path, unknown);
+  if (unknown || access((file.native() + "-shm").c_str(), F_OK) == 0) return {};
+  if (access(file.c_str(), W_OK) == 0 && access(file.parent_path().c_str(), W_OK) == 0) return {};
+  return Fail(ErrorKind::kUnavailable, "it is read-only, and lacks the -wal and -shm files that hold its locks")
+      .About(path)
+      .Fix("copy it to a folder of your own, or make the catalog and its folder writable");
+}
 
 class SqliteConnection final : public SqlConnection {
  public:
-  SqliteConnection(std::string path, catalog::Access intent)
-      : path_(std::move(path)), resting_(intent == catalog::Access::kRead ? RestingFile::At(path_) : std::nullopt) {}
+  explicit SqliteConnection(std::string path) : path_(std::move(path)) {}
 
   Result<> Open(bool may_create) {
-    const int flags = resting_ ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
-                               : SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0);
-    const std::string name = resting_ ? resting_->uri() : path_;
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create ? SQLITE_OPEN_CREATE : 0);
     sqlite3* database = nullptr;
-    const int status = sqlite3_open_v2(name.c_str(), &database, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int status = sqlite3_open_v2(path_.c_str(), &database, flags, nullptr);
     database_.reset(database);
     if (status != SQLITE_OK) return LastError();
+    int keeps_lock_files = 1;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_PERSIST_WAL, &keeps_lock_files);
     // Otherwise a statement is compiled again whenever its LIMIT is bound.
     sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_QPSG, 1, nullptr);
     // SQLite's own handler backs off to 100 ms between tries, and so loses every race with a busy server.
@@ -77,11 +57,9 @@ class SqliteConnection final : public SqlConnection {
     return Execute("PRAGMA synchronous = FULL; PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 67108864");
   }
 
-  Result<> Begin(catalog::Access access) override {
+  Result<> Begin(Access access) override {
     static const std::string kBegin[] = {"BEGIN", "BEGIN IMMEDIATE"};
-    // The store then connects again, and sees what is new.
-    if (resting_ && (resting_->is_in_use() || resting_->has_changed())) return WrittenMeanwhile();
-    TRY(Run(kBegin[access == catalog::Access::kWrite ? 1 : 0], {}, {}));
+    TRY(Run(kBegin[access == Access::kWrite ? 1 : 0], {}, {}));
     return {};
   }
 
@@ -90,7 +68,7 @@ class SqliteConnection final : public SqlConnection {
     return {};
   }
 
-  Result<std::int64_t> Run(const std::string& sql, Values values, const catalog::RowVisitor& visit) override {
+  Result<std::int64_t> Run(const std::string& sql, Values values, const RowVisitor& visit) override {
     // A statement is taken out while it runs, since `visit` may need the same one again.
     std::vector<Statement>& spare = prepared_[&sql];
     Statement statement;
@@ -129,7 +107,6 @@ class SqliteConnection final : public SqlConnection {
 
   // Switching to WAL does not wait for a lock, so two processes that create one catalog must try again.
   Result<> Adopt() override {
-    if (resting_) return {};
     for (Millis waited = 0;; waited += 10) {
       Result<> switched = Execute("PRAGMA journal_mode = WAL");
       if (switched || sqlite3_errcode(database_.get()) != SQLITE_BUSY || waited > 10 * kSecond) return switched;
@@ -137,16 +114,8 @@ class SqliteConnection final : public SqlConnection {
     }
   }
 
-  Result<> CheckSnapshot() override { return resting_ && resting_->has_changed() ? WrittenMeanwhile() : Result<>(); }
-
  private:
-  [[nodiscard]] Failure WrittenMeanwhile() const {
-    return Fail(ErrorKind::kUnavailable, "another process began to write the catalog while it was read")
-        .About(path_)
-        .Fix("try again");
-  }
-
-  Result<std::int64_t> Step(sqlite3_stmt* statement, Values values, const catalog::RowVisitor& visit) {
+  Result<std::int64_t> Step(sqlite3_stmt* statement, Values values, const RowVisitor& visit) {
     int index = 0;
     for (const Value& value : values) {
       const auto* bytes = std::get_if<std::string_view>(&value);
@@ -188,18 +157,17 @@ class SqliteConnection final : public SqlConnection {
   }
 
   std::string path_;
-  std::optional<RestingFile> resting_;
   Handle<sqlite3, sqlite3_close_v2> database_;
   std::unordered_map<const std::string*, std::vector<Statement>> prepared_;
 };
 
-Result<std::unique_ptr<catalog::Store>> Open(const std::string& path, catalog::Access intent) {
+Result<std::unique_ptr<catalog::Store>> Open(const std::string& path) {
   // Counting allocations takes a lock that all connections share.
   static const int kConfigured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   static_cast<void>(kConfigured);
   // Only the first connection may create the file: one that was deleted meanwhile must not come back empty.
-  auto connect = [path, intent, first = std::make_shared<bool>(true)]() -> Result<std::unique_ptr<SqlConnection>> {
-    auto connection = std::make_unique<SqliteConnection>(path, intent);
+  auto connect = [path, first = std::make_shared<bool>(true)]() -> Result<std::unique_ptr<SqlConnection>> {
+    auto connection = std::make_unique<SqliteConnection>(path);
     TRY(connection->Open(*first && std::exchange(*first, false)));
     return connection;
   };
@@ -212,12 +180,13 @@ Result<std::unique_ptr<catalog::Store>> Open(const std::string& path, catalog::A
 
 }  // namespace
 
-Result<std::unique_ptr<catalog::Store>> OpenSqliteStore(const std::string& path, catalog::Access intent) {
+Result<std::unique_ptr<catalog::Store>> OpenSqliteStore(const std::string& path) {
+  TRY(CheckLocksCanBeHad(path));
   // SQLite gives a few relative names another meaning.
   const bool is_special = path.starts_with(':') || path.starts_with("file:");
-  return Open(is_special ? "./" + path : path, intent);
+  return Open(is_special ? "./" + path : path);
 }
 
-Result<std::unique_ptr<catalog::Store>> OpenTemporaryStore() { return Open(":memory:", catalog::Access::kWrite); }
+Result<std::unique_ptr<catalog::Store>> OpenTemporaryStore() { return Open(":memory:"); }
 
 }  // namespace limno::store

@@ -7,9 +7,8 @@
 
 namespace limno::store {
 
-// Creates the file if there is none. If the intent is only to read, the file and its folder need not be writable.
-Result<std::unique_ptr<catalog::Store>> OpenSqliteStore(const std::string& path,
-                                                        catalog::Access intent = catalog::Access::kWrite);
+// Creates the file if there is none. For reading, neither it nor its folder need be writable.
+Result<std::unique_ptr<catalog::Store>> OpenSqliteStore(const std::string& path);
 
 // An empty store that lives as long as the result, for one thread. It stands in for a catalog that does not exist.
 Result<std::unique_ptr<catalog::Store>> OpenTemporaryStore();

@@ -72,6 +72,8 @@ struct GatedClient final : Client {
     return inner.Transact(access, work);
   }
 
+  [[nodiscard]] const Catalog* local_catalog() const override { return inner.local_catalog(); }
+
   Client& inner;
   std::mutex gate;
 };

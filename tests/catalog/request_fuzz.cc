@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "api/server/authenticate.h"
-#include "api/server/endpoint.h"
+#include "api/server/glue_protocol.h"
 #include "base/text.h"
 #include "catalog/test_catalog.h"
 
@@ -14,7 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   catalog.services.policy = {.local_folders = std::vector<std::string>(), .s3_folders = std::vector<std::string>()};
   static Log log;
   BrowserGate browser(nullptr, {.host_names = {"127.0.0.1"}});
-  Endpoint endpoint(catalog.services, nullptr, browser, log);
+  Metrics metrics;
+  GlueProtocol protocol(catalog.services, nullptr, browser, log, metrics);
   KeyRing keys(KeyFile(""), AccessKey{.id = "key", .secret = "secret"});
   for (const std::string_view line : Split({data, size}, '\n')) {
     const std::string_view target = line.substr(0, line.find(' '));
@@ -23,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                         .target = "/",
                         .headers = {{"host", "127.0.0.1"}, {"x-amz-target", std::string(target)}},
                         .body = std::string(line.substr(target.size()))};
-    const HttpResponse response = endpoint.Handle(request);
+    const HttpResponse response = protocol.Handle(request);
     if (response.status >= 500 || (response.content_type.contains("json") && !Json::Parse(response.body))) std::abort();
 
     request.headers.append_range(Headers{{"authorization", std::string(line)}, {"x-amz-date", "19700101T000000Z"}});

@@ -7,6 +7,7 @@
 
 #include "api/local_client.h"
 #include "classify/registry/classifiers.h"
+#include "crawl/apply/scope_writer.h"
 #include "crawl/crawl.h"
 #include "crawl/insight/lake.h"
 #include "crawl/scan/glob.h"
@@ -76,12 +77,11 @@ class Rig {
         R"("SchemaChangePolicy":{{"DeleteBehavior":"DELETE_FROM_DATABASE"}},"Configuration":"{{\"Version\":1,\"Limno\":{{\"Rules\":\"{}\"}}}}"}})",
         kRoot, rules_)));
     Progress progress;
-    return limno::Crawl(catalog, objects, Must(ReadCrawler(crawler)), {.progress = progress});
+    return limno::Crawl(catalog, objects, Must(ReadCrawler(Must(FromJson<CrawlerDefinition>(crawler)))),
+                        {.progress = progress});
   }
 
-  void ForgetFiles() {
-    Must(catalog.Transact(Access::kWrite, [](Client&, Transaction& notes) { return Forget(notes, "c"); }));
-  }
+  void ForgetFiles() { Must(ForgetOtherScopes(catalog, "c", {})); }
 
   // All tables with their partitions, without what tells when they were written.
   Json Contents() {
@@ -208,7 +208,7 @@ TEST(Crawl, AnIncrementalCrawlEqualsOneThatReadsEveryFile) {
       const bool removes = files.size() > 2 && files.contains(url) && dice.Below(2) == 0;
       const std::size_t edited = dice.Below(2 * contents.members().size() + 1);
       for (Rig* rig : {&incremental, &full}) {
-        removes ? rig->objects.Remove(url) : rig->objects.Put(url, content);
+        removes ? rig->Must(objects.Remove(url) : rig->objects.Put(url, content));
         Dice same(seed + step);
         if (edited < contents.members().size()) Edit(same, rig->catalog, contents.members()[edited].second);
       }
@@ -233,7 +233,7 @@ TEST(Crawl, APartitionedTableEvolvesIntoWhatAFirstCrawlWouldMake) {
           fmt::format("{}t/d={}/{}", kRoot, 1 + dice.Below(3), seed % 2 == 0 ? dice.Of({"a", "b"}) : "a");
       if (dice.Below(3) == 0) {
         files.erase(url);
-        evolving.objects.Remove(url);
+        Must(evolving.objects.Remove(url));
       } else {
         evolving.objects.Put(url, files[url] = dice.Of(contents));
       }
@@ -250,7 +250,7 @@ TEST(Crawl, AListingThatFailsHalfwayChangesNothing) {
     Rig rig({{kRoot + "t/d=1/a", "id,n\n1,2\n"}, {kRoot + "t/d=2/a", "id,n\n1,2\n"}, {kRoot + "u/a", R"({"a":1})"}});
     Must(rig.Crawl());
     const Json before = rig.Contents();
-    rig.objects.Remove(kRoot + "u/a");
+    Must(rig.objects.Remove(kRoot + "u/a"));
     rig.objects.before_access = [kind](const std::string& url) {
       return url.ends_with("d=2/") ? Fail(kind, "it broke") : Result<>();
     };

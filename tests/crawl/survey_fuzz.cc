@@ -1,7 +1,7 @@
 // Exclusion patterns, folder names, and the stored form of a survey.
 
 #include "crawl/group/folder_names.h"
-#include "crawl/memory.h"
+#include "crawl/memory/survey_records.h"
 #include "crawl/scan/glob.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

@@ -188,7 +188,7 @@ def test_explain_a_table(limno, lake):
     files = {f"t/d={n}/a.csv": "id,x\n1,2\n" for n in (1, 2)} | {"t/d=3/a.csv": "id,x\n1,true\n", "t/d=3/_SUCCESS": ""}
     limno.crawl(write_files(lake, files))
     explanation = limno.json("explain", "t")
-    assert "is the name above folders that are values" in explanation["reasons"][-1]
+    assert "is the name above folders that are values" in explanation["reasons"][0]
     sources = explanation["columns"][1]["sources"]
     assert [(source["type"], source["files"]["count"]) for source in sources] == [("bigint", 2), ("boolean", 1)]
     assert sources[1]["files"]["examples"] == [f"file://{lake}/t/d=3/a.csv"]

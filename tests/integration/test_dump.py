@@ -182,7 +182,7 @@ def test_partitions_that_no_longer_match_their_keys_come_back(limno, server, tmp
 def test_a_damaged_dump_is_refused_whole(dump, limno, damage, message):
     text = "".join(damage(dump.read_text().splitlines(keepends=True)))
     assert message in limno.run("import", "dump", "-", input=text, status=1).stderr
-    assert [record["Type"] for record in records(limno)] == ["LimnoDump", "End"]
+    assert "there is no catalog" in limno.run("tables", status=1).stderr
 
 
 def test_an_export_sees_one_moment(limno, server):

@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   objects.threads = 1;
   objects.Put("s3://lake/t/file", {data, size});
   const repair::Request request{
-      .source = {"s3://lake/t/"}, .output = "s3://lake/clean/", .format = repair::Format::kJson};
+      .source = {"s3://lake/t/"}, .output = "s3://lake/clean/", .format = rows::Format::kJson};
   repair::RepairProgress progress;
   static_cast<void>(repair::Repair(objects, *kClassifier, request, progress));
   return 0;

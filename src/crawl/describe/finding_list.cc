@@ -1,9 +1,18 @@
 #include "crawl/describe/finding_list.h"
 
+#include <ranges>
+
 namespace limno::crawl {
 
+CoveredFinding& FindingList::EntryOf(const Note& note) {
+  const auto [entry, is_new] = findings_.try_emplace(note);
+  if (is_new) entry->second.finding.note = note;
+  return entry->second;
+}
+
 void FindingList::Add(const Note& note, const FolderSummary& folder, const FileGroup& group, std::size_t detail) {
-  Finding& finding = findings_[note];
+  auto& [finding, files] = EntryOf(note);
+  files.push_back({folder.url(), group.verdict->id});
   finding.file_count += group.totals.files;
   std::uint64_t left = group.totals.files;
   if (finding.examples.size() == Finding::kMaxExamples) return;
@@ -23,21 +32,33 @@ void FindingList::Add(const Note& note, std::span<const Part> parts) {
   for (const Part& part : parts) Add(note, part);
 }
 
-void FindingList::Add(const Note& note, std::string example, std::uint64_t file_count) {
-  Finding& finding = findings_[note];
+void FindingList::Add(const Note& note, std::string url, std::uint64_t file_count) {
+  auto& [finding, files] = EntryOf(note);
   finding.file_count += file_count;
-  if (finding.examples.size() < Finding::kMaxExamples) finding.examples.push_back(std::move(example));
+  if (finding.examples.size() < Finding::kMaxExamples) finding.examples.push_back(url);
+  files.push_back({std::move(url)});
+}
+
+void FindingList::Add(const CoveredFinding& other) {
+  auto& [finding, files] = EntryOf(other.finding.note);
+  finding.file_count += other.finding.file_count;
+  const std::size_t room = Finding::kMaxExamples - finding.examples.size();
+  finding.examples.append_range(other.finding.examples | std::views::take(room));
+  files.append_range(other.files);
 }
 
 void FindingList::Add(const FindingList& other) {
-  for (const auto& [note, finding] : other.findings_) {
-    for (const std::string& example : finding.examples) Add(note, example, 0);
-    findings_[note].file_count += finding.file_count;
-  }
+  for (const auto& [note, covered] : other.findings_) Add(covered);
+}
+
+std::vector<CoveredFinding> FindingList::Covered(const std::string& table) const {
+  std::vector<CoveredFinding> all(std::from_range, std::views::values(findings_));
+  for (CoveredFinding& covered : all) covered.finding.table = table;
+  return all;
 }
 
 void FindingList::AppendTo(std::vector<Finding>& findings, const std::string& table) const {
-  for (const auto& [note, finding] : findings_) findings.push_back({note, table, finding.file_count, finding.examples});
+  for (const auto& [note, covered] : findings_) findings.emplace_back(covered.finding).table = table;
 }
 
 }  // namespace limno::crawl

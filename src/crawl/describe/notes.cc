@@ -65,7 +65,8 @@ Note SecondTable(std::string_view why) {
 
 Note UnreadablePartition(std::string_view why) {
   return Make("partition_mismatch", kError, fmt::format("these files do not fit their table, because {}", why),
-              "queries fail or return values in the wrong columns", OrRepair("use --rules auto"));
+              "queries fail or return values in the wrong columns",
+              OrRepair("rewrite them like the others, or leave the table to --rules auto"));
 }
 
 Note PartitionDoesNotFitKeys() {
@@ -103,6 +104,12 @@ Note TableRefused(std::string_view why) {
   return Make("table_refused", kError, fmt::format("the catalog does not take this table's definition: {}", why),
               "the table, or some of its partitions, are missing or out of date",
               "shorten the path or the schema, or exclude the files");
+}
+
+Note MissingData() {
+  return Make("missing_data", kError, "the catalog keeps a table or partitions whose folders are gone",
+              "Trino fails on queries that reach them, and other engines find no rows there",
+              "restore the data, or crawl once with --delete-behavior delete");
 }
 
 Note EmptyTarget() {

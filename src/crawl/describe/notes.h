@@ -24,6 +24,7 @@ Note UnusedKey(std::string_view key);
 Note KeyByPlace(std::string_view key, std::string_view in_folders);
 Note NotInTable();
 Note TableRefused(std::string_view why);
+Note MissingData();
 Note EmptyTarget();
 Note EmptyJdbcTarget();
 

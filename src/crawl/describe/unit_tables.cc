@@ -215,6 +215,13 @@ class UnitTables {
     }
   }
 
+  // Glue's rules make no second table, and the names below a table that a person declared are its partitions.
+  [[nodiscard]] bool MaySplit() const {
+    const auto is_name = [&](const Node* folder) { return folder->parent == unit_.root && !folder->is_value; };
+    const bool is_declared = unit_.pin != nullptr && !unit_.pin->is_crawled && unit_.pin->is_partitioned;
+    return options_.rules != Rules::kGlue && !(is_declared && std::ranges::all_of(unit_.folders, is_name));
+  }
+
   Draft& DraftFor(std::vector<Draft>& drafts, std::span<Piece* const> pieces) {
     const Piece& piece = *pieces.front();
     std::string why_apart;
@@ -222,10 +229,10 @@ class UnitTables {
       const bool shares_a_key = std::ranges::find_first_of(draft.keys, *piece.keys) != draft.keys.end();
       const auto misfit = shares_a_key || draft.keys == *piece.keys ? draft.columns.Misfit(*piece.partition.layout)
                                                                     : "their partition keys are wholly different";
-      if (misfit && options_.rules == Rules::kGlue) {
+      if (misfit && !MaySplit()) {
         for (const Piece* one : pieces) findings_.Add(notes::UnreadablePartition(*misfit), one->partition.parts);
       }
-      if (!misfit || options_.rules == Rules::kGlue) return draft;
+      if (!misfit || !MaySplit()) return draft;
       if (why_apart.empty()) why_apart = *misfit;
     }
     return drafts.emplace_back(Draft{.why_apart = std::move(why_apart)});

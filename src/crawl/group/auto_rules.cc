@@ -243,6 +243,8 @@ class AutoRules {
     }
     const ColumnSet columns = tree_.column_sets().Of(pin.columns);
     return std::ranges::any_of(OffersOf(named), [&](const ColumnSet& offer) {
+      // A person has said that the folders are values of a key, so it takes more to leave one out.
+      if (!pin.is_crawled && !is_beside_values && CountShared(offer, columns) > 0) return true;
       return offer.empty() || IsMost(CountShared(offer, columns), std::max(offer.size(), columns.size() / 2));
     });
   }

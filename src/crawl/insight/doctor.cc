@@ -101,13 +101,15 @@ bool IsInOneTable(const Lake& lake, const std::string& folder) {
 
 }  // namespace
 
-Json Diagnose(const Survey& survey, GroupingOptions options) {
+Result<Json> Diagnose(const Survey& survey, GroupingOptions options) {
   const auto lake_under = [&](Rules rules) {
     options.rules = rules;
-    return std::make_unique<Lake>(Scope{.grouping = options}, survey, std::vector<ExistingTable>());
+    Scope scope;
+    scope.SetGrouping(options);
+    return Lake::Infer(scope, survey);
   };
-  const auto ours = lake_under(Rules::kAuto);
-  const auto glue = lake_under(Rules::kGlue);
+  const auto ours = TRY(lake_under(Rules::kAuto));
+  const auto glue = TRY(lake_under(Rules::kGlue));
   Json::Array splits;
   for (const FolderSplit& split : glue->description().splits) {
     const Node& node = *glue->description().tree->Find(split.folder);
@@ -127,7 +129,7 @@ Json Diagnose(const Survey& survey, GroupingOptions options) {
                                      {"fix", FixFor(survey, split, node, is_one_table && !node.children.empty())}});
   }
   Json::Array findings;
-  for (const Finding& finding : ours->findings()) findings.push_back(ToJson(finding));
+  for (const CoveredFinding& covered : ours->findings()) findings.push_back(ToJson(covered.finding));
   return Json::Object{{"location", survey.root},
                       {"basis", "This is a prediction from Glue's documented rules, not a run of AWS's crawler."},
                       {"glue_tables", Tables(*glue)},

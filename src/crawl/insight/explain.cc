@@ -90,12 +90,10 @@ Json LeftOut(const Lake& lake, std::string_view location) {
   return left_out;
 }
 
-Json FindingsWhere(const Lake& lake, const std::function<bool(const Finding&)>& is_wanted) {
-  Json::Array findings;
-  for (const Finding& finding : lake.findings()) {
-    if (is_wanted(finding)) findings.push_back(ToJson(finding));
-  }
-  return findings;
+Json Listed(std::span<const Finding* const> findings) {
+  Json::Array listed;
+  for (const Finding* finding : findings) listed.push_back(ToJson(*finding));
+  return listed;
 }
 
 std::string PartitionText(const InferredTable& table, const InferredPartition& partition) {
@@ -118,6 +116,7 @@ void SayFile(const Lake& lake, const FolderSummary& folder, const FileEntry& fil
   const Verdict& verdict = *file.verdict;
   const Lake::Place* place = lake.PlaceOf(folder, &verdict, file.object.name);
   explanation.Set("outcome", "left out");
+  explanation.Set("findings", Listed(lake.FindingsOf(folder, file)));
   if (place != nullptr) SayPlace(lake, *place, explanation);
   if (verdict.status != Status::kData) return explanation.At("reasons").Append(verdict.reason);
   if (place == nullptr) explanation.At("reasons").Append(kDataInNoTable);
@@ -170,32 +169,29 @@ void SayFolder(const Lake& lake, const std::string& url, Json& explanation) {
 }  // namespace
 
 Result<Json> ExplainTable(const Lake& lake, std::string_view name) {
-  for (std::size_t i = 0; i < lake.description().tables.size(); ++i) {
-    if (lake.NameOf(i) != name) continue;
-    const InferredTable& table = lake.description().tables[i];
-    std::vector<std::string> keys;
-    for (const schema::Field& key : table.keys) keys.push_back(key.name);
-    return Json::Object{
-        {"database", lake.scope().database},
-        {"table", name},
-        {"location", table.location},
-        {"classification", table.layout->format},
-        {"reasons", table.reasons},
-        {"partition_keys", keys},
-        {"columns", ColumnSources(table)},
-        {"headers", Headers(table)},
-        {"left_out", LeftOut(lake, table.location)},
-        {"findings", FindingsWhere(lake, [&](const Finding& finding) { return finding.table == name; })}};
+  const InferredTable& table = lake.description().tables[TRY(lake.IndexOf(name))];
+  std::vector<std::string> keys;
+  for (const schema::Field& key : table.keys) keys.push_back(key.name);
+  std::vector<const Finding*> findings;
+  for (const CoveredFinding& covered : lake.findings()) {
+    if (covered.finding.table == name) findings.push_back(&covered.finding);
   }
-  return Fail(ErrorKind::kNotFound, "the last crawl of {} found no data for this table", lake.scope().target)
-      .About(name)
-      .Fix("crawl its location");
+  return Json::Object{{"database", lake.scope().database},
+                      {"table", name},
+                      {"location", table.location},
+                      {"classification", table.layout->format},
+                      {"reasons", table.reasons},
+                      {"partition_keys", keys},
+                      {"columns", ColumnSources(table)},
+                      {"headers", Headers(table)},
+                      {"left_out", LeftOut(lake, table.location)},
+                      {"findings", Listed(findings)}};
 }
 
 Result<Json> ExplainPath(const Lake& lake, const std::string& url) {
   const Survey& survey = lake.survey();
   const std::string as_folder = AsFolder(url);
-  Json explanation = Json::Object{{"path", url}, {"outcome", ""}, {"reasons", Json::Array{}}};
+  Json explanation = Json::Object{{"path", url}, {"outcome", "in no table"}, {"reasons", Json::Array{}}};
   bool is_known = !survey.Below(as_folder).empty();
   if (is_known) {
     SayFolder(lake, as_folder, explanation);
@@ -207,7 +203,8 @@ Result<Json> ExplainPath(const Lake& lake, const std::string& url) {
     const FolderSummary* folder = survey.Find(ParentFolder(inner));
     if (folder == nullptr) continue;
     is_known = !folder->root_tables().empty();
-    if (is_known) SayPlace(lake, *lake.PlaceOf(*folder, nullptr), explanation);
+    const Lake::Place* root = is_known ? lake.PlaceOf(*folder, nullptr) : nullptr;
+    if (root != nullptr) SayPlace(lake, *root, explanation);
     folder->VisitFiles([&](const FileEntry& file) {
       is_known = file.object.name.empty() || AsFolder(file.object.name) == AsFolder(BaseName(inner));
       if (is_known) SayFile(lake, *folder, file, explanation);
@@ -218,12 +215,7 @@ Result<Json> ExplainPath(const Lake& lake, const std::string& url) {
     return Fail(ErrorKind::kNotFound, "the last crawl did not list it")
         .About(url)
         .Fix("check the path, or crawl again");
-  const auto is_about_it = [&](std::string_view example) {
-    return example == url || example.starts_with(as_folder) || example.starts_with(url + " (");
-  };
-  explanation.Set("findings", FindingsWhere(lake, [&](const Finding& finding) {
-                    return std::ranges::any_of(finding.examples, is_about_it);
-                  }));
+  explanation.SetDefault("findings", Listed(lake.FindingsBelow(as_folder)));
   return explanation;
 }
 

@@ -22,32 +22,26 @@ struct Entry {
 
 bool NeedsAttention(const Note& note) { return note.severity != Severity::kInfo; }
 
-// The files that findings name. They are marked even where the file itself is sound, as with an outlying type.
+// The files and folders that findings name one by one.
 class NamedFiles {
  public:
   NamedFiles(const Lake& lake, std::string_view folder) {
-    for (const Finding& finding : lake.findings()) {
-      for (const std::string& example : finding.examples) {
-        if (NeedsAttention(finding.note) && example.starts_with(folder)) examples_.insert(example);
+    for (const auto& [finding, files] : lake.findings()) {
+      for (const FileSet& set : files) {
+        if (NeedsAttention(finding.note) && set.verdict == 0 && set.url.starts_with(folder)) urls_.insert(set.url);
       }
     }
   }
 
   [[nodiscard]] std::uint64_t CountAt(const std::string& url) const {
-    if (url.ends_with('/')) return CountStartingWith(url);
-    return examples_.contains(url) || CountStartingWith(url + " (") > 0 ? 1 : 0;
+    if (!url.ends_with('/')) return urls_.count(url);
+    std::uint64_t count = 0;
+    for (auto named = urls_.lower_bound(url); named != urls_.end() && named->starts_with(url); ++named) ++count;
+    return count;
   }
 
  private:
-  // A file may be named again with a detail, such as " (line 41)".
-  [[nodiscard]] std::uint64_t CountStartingWith(std::string_view start) const {
-    std::set<std::string_view> files;
-    for (auto it = examples_.lower_bound(start); it != examples_.end() && it->starts_with(start); ++it)
-      files.insert(it->ends_with(')') ? it->substr(0, it->rfind(" (")) : *it);
-    return files.size();
-  }
-
-  std::set<std::string_view> examples_;
+  std::set<std::string_view> urls_;
 };
 
 void Count(const Lake& lake, const FolderSummary& folder, const Verdict& verdict, const Totals& totals,
@@ -56,7 +50,9 @@ void Count(const Lake& lake, const FolderSummary& folder, const Verdict& verdict
   entry.bytes += totals.bytes;
   if (const Lake::Place* place = lake.PlaceOf(folder, &verdict, file)) {
     entry.bytes_by_table[place->table] += totals.bytes;
-    if (std::ranges::any_of(verdict.classification.notes, NeedsAttention)) entry.odd += totals.files;
+    // The file itself may be sound, as with an outlying type.
+    if (std::ranges::any_of(lake.FindingsOf(folder, verdict), NeedsAttention, &Finding::note))
+      entry.odd += totals.files;
     return;
   }
   const bool is_read = totals.bytes > 0 && lake.PlaceOf(folder, nullptr) != nullptr;

@@ -7,43 +7,42 @@
 namespace limno::crawl {
 namespace {
 
-void DescribeListChanges(const Json& before, const Json& after, std::string_view noun,
+void DescribeListChanges(const catalog::Columns& before, const catalog::Columns& after, std::string_view noun,
                          std::vector<std::string>& changes) {
-  std::unordered_map<std::string_view, const Json*> old;
-  for (const Json& column : before.items()) old.emplace(column["Name"].text(), &column);
-  for (const Json& column : after.items()) {
-    const std::string& name = column["Name"].text();
-    const auto was = old.extract(name);
+  std::unordered_map<std::string_view, std::string_view> old_types;
+  for (const catalog::Column& column : before) old_types.emplace(column.name, column.type);
+  for (const catalog::Column& column : after) {
+    const auto was = old_types.extract(column.name);
     if (!was) {
-      changes.push_back(fmt::format("added {} {} {}", noun, name, column["Type"].text()));
-    } else if ((*was.mapped())["Type"] != column["Type"]) {
-      changes.push_back(fmt::format("changed {} {} from {} to {}", noun, name, (*was.mapped())["Type"].text(),
-                                    column["Type"].text()));
+      changes.push_back(fmt::format("added {} {} {}", noun, column.name, column.type));
+    } else if (was.mapped() != column.type) {
+      changes.push_back(fmt::format("changed {} {} from {} to {}", noun, column.name, was.mapped(), column.type));
     }
   }
-  for (const Json& column : before.items()) {
-    if (old.contains(column["Name"].text()))
-      changes.push_back(fmt::format("removed {} {}", noun, column["Name"].text()));
+  for (const catalog::Column& column : before) {
+    if (old_types.contains(column.name)) changes.push_back(fmt::format("removed {} {}", noun, column.name));
   }
 }
 
-Json WithoutCounts(Json table) {
-  EditParameters(table, [](Json& parameters) {
-    std::erase_if(parameters.MutableMembers(), [](const Json::Member& entry) { return IsCount(entry.first); });
-  });
+catalog::Table WithoutCounts(catalog::Table table) {
+  for (Parameters* parameters : BothParameters(table)) {
+    std::erase_if(*parameters, [](const auto& entry) { return IsCount(entry.first); });
+  }
   return table;
 }
 
 }  // namespace
 
-std::vector<std::string> DescribeChanges(const Json& before, const Json& after) {
+std::vector<std::string> DescribeChanges(const catalog::Table& before, const catalog::Table& after) {
   std::vector<std::string> changes;
-  DescribeListChanges(before["StorageDescriptor"]["Columns"], after["StorageDescriptor"]["Columns"], "column", changes);
-  DescribeListChanges(before["PartitionKeys"], after["PartitionKeys"], "partition key", changes);
-  if (before["Parameters"][kDeprecatedByCrawler] && !after["Parameters"][kDeprecatedByCrawler])
+  DescribeListChanges(before.storage.columns, after.storage.columns, "column", changes);
+  DescribeListChanges(before.keys, after.keys, "partition key", changes);
+  if (before.parameters.contains(kDeprecatedByCrawler) && !after.parameters.contains(kDeprecatedByCrawler)) {
     changes.emplace_back("its data is back");
-  if (changes.empty() && WithoutCounts(before) != WithoutCounts(after))
+  }
+  if (changes.empty() && WithoutCounts(before) != WithoutCounts(after)) {
     changes.emplace_back("changed its format or properties");
+  }
   return changes;
 }
 

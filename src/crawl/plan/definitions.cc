@@ -1,35 +1,39 @@
 #include "crawl/plan/definitions.h"
 
+#include <ranges>
 #include <set>
 
 #include "base/text.h"
 #include "classify/avro/avro_schema.h"
 #include "classify/hive_classes.h"
 #include "crawl/describe/layouts.h"
+#include "glue/model/model.h"
 
 namespace limno::crawl {
 namespace {
 
-Json ToJson(const Parameters& parameters) { return Json::Object(parameters.begin(), parameters.end()); }
+constexpr std::string_view kCompressionType = "compressionType";
+constexpr std::size_t kMaxCommentBytes = 255;
 
-Json ColumnsOf(const schema::Schema& columns, std::span<const Parameters> own_parameters = {}) {
-  Json::Array list;
-  for (const schema::Field& field : columns) {
-    Parameters parameters = list.size() < own_parameters.size() ? own_parameters[list.size()] : Parameters();
-    if (field.inferred.kind() != schema::TypeKind::kNull)
-      parameters.emplace(kInferredTypeParameter, field.inferred.ToString());
-    Json& column = list.emplace_back(Json::Object{{"Name", field.name}, {"Type", field.type.ToString()}});
-    if (!field.comment.empty()) column.Set("Comment", Truncate(Printable(field.comment), 255));
-    if (!parameters.empty()) column.Set("Parameters", ToJson(parameters));
+catalog::Columns ColumnsOf(const schema::Schema& fields, std::span<const Parameters> own_parameters = {}) {
+  std::vector<catalog::Column> columns;
+  for (const schema::Field& field : fields) {
+    catalog::Column column{.name = field.name, .type = field.type.ToString()};
+    column.comment = Truncate(Printable(field.comment), kMaxCommentBytes);
+    if (columns.size() < own_parameters.size()) column.parameters = own_parameters[columns.size()];
+    if (field.inferred.kind() != schema::TypeKind::kNull) {
+      column.parameters.emplace(kInferredTypeParameter, field.inferred.ToString());
+    }
+    columns.push_back(std::move(column));
   }
-  return list;
+  return columns;
 }
 
 Parameters FormatParameters(const classify::Classification& layout) {
   Parameters parameters = layout.storage.table_parameters;
-  parameters.emplace("classification", layout.format);
-  parameters.emplace("compressionType", objects::CompressionName(layout.compression));
-  parameters.emplace("typeOfData", "file");
+  parameters.emplace(kClassification, layout.format);
+  parameters.emplace(kCompressionType, objects::CompressionName(layout.compression));
+  parameters.emplace(kTypeOfData, "file");
   for (const std::string_view name : {classify::kSkipHeaderLines, classify::kSkipFooterLines}) {
     const auto lines = layout.storage.serde_parameters.find(name);
     if (lines != layout.storage.serde_parameters.end()) parameters.insert(*lines);
@@ -47,88 +51,116 @@ Parameters CommonParameters(const InferredTable& table) {
     layouts.push_back(partition.layout);
     const Parameters own = FormatParameters(*partition.layout);
     std::erase_if(common, [&](const auto& entry) {
+      const bool only_informs = entry.first == kClassification || entry.first == kCompressionType;
       const auto same = own.find(entry.first);
-      return entry.first != "classification" && entry.first != "compressionType" &&
-             (same == own.end() || *same != entry);
+      return !only_informs && (same == own.end() || *same != entry);
     });
   }
   // The exception is the schema that Avro is read with, which must have the fields of all partitions.
-  if (const auto schema = CommonAvroSchema(layouts))
-    common.insert_or_assign(std::string(classify::kAvroSchemaLiteral), *schema);
+  if (const auto schema = CommonAvroSchema(layouts)) SetParameter(common, classify::kAvroSchemaLiteral, *schema);
   return common;
 }
 
-}  // namespace
-
-void EditParameters(Json& table, const std::function<void(Json& parameters)>& edit) {
-  edit(table.At("Parameters"));
-  if (Json* storage = table.Find("StorageDescriptor")) edit(storage->At("Parameters"));
-}
-
-void SetCounts(Json& parameters, const Totals& totals) {
+void SetCounts(Parameters& parameters, const Totals& totals) {
   if (totals.files == 0) return;
-  parameters.Set("objectCount", std::to_string(totals.files));
-  parameters.Set("sizeKey", std::to_string(totals.bytes));
-  parameters.Set("recordCount", std::to_string(totals.records));
-  parameters.Set("averageRecordSize", std::to_string(totals.records == 0 ? 0 : totals.record_bytes / totals.records));
+  const std::uint64_t record_size = totals.records == 0 ? 0 : totals.record_bytes / totals.records;
+  SetParameter(parameters, "objectCount", std::to_string(totals.files));
+  SetParameter(parameters, "sizeKey", std::to_string(totals.bytes));
+  SetParameter(parameters, "recordCount", std::to_string(totals.records));
+  SetParameter(parameters, "averageRecordSize", std::to_string(record_size));
 }
+
+Parameters TableParameters(const InferredTable& table, const ChangePolicy& policy, const Parameters& marks) {
+  Parameters parameters = CommonParameters(table);
+  parameters.insert_range(marks);
+  parameters.emplace(kUpdatedByCrawler, policy.crawler_name);
+  parameters.emplace("CrawlerSchemaSerializerVersion", "1.0");
+  parameters.emplace("CrawlerSchemaDeserializerVersion", "1.0");
+  if (table.is_at_files) parameters.emplace(kAtFilesParameter, "true");
+  if (!table.source_name.empty()) parameters.emplace(kSourceNameParameter, table.source_name);
+  if (!table.shared_folders.empty()) parameters.emplace(kSharedFoldersParameter, Join(table.shared_folders, "/"));
+  const bool has_partitions = !table.keys.empty() && !table.partitions.empty();
+  if (policy.create_partition_index && has_partitions) parameters.emplace(kPartitionFiltering, "true");
+  SetCounts(parameters, table.totals);
+  return parameters;
+}
+
+}  // namespace
 
 bool IsCount(std::string_view parameter) {
   return parameter == "objectCount" || parameter == "sizeKey" || parameter == "recordCount" ||
          parameter == "averageRecordSize";
 }
 
-Json StorageOf(const classify::Classification& layout, const InferredTable& table) {
-  const classify::Storage& storage = layout.storage;
-  Json descriptor;
-  if (!storage.input_format.empty()) descriptor.Set("InputFormat", storage.input_format);
-  if (!storage.output_format.empty()) descriptor.Set("OutputFormat", storage.output_format);
-  descriptor.Set("Compressed", layout.compression != objects::Compression::kNone);
-  descriptor.Set("NumberOfBuckets", -1);
-  if (!storage.serde.empty()) descriptor.At("SerdeInfo").Set("SerializationLibrary", storage.serde);
-  if (!storage.serde.empty() || !storage.serde_parameters.empty()) {
-    Parameters settings = storage.serde_parameters;
-    if (storage.serde == classify::kJsonSerde) settings.insert_range(table.name_mappings);
-    descriptor.At("SerdeInfo").Set("Parameters", ToJson(settings));
-  }
-  descriptor.Set("BucketColumns", Json::Array{});
-  descriptor.Set("SortColumns", Json::Array{});
-  descriptor.Set("Parameters", ToJson(FormatParameters(layout)));
-  descriptor.Set("StoredAsSubDirectories", false);
-  return descriptor;
+std::vector<std::string> NamesOf(const catalog::Columns& columns) {
+  return {std::from_range, std::views::transform(columns, &catalog::Column::name)};
 }
 
-Json TableDefinition(const InferredTable& table, const std::string& name, const ChangePolicy& policy,
-                     const Parameters& marks) {
-  Parameters texts = CommonParameters(table);
-  texts.insert_range(marks);
-  texts.emplace(kUpdatedByCrawler, policy.crawler_name);
-  texts.emplace("CrawlerSchemaSerializerVersion", "1.0");
-  texts.emplace("CrawlerSchemaDeserializerVersion", "1.0");
-  if (table.is_at_files) texts.emplace(kAtFilesParameter, "true");
-  if (!table.source_name.empty()) texts.emplace(kSourceNameParameter, table.source_name);
-  if (!table.shared_folders.empty()) texts.emplace(kSharedFoldersParameter, Join(table.shared_folders, "/"));
-  if (policy.create_partition_index && !table.keys.empty() && !table.partitions.empty())
-    texts.emplace("partition_filtering.enabled", "true");
-  Json parameters = ToJson(texts);
-  SetCounts(parameters, table.totals);
+void CopyHowToRead(const catalog::Storage& from, catalog::Storage& to) {
+  to.input_format = from.input_format;
+  to.output_format = from.output_format;
+  to.serde = from.serde;
+}
 
-  Json descriptor = StorageOf(*table.layout, table);
-  descriptor.Set("Columns", ColumnsOf(table.columns, table.is_registered ? table.layout->column_parameters
-                                                                         : std::span<const Parameters>()));
+catalog::Storage StorageOf(const classify::Classification& layout, const InferredTable& table) {
+  catalog::Storage storage{.input_format = layout.storage.input_format,
+                           .output_format = layout.storage.output_format,
+                           .is_compressed = layout.compression != objects::Compression::kNone,
+                           .bucket_count = -1,
+                           .serde = {.library = layout.storage.serde, .parameters = layout.storage.serde_parameters},
+                           .parameters = FormatParameters(layout),
+                           .has_subfolders = false};
+  if (storage.serde.library == classify::kJsonSerde) storage.serde.parameters.insert_range(table.name_mappings);
+  if (!storage.serde.library.empty()) AlwaysState(storage.serde, &catalog::Serde::parameters);
+  AlwaysState(storage, &catalog::Storage::columns);
+  AlwaysState(storage, &catalog::Storage::bucket_columns);
+  AlwaysState(storage, &catalog::Storage::sort_columns);
+  return storage;
+}
+
+catalog::Table TableDefinition(const InferredTable& table, const std::string& name, const ChangePolicy& policy,
+                               const Parameters& marks) {
+  catalog::Table definition{.name = name,
+                            .owner = std::string(kCrawlersOwner),
+                            .retention = 0,
+                            .type = "EXTERNAL_TABLE",
+                            .storage = StorageOf(*table.layout, table),
+                            .keys = ColumnsOf(table.keys),
+                            .parameters = TableParameters(table, policy, marks)};
+  AlwaysState(definition, &catalog::Table::keys);
+
+  catalog::Storage& storage = definition.storage;
+  storage.columns =
+      table.is_registered ? ColumnsOf(table.columns, table.layout->column_parameters) : ColumnsOf(table.columns);
+  storage.location = table.location;
   // Trino does not find the partitions of a Hudi table whose location ends in a slash.
-  descriptor.Set("Location",
-                 table.location.substr(0, table.location.size() - (table.layout->format == "hudi" ? 1 : 0)));
-  descriptor.Set("Parameters", parameters);
-  if (parameters[classify::kAvroSchemaLiteral])
-    descriptor.At("SerdeInfo")
-        .At("Parameters")
-        .Set(classify::kAvroSchemaLiteral, parameters[classify::kAvroSchemaLiteral]);
-  Json definition = Json::Object{{"Name", name}, {"Owner", "owner"}, {"Retention", 0}, {"TableType", "EXTERNAL_TABLE"}};
-  definition.Set("StorageDescriptor", std::move(descriptor));
-  definition.Set("PartitionKeys", ColumnsOf(table.keys));
-  definition.Set("Parameters", std::move(parameters));
+  if (table.layout->format == "hudi") storage.location.pop_back();
+  storage.parameters = definition.parameters;
+  if (const std::string_view schema = ValueOf(storage.parameters, classify::kAvroSchemaLiteral); !schema.empty()) {
+    SetParameter(storage.serde.parameters, classify::kAvroSchemaLiteral, std::string(schema));
+  }
   return definition;
+}
+
+catalog::Partition PartitionDefinition(catalog::Values values, catalog::Storage descriptor, std::string location,
+                                       const Totals& totals) {
+  catalog::Partition partition{.values = std::move(values), .storage = std::move(descriptor)};
+  partition.storage.location = std::move(location);
+  SetCounts(partition.storage.parameters, totals);
+  AlwaysState(partition, &catalog::Partition::parameters);
+  return partition;
+}
+
+Result<> CheckLimits(const catalog::Table& table) {
+  Json request = Json::Object{{"DatabaseName", "any"}};
+  request.Set("TableInput", AsJson(table));
+  return glue::Conform("CreateTable", request);
+}
+
+Result<> CheckLimits(const catalog::Partition& partition) {
+  Json request = Json::Object{{"DatabaseName", "any"}, {"TableName", "any"}};
+  request.Set("PartitionInput", AsJson(partition));
+  return glue::Conform("CreatePartition", request);
 }
 
 }  // namespace limno::crawl

@@ -1,23 +1,35 @@
 #pragma once
 
-#include <functional>
-
+#include "catalog/types.h"
 #include "crawl/describe/inferred_table.h"
 #include "crawl/plan/policy.h"
 
 namespace limno::crawl {
 
-// Glue's TableInput for a table as it was inferred. `marks` are further table parameters.
-Json TableDefinition(const InferredTable& table, const std::string& name, const ChangePolicy& policy,
-                     const Parameters& marks);
+// The definition of a table as it was inferred. `marks` are further table parameters.
+catalog::Table TableDefinition(const InferredTable& table, const std::string& name, const ChangePolicy& policy,
+                               const Parameters& marks);
 
 // A storage descriptor without its columns, location and counts.
-Json StorageOf(const classify::Classification& layout, const InferredTable& table);
+catalog::Storage StorageOf(const classify::Classification& layout, const InferredTable& table);
 
-// A crawl keeps its parameters twice, as Glue's does: on the table and on its storage descriptor. This edits both.
-void EditParameters(Json& table, const std::function<void(Json& parameters)>& edit);
+// The partition that has such a descriptor, with its columns.
+catalog::Partition PartitionDefinition(catalog::Values values, catalog::Storage descriptor, std::string location,
+                                       const Totals& totals);
 
-void SetCounts(Json& parameters, const Totals& totals);
+// These fail, as Glue would, for a definition that is past one of its limits.
+Result<> CheckLimits(const catalog::Table& table);
+Result<> CheckLimits(const catalog::Partition& partition);
+
+// A crawl keeps its parameters twice, as Glue's does: on the table and on its storage descriptor.
+inline std::array<Parameters*, 2> BothParameters(catalog::Table& table) {
+  return {&table.parameters, &table.storage.parameters};
+}
+
+// The formats and the SerDe.
+void CopyHowToRead(const catalog::Storage& from, catalog::Storage& to);
+
 bool IsCount(std::string_view parameter);
+std::vector<std::string> NamesOf(const catalog::Columns& columns);
 
 }  // namespace limno::crawl

@@ -1,9 +1,10 @@
 #include "crawl/plan/edits.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <ranges>
+#include <unordered_set>
 
-#include "base/text.h"
+#include "crawl/plan/column_sources.h"
 #include "crawl/plan/definitions.h"
 #include "schema/merge.h"
 #include "schema/type_text.h"
@@ -11,30 +12,8 @@
 namespace limno::crawl {
 namespace {
 
-// For each column of `from`, its counterpart in `to`: the one of its name or, failing that, the free one in its place.
-Sources Pair(const Json& from, const Json& to, bool also_by_place) {
-  std::unordered_map<std::string, std::size_t> by_name;
-  for (std::size_t i = 0; i < to.items().size(); ++i) by_name.emplace(ToLower(to.items()[i]["Name"].text()), i);
-  Sources pairs(from.items().size());
-  std::vector<bool> taken(to.items().size());
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (const auto named = by_name.extract(ToLower(from.items()[i]["Name"].text())))
-      taken[*(pairs[i] = named.mapped())] = true;
-  }
-  for (std::size_t i = 0; also_by_place && i < std::min(pairs.size(), taken.size()); ++i) {
-    if (!pairs[i] && !taken[i]) pairs[i] = i;
-  }
-  return pairs;
-}
-
-// The same between someone's list and ours. Read by position, a column is what stands in its place, whatever its name.
-Sources PairEdited(const Json& edited, const Json& ours, classify::Binding binding, bool has_base) {
-  if (binding == classify::Binding::kByName || (has_base && edited.items().size() != ours.items().size()))
-    return Pair(edited, ours, has_base);
-  Sources pairs(edited.items().size());
-  for (std::size_t i = 0; i < std::min(pairs.size(), ours.items().size()); ++i) pairs[i] = i;
-  return pairs;
-}
+using catalog::Column;
+using catalog::Columns;
 
 // A nested type evolves field by field too.
 schema::Type MergeType(const schema::Type& base, const schema::Type& current, const schema::Type& inferred) {
@@ -49,155 +28,142 @@ schema::Type MergeType(const schema::Type& base, const schema::Type& current, co
   for (std::size_t i = 0; i < current.children().size(); ++i) {
     schema::Field field = current.children()[i];
     const auto counterpart = [&](schema::SchemaUnion& fields) -> const schema::Field* {
-      return is_struct ? fields.Find(field.name) : i < fields.fields().size() ? &fields.fields()[i] : nullptr;
+      if (is_struct) return fields.Find(field.name);
+      return i < fields.fields().size() ? &fields.fields()[i] : nullptr;
     };
     const schema::Field* old = counterpart(before);
-    if (const schema::Field* fresh = counterpart(now))
+    if (const schema::Field* fresh = counterpart(now)) {
       field.type = MergeType(old != nullptr ? old->type : schema::Type(), field.type, fresh->type);
+    }
     merged.AddAt(i, field);
   }
   for (const schema::Field& field : inferred.children()) {
-    if (is_struct && merged.Find(field.name) == nullptr && before.Find(field.name) == nullptr)
-      merged.AddAt(merged.fields().size(), field);
+    const bool is_new = is_struct && merged.Find(field.name) == nullptr && before.Find(field.name) == nullptr;
+    if (is_new) merged.AddAt(merged.fields().size(), field);
   }
   return current.WithChildren(std::move(merged).fields());
 }
 
-Json MergeColumn(const Json& base, const Json& current, const Json& inferred, bool only_additions) {
-  Json column = only_additions ? current : MergeValue(base, current, inferred);
-  if (column["Type"] == inferred["Type"]) return column;
-  const auto edited = schema::ParseType(current["Type"].text());
-  const auto fresh = schema::ParseType(inferred["Type"].text());
+Column MergeColumn(const Column& base, const Column& current, const Column& inferred, bool only_additions) {
+  Column column = only_additions ? current : MergeFields(base, current, inferred);
+  if (column.type == inferred.type) return column;
+  const auto edited = schema::ParseType(current.type);
+  const auto fresh = schema::ParseType(inferred.type);
   if (!edited || !fresh || !edited->is_nested()) return column;
-  const schema::Type merged =
-      MergeType(only_additions ? schema::Type() : schema::ParseType(base["Type"].text()).value_or(schema::Type()),
-                *edited, *fresh);
-  if (merged != *edited) column.Set("Type", merged.ToString());
+  const schema::Type known = only_additions ? schema::Type() : schema::ParseType(base.type).value_or(schema::Type());
+  const schema::Type merged = MergeType(known, *edited, *fresh);
+  if (merged != *edited) column.type = merged.ToString();
   return column;
 }
 
-Json MergeColumns(const Json& base, const Json& current, const Json& inferred, const MergeRules& rules) {
-  if (current.items().empty() || (current == base && !rules.only_additions)) return inferred;
-  const Sources to_base = PairEdited(current, base, rules.binding, true);
-  const Sources base_to_inferred = Pair(base, inferred, rules.binding == classify::Binding::kByPosition);
-  const Sources sources = SourcesOf(base, current, inferred, rules.binding);
+// A column of the result, with its index among the inferred ones.
+struct Placed {
+  std::size_t place = 0;
+  Column column;
+};
 
-  // A column that was inferred before and is not in the table was dropped by someone.
-  std::vector<bool> is_settled(inferred.items().size());
-  bool has_moved = false;
-  for (std::size_t i = 0; i < base_to_inferred.size(); ++i) {
-    if (base_to_inferred[i]) is_settled[*base_to_inferred[i]] = true;
-    has_moved = has_moved || base_to_inferred[i] != i;
-  }
-  std::vector<std::pair<std::size_t, Json>> columns;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    const Json& column = current.items()[i];
-    const Json& before = to_base[i] ? base.items()[*to_base[i]] : base[""];
+// The current columns that stay, each merged with the inferred one that it stands for.
+std::vector<Placed> KeptColumns(const Columns& base, const Columns& current, const Columns& inferred,
+                                const MergeRules& rules) {
+  const Sources in_base = SourcesInBase(base, current, rules.binding);
+  const Sources sources = SourcesOf(base, current, inferred, rules.binding);
+  const Column unknown;
+  std::vector<Placed> kept;
+  for (std::size_t i = 0; i < current.size(); ++i) {
+    const Column& before = in_base[i] ? base[*in_base[i]] : unknown;
     if (sources[i]) {
-      is_settled[*sources[i]] = true;
-      columns.emplace_back(*sources[i],
-                           MergeColumn(before, column, inferred.items()[*sources[i]], rules.only_additions));
-    } else if (column != before || rules.only_additions) {
-      columns.emplace_back(is_settled.size(), column);
+      kept.push_back({*sources[i], MergeColumn(before, current[i], inferred[*sources[i]], rules.only_additions)});
+    } else if (current[i] != before || rules.only_additions) {
+      kept.push_back({inferred.size(), current[i]});
     }
   }
-  for (std::size_t i = 0; i < is_settled.size(); ++i) {
-    const auto has_name = [&](const auto& kept) { return kept.second["Name"] == inferred.items()[i]["Name"]; };
-    if (is_settled[i]) continue;
-    Json column = inferred.items()[i];
-    // Someone gave its name to another column.
-    if (std::ranges::any_of(std::span(columns).first(std::min(columns.size(), sources.size())), has_name))
-      column.Set("Name", column["Name"].text() + "_2");
-    columns.emplace_back(i, std::move(column));
-  }
-  if (has_moved && (rules.binding == classify::Binding::kByPosition || !rules.only_additions)) {
-    std::ranges::stable_sort(columns, {}, [](const auto& column) { return column.first; });
-  }
-  Json::Array merged;
-  for (auto& [place, column] : columns) merged.push_back(std::move(column));
-  return merged;
+  return kept;
 }
 
 // Counts and marks are the crawl's own, whoever changed them.
-void TakeOwnParameters(Json& merged, const Json& inferred) {
-  if (!inferred["Parameters"] || (inferred["Parameters"].members().empty() && !merged["Parameters"])) return;
-  const auto is_own = [](const Json::Member& entry) {
+void TakeOwnParameters(Parameters& merged, const Parameters& inferred) {
+  const auto is_own = [](const Parameters::value_type& entry) {
     return IsCount(entry.first) || entry.first == kUpdatedByCrawler || entry.first.starts_with("limno.");
   };
-  Json& parameters = merged.At("Parameters");
-  std::erase_if(parameters.MutableMembers(),
-                [&](const Json::Member& entry) { return is_own(entry) && !inferred["Parameters"][entry.first]; });
-  for (const Json::Member& entry : inferred["Parameters"].members()) {
-    if (is_own(entry)) parameters.Set(entry.first, entry.second);
-  }
+  std::erase_if(merged, is_own);
+  merged.insert_range(inferred | std::views::filter(is_own));
+}
+
+template <class Entity>
+Entity MergeEntity(const Entity& base, const Entity& current, const Entity& inferred, const MergeRules& rules) {
+  const catalog::Storage& was = current.storage;
+  Entity merged = MergeFields(base, current, inferred);
+  catalog::Storage& storage = merged.storage;
+  storage.columns = MergeColumns(base.storage.columns, was.columns, inferred.storage.columns, rules);
+  if (!was.location.empty()) storage.location = was.location;
+
+  // One SerDe's settings mean nothing to another.
+  const std::string& serde = rules.only_additions ? was.serde.library : storage.serde.library;
+  if (!serde.empty() && serde != inferred.storage.serde.library) CopyHowToRead(was, storage);
+
+  TakeOwnParameters(storage.parameters, inferred.storage.parameters);
+  TakeOwnParameters(merged.parameters, inferred.parameters);
+  return merged;
 }
 
 }  // namespace
 
-Json MergeValue(const Json& base, const Json& current, const Json& inferred) {
-  if (current == base) return inferred;
-  if (inferred == base || !current.is_object() || !inferred.is_object()) return current;
-  Json merged = current;
-  for (const Json* source : {&inferred, &base}) {
-    for (const auto& [name, value] : source->members())
-      merged.Set(name, MergeValue(base[name], current[name], inferred[name]));
+Parameters MergeParameters(const Parameters& base, const Parameters& current, const Parameters& inferred) {
+  Parameters merged = current;
+  for (const auto& [name, was] : base) {
+    const auto own = merged.find(name);
+    if (own == merged.end() || own->second != was) continue;
+    const auto fresh = inferred.find(name);
+    if (fresh == inferred.end()) {
+      merged.erase(own);
+    } else {
+      own->second = fresh->second;
+    }
+  }
+  for (const auto& entry : inferred) {
+    if (!base.contains(entry.first)) merged.insert(entry);
   }
   return merged;
 }
 
-Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, classify::Binding binding) {
-  if (!base) return PairEdited(current, inferred, binding, false);
-  const Sources base_to_inferred = Pair(base, inferred, binding == classify::Binding::kByPosition);
-  const Sources by_name = Pair(current, inferred, false);
-  Sources sources = PairEdited(current, base, binding, true);
-  std::vector<bool> taken(inferred.items().size());
-  for (auto& source : sources) {
-    if (source) source = base_to_inferred[*source];
-    if (source) taken[*source] = true;
+Columns MergeColumns(const Columns& base, const Columns& current, const Columns& inferred, const MergeRules& rules) {
+  if (current.empty() || (current == base && !rules.only_additions)) return inferred;
+  std::vector<Placed> columns = KeptColumns(base, current, inferred, rules);
+  std::unordered_set<std::string> kept_names;
+  std::vector<bool> is_settled(inferred.size() + 1);
+  for (const auto& [place, column] : columns) {
+    kept_names.insert(column.name);
+    is_settled[place] = true;
   }
-  // A column that someone added before the data had it.
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    const auto wanted = by_name[i] || binding == classify::Binding::kByName || i >= taken.size() ? by_name[i] : i;
-    if (!sources[i] && wanted && !taken[*wanted]) taken[*(sources[i] = wanted)] = true;
+
+  // A column that was inferred before and is not in the table was dropped by someone.
+  const Sources successors = SuccessorsOf(base, inferred, rules.binding);
+  bool have_moved = false;
+  for (std::size_t i = 0; i < successors.size(); ++i) {
+    if (successors[i]) is_settled[*successors[i]] = true;
+    have_moved = have_moved || successors[i] != i;
   }
-  return sources;
+  for (std::size_t i = 0; i < inferred.size(); ++i) {
+    if (is_settled[i]) continue;
+    Column& added = columns.emplace_back(i, inferred[i]).column;
+    if (kept_names.contains(added.name)) added.name += "_2";  // Someone gave its name to another column.
+  }
+
+  const bool follows_order = rules.binding == classify::Binding::kByPosition || !rules.only_additions;
+  if (have_moved && follows_order) std::ranges::stable_sort(columns, {}, &Placed::place);
+  return std::vector<Column>(std::from_range, std::views::transform(columns, &Placed::column));
 }
 
-Sources KeySourcesOf(const Json& base, const Json& current, const Json& inferred, const SameLevel& is_same_level) {
-  // A key that a person has named otherwise goes by its place.
-  Sources sources = Pair(current, base ? base : inferred, true);
-  if (!base) return sources;
-  Sources base_to_inferred = Pair(base, inferred, true);
-  for (std::size_t i = 0; i < base_to_inferred.size(); ++i) {
-    auto& source = base_to_inferred[i];
-    const std::string& was = base.items()[i]["Name"].text();
-    const std::string& is = source ? inferred.items()[*source]["Name"].text() : was;
-    if (was != is && !is_same_level(was, is)) source.reset();
-  }
-  const Sources by_name = Pair(current, inferred, false);
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    const auto by_history = sources[i] ? base_to_inferred[*sources[i]] : std::nullopt;
-    sources[i] = by_name[i] || std::ranges::contains(by_name, by_history) ? by_name[i] : by_history;
-  }
-  return sources;
-}
-
-Json MergeDefinition(const Json& base, Json current, const Json& inferred, const MergeRules& rules) {
-  const Json& was = current["StorageDescriptor"];
-  const Json& fresh = inferred["StorageDescriptor"];
-  Json merged = MergeValue(base, current, inferred);
-  Json& storage = merged.At("StorageDescriptor");
-  storage.Set("Columns", MergeColumns(base["StorageDescriptor"]["Columns"], was["Columns"], fresh["Columns"], rules));
-  if (was["Location"]) storage.Set("Location", was["Location"]);
-  // One SerDe's settings mean nothing to another.
-  const Json& serde = rules.only_additions ? was["SerdeInfo"] : storage["SerdeInfo"];
-  if (serde["SerializationLibrary"] && serde["SerializationLibrary"] != fresh["SerdeInfo"]["SerializationLibrary"]) {
-    for (const char* member : {"InputFormat", "OutputFormat", "SerdeInfo"}) storage.Set(member, was[member]);
-  }
-  TakeOwnParameters(storage, fresh);
-  TakeOwnParameters(merged, inferred);
-  merged.Set("PartitionKeys", current.Take("PartitionKeys"));
+catalog::Table MergeTable(const catalog::Table& base, const catalog::Table& current, const catalog::Table& inferred,
+                          const MergeRules& rules) {
+  catalog::Table merged = MergeEntity(base, current, inferred, rules);
+  merged.keys = current.keys;
   return merged;
+}
+
+catalog::Partition MergePartition(const catalog::Partition& base, const catalog::Partition& current,
+                                  const catalog::Partition& inferred, const MergeRules& rules) {
+  return MergeEntity(base, current, inferred, rules);
 }
 
 }  // namespace limno::crawl

@@ -1,35 +1,48 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <string>
-#include <vector>
 
-#include "base/json.h"
+#include "catalog/types.h"
 #include "classify/classification.h"
 
+// People's edits stay, field by field. Each merge takes what was last inferred (`base`; empty if no crawl has written
+// the entity), what the catalog says now, and what is inferred now. A field that differs from the base was edited and
+// is kept; the others follow the data.
 namespace limno::crawl {
 
-// People's edits stay, field by field. Each merge takes what was last inferred (`base`; null if no crawl has written
-// the entity), what the catalog says now, and what is inferred now. A field that differs from the base was edited
-// and is kept; the others follow the data.
+Parameters MergeParameters(const Parameters& base, const Parameters& current, const Parameters& inferred);
 
-Json MergeValue(const Json& base, const Json& current, const Json& inferred);
+template <class T>
+T MergeFields(const T& base, const T& current, const T& inferred) {
+  if (current == base) return inferred;
+  if (inferred == base) return current;
+  if constexpr (std::same_as<T, Parameters>) {
+    return MergeParameters(base, current, inferred);
+  } else if constexpr (codec::Struct<T>) {
+    T merged = current;
+    codec::ForEachMember<T>([&](const auto& member, auto) {
+      merged.*member.field = MergeFields(base.*member.field, current.*member.field, inferred.*member.field);
+    });
+    return merged;
+  } else {
+    return current;
+  }
+}
 
 struct MergeRules {
   classify::Binding binding = classify::Binding::kByName;
   bool only_additions = false;  // MergeNewColumns: nothing is dropped or retyped, and the formats stay.
+
+  auto operator<=>(const MergeRules&) const = default;
 };
 
-// For a table or a partition. Partition keys and the location are left as they are.
-Json MergeDefinition(const Json& base, Json current, const Json& inferred, const MergeRules& rules);
+catalog::Columns MergeColumns(const catalog::Columns& base, const catalog::Columns& current,
+                              const catalog::Columns& inferred, const MergeRules& rules);
 
-// For each of the current columns or keys, the index of the inferred one that it stands for.
-using Sources = std::vector<std::optional<std::size_t>>;
-Sources SourcesOf(const Json& base, const Json& current, const Json& inferred, classify::Binding binding);
-
-// Keys match by name. Where `is_same_level(was, is)` says so, a key that the folders now name otherwise goes by place.
-using SameLevel = std::function<bool(const std::string& was, const std::string& is)>;
-Sources KeySourcesOf(const Json& base, const Json& current, const Json& inferred, const SameLevel& is_same_level);
+// Partition keys and the location are left as they are.
+catalog::Table MergeTable(const catalog::Table& base, const catalog::Table& current, const catalog::Table& inferred,
+                          const MergeRules& rules);
+catalog::Partition MergePartition(const catalog::Partition& base, const catalog::Partition& current,
+                                  const catalog::Partition& inferred, const MergeRules& rules);
 
 }  // namespace limno::crawl

@@ -1,57 +1,74 @@
 #include "crawl/plan/existing_tables.h"
 
-#include "base/location.h"
 #include "base/text.h"
-#include "crawl/plan/policy.h"
+#include "catalog/places.h"
+#include "crawl/plan/definitions.h"
 
 namespace limno::crawl {
+namespace {
 
-std::string ComparableLocation(std::string_view location) {
-  if (location.empty()) return "";
-  const bool is_canonical = location.starts_with(kS3Scheme) || location.starts_with("file:///");
-  const bool is_place = location.starts_with('/') || location.contains(":/");  // A database's table has neither.
-  if (is_canonical || !is_place) return AsFolder(location);
-  return AsFolder(CanonicalUrl(location).value_or(std::string(location)));
-}
-
-bool HasCrawlersMarks(const Json& table) {
-  return table["Owner"] == "owner" && table["Parameters"][kUpdatedByCrawler] && !table["Parameters"][kAdoptedParameter];
-}
-
-ExistingTable ExistingTable::Of(const Json& table) {
-  const Json& storage = table["StorageDescriptor"];
-  const Json& parameters = table["Parameters"];
-  // Spark keeps the real location of its own kind of table among the SerDe's parameters.
-  const Json& location = storage["Location"].text().ends_with("__PLACEHOLDER__") || !storage["Location"]
-                             ? storage["SerdeInfo"]["Parameters"]["path"]
-                             : storage["Location"];
-  const bool has_data = !table["TargetTable"] && !table["TableType"].text().ends_with("VIEW");
-  ExistingTable existing{.name = table["Name"].text(),
-                         .location = has_data ? ComparableLocation(location.text()) : "",
-                         .is_at_files = parameters[kAtFilesParameter].is_string(),
-                         .is_deprecated = parameters[kDeprecatedByCrawler].is_string(),
-                         .is_made_by_crawl = HasCrawlersMarks(table),
-                         .format = parameters["classification"].text(),
-                         .crawler = parameters[kUpdatedByCrawler].text(),
-                         .grouping = parameters[kGroupingParameter].text(),
-                         .source_name = parameters[kSourceNameParameter].text()};
-  for (const Json& column : storage["Columns"].items()) existing.columns.push_back(column["Name"].text());
-  for (const Json& key : table["PartitionKeys"].items()) existing.keys.push_back(key["Name"].text());
-  if (const Json& shared = parameters[kSharedFoldersParameter]) {
-    for (const std::string_view name : Split(shared.text(), '/')) existing.shared_folders.emplace_back(name);
+ExistingTable Summarize(const catalog::Table& table, Origin origin) {
+  const auto parameter = [&](std::string_view name) { return std::string(ValueOf(table.parameters, name)); };
+  ExistingTable existing{.name = table.name,
+                         .place = catalog::PlaceOf(table),
+                         .columns = NamesOf(table.storage.columns),
+                         .keys = NamesOf(table.keys),
+                         .origin = origin,
+                         .is_at_files = table.parameters.contains(kAtFilesParameter),
+                         .is_deprecated = table.parameters.contains(kDeprecatedByCrawler),
+                         .format = parameter(kClassification),
+                         .crawler = parameter(kUpdatedByCrawler),
+                         .connection = parameter(kConnectionName),
+                         .grouping = parameter(kGroupingParameter),
+                         .source_name = parameter(kSourceNameParameter)};
+  if (const std::string_view shared = ValueOf(table.parameters, kSharedFoldersParameter); !shared.empty()) {
+    for (const std::string_view name : Split(shared, '/')) existing.shared_folders.emplace_back(name);
   }
   return existing;
 }
 
-Result<std::vector<ExistingTable>> ListExistingTables(glue::Client& client, const std::string& database) {
-  std::vector<ExistingTable> tables;
-  const Result<> listed = glue::ForEachItem(client, "GetTables", Json::Object{{"DatabaseName", database}}, "TableList",
-                                            [&](Json& table) -> Result<> {
-                                              tables.push_back(ExistingTable::Of(table));
-                                              return {};
-                                            });
-  if (!listed && listed.error().kind != ErrorKind::kNotFound) return std::unexpected(listed.error());
+}  // namespace
+
+Origin OriginOf(const catalog::Table& table, const std::optional<TableFacts>& remembered) {
+  if (table.parameters.contains(kAdoptedParameter)) return Origin::kPerson;
+  if (remembered) return remembered->origin;
+  const bool has_marks = table.owner == kCrawlersOwner && table.parameters.contains(kUpdatedByCrawler);
+  return has_marks ? Origin::kUnproven : Origin::kPerson;
+}
+
+Result<const ExistingTable*> ExistingTables::Named(Snapshot& snapshot, const std::string& name) {
+  auto known = by_name_.find(name);
+  if (known == by_name_.end()) {
+    std::optional<ExistingTable> existing;
+    if (const std::optional<SeenTable> seen = TRY(snapshot.FindTable(name))) {
+      const TableMemory memory = TRY(snapshot.Recall(name, TableMemory::Extent::kFacts));
+      existing = Summarize(seen->definition, OriginOf(seen->definition, memory.facts()));
+    }
+    known = by_name_.emplace(name, std::move(existing)).first;
+  }
+  return known->second ? &*known->second : nullptr;
+}
+
+Result<TableList> ExistingTables::Among(Snapshot& snapshot, const std::set<std::string>& names,
+                                        const std::function<bool(const std::string&)>& is_wanted) {
+  TableList tables;
+  for (const std::string& name : names) {
+    const ExistingTable* table = TRY(Named(snapshot, name));
+    if (table != nullptr && is_wanted(table->place)) tables.push_back(table);
+  }
   return tables;
+}
+
+Result<TableList> ExistingTables::At(Snapshot& snapshot, std::string_view place) {
+  std::set<std::string> names;
+  TRY(snapshot.FindTablesAt(place, names));
+  return Among(snapshot, names, [&](const std::string& its) { return its == place; });
+}
+
+Result<TableList> ExistingTables::Below(Snapshot& snapshot, std::string_view start) {
+  std::set<std::string> names;
+  TRY(snapshot.FindTablesBelow(start, names));
+  return Among(snapshot, names, [&](const std::string& its) { return its.starts_with(start); });
 }
 
 std::string GroupingMark(const GroupingOptions& options) {
@@ -62,13 +79,13 @@ std::string GroupingMark(const GroupingOptions& options) {
   return Join(settings, ", ");
 }
 
-Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& options) {
+Pins PinsOf(const TableList& existing, const GroupingOptions& options) {
   const std::string mark = GroupingMark(options);
   Pins pins;
-  for (const ExistingTable& table : existing) {
-    const bool has_folder = !table.location.empty() && !table.is_at_files && table.source_name.empty();
-    if (!has_folder || table.is_deprecated || (!table.crawler.empty() && table.grouping != mark)) continue;
-    pins.try_emplace(table.location, table.ToPin());
+  for (const ExistingTable* table : existing) {
+    const bool has_folder = !table->is_at_files && table->source_name.empty();
+    const bool is_regrouped = !table->crawler.empty() && table->grouping != mark;
+    if (has_folder && !table->is_deprecated && !is_regrouped) pins.try_emplace(table->place, table->ToPin());
   }
   return pins;
 }

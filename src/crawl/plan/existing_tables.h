@@ -1,47 +1,57 @@
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
+#include <map>
 
-#include "crawl/describe/inferred_table.h"
 #include "crawl/group/group.h"
-#include "glue/client/client.h"
+#include "crawl/plan/snapshot.h"
 
 namespace limno::crawl {
+
+// The one answer to "did a crawl make this?". The table's own marks count only where no crawl is remembered, as after
+// an interrupted run against a remote catalog.
+Origin OriginOf(const catalog::Table& table, const std::optional<TableFacts>& remembered);
 
 // What grouping and naming need to know of a table in the catalog.
 struct ExistingTable {
   std::string name;
-  std::string location;  // As ComparableLocation gives it; empty for a view or a link.
+  std::string place;  // As catalog::PlaceOf gives it.
   std::vector<std::string> columns;
   std::vector<std::string> keys;
+  Origin origin = Origin::kPerson;
   bool is_at_files = false;
   bool is_deprecated = false;
-  bool is_made_by_crawl = false;
   std::string format;
-  std::string crawler;  // That last wrote it, if any.
+  std::string crawler;     // That last wrote it, if any.
+  std::string connection;  // For a database's table.
   std::string grouping;
   std::string source_name;
   std::vector<std::string> shared_folders;
 
-  static ExistingTable Of(const Json& table);
-  [[nodiscard]] Pin ToPin() const { return {!keys.empty(), columns, is_made_by_crawl, shared_folders}; }
+  [[nodiscard]] Pin ToPin() const { return {!keys.empty(), columns, origin != Origin::kPerson, shared_folders}; }
 };
 
-// Whether a table says that a crawl created it.
-bool HasCrawlersMarks(const Json& table);
+using TableList = std::vector<const ExistingTable*>;
 
-// One spelling for s3a://b/t, file:/t/ and the like, always with a trailing slash.
-std::string ComparableLocation(std::string_view location);
+// Those of a database's tables that a crawl has asked about. Each is read once, and outlives the snapshot.
+class ExistingTables {
+ public:
+  // Null if there is none.
+  Result<const ExistingTable*> Named(Snapshot& snapshot, const std::string& name);
+  // Those whose place is this one, or starts so, in order of name.
+  Result<TableList> At(Snapshot& snapshot, std::string_view place);
+  Result<TableList> Below(Snapshot& snapshot, std::string_view start);
 
-// None if the database does not exist.
-Result<std::vector<ExistingTable>> ListExistingTables(glue::Client& client, const std::string& database);
+ private:
+  Result<TableList> Among(Snapshot& snapshot, const std::set<std::string>& names,
+                          const std::function<bool(const std::string& place)>& is_wanted);
+
+  std::map<std::string, std::optional<ExistingTable>> by_name_;
+};
 
 // The value of the parameter limno.grouping.
 std::string GroupingMark(const GroupingOptions& options);
 
 // Tables keep their roots, unless a crawl made them under other grouping settings: those are changed to regroup.
-Pins PinsOf(std::span<const ExistingTable> existing, const GroupingOptions& options);
+Pins PinsOf(const TableList& existing, const GroupingOptions& options);
 
 }  // namespace limno::crawl

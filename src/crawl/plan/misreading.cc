@@ -25,12 +25,14 @@ struct Misreading {
   bool is_about_header = false;
 };
 
-std::optional<Misreading> MisreadingOf(const classify::Classification& layout, const Json& serde,
-                                       const Json& table_parameters) {
-  const std::string& library = serde["SerializationLibrary"].text();
+std::optional<Misreading> MisreadingOf(const classify::Classification& layout, const catalog::Serde& serde,
+                                       const Parameters& table_parameters) {
+  const std::string& library = serde.library;
   const auto setting = [&](std::string_view name, const std::string& otherwise) {
-    const Json& value = table_parameters[name] ? table_parameters[name] : serde["Parameters"][name];
-    return value ? value.text() : otherwise;
+    for (const Parameters* parameters : {&table_parameters, &serde.parameters}) {
+      if (parameters->contains(name)) return std::string(ValueOf(*parameters, name));
+    }
+    return otherwise;
   };
   if (FormatReadBy(library) != FormatReadBy(layout.storage.serde)) {
     return Misreading{fmt::format("they are {}, but are read with {}", layout.format, library)};
@@ -57,7 +59,8 @@ std::optional<Misreading> MisreadingOf(const classify::Classification& layout, c
 
 }  // namespace
 
-void ReportMisreadFiles(const Json& definition, PartitionSettings settings, InferredTable& table) {
+void ReportMisreadFiles(const catalog::Table& definition, PartitionSettings settings, const InferredTable& table,
+                        FindingList& findings) {
   std::unordered_map<const classify::Classification*, std::optional<Misreading>> by_layout;
   for (const InferredPartition& partition : table.partitions) {
     const classify::Classification& layout = *partition.layout;
@@ -66,21 +69,20 @@ void ReportMisreadFiles(const Json& definition, PartitionSettings settings, Infe
       const bool has_tables_serde =
           table.keys.empty() || settings == PartitionSettings::kInherited ||
           (settings == PartitionSettings::kEditedLikeTheTable && layout.storage == table.layout->storage);
-      const Json serde =
-          has_tables_serde ? definition["StorageDescriptor"]["SerdeInfo"] : StorageOf(layout, table).Take("SerdeInfo");
-      misreading->second = MisreadingOf(layout, serde, definition["Parameters"]);
+      const catalog::Serde serde = has_tables_serde ? definition.storage.serde : StorageOf(layout, table).serde;
+      misreading->second = MisreadingOf(layout, serde, definition.parameters);
     }
     if (!misreading->second) continue;
     for (const Part& part : partition.parts) {
       // Where the header was a guess, a person knows better.
       if (misreading->second->is_about_header && std::ranges::contains(part.file->notes, "header_guessed", &Note::code))
         continue;
-      table.findings.Add({.code = "settings_mismatch",
-                          .severity = Severity::kError,
-                          .cause = misreading->second->cause,
-                          .effect = "queries fail, lose rows or return wrong values",
-                          .remedy = "correct the table's settings, or let a crawl update it without InheritFromTable"},
-                         part);
+      findings.Add({.code = "settings_mismatch",
+                    .severity = Severity::kError,
+                    .cause = misreading->second->cause,
+                    .effect = "queries fail, lose rows or return wrong values",
+                    .remedy = "correct the table's settings, or let a crawl update it without InheritFromTable"},
+                   part);
     }
   }
 }

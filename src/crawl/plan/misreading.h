@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json.h"
+#include "catalog/types.h"
 #include "crawl/describe/inferred_table.h"
 
 namespace limno::crawl {
@@ -12,6 +12,7 @@ enum class PartitionSettings : std::uint8_t {
   kEditedLikeTheTable,  // Those of the table's layout share its SerDe.
   kInherited,
 };
-void ReportMisreadFiles(const Json& definition, PartitionSettings settings, InferredTable& table);
+void ReportMisreadFiles(const catalog::Table& definition, PartitionSettings settings, const InferredTable& table,
+                        FindingList& findings);
 
 }  // namespace limno::crawl

@@ -7,8 +7,10 @@
 #include "base/digest.h"
 #include "base/location.h"
 #include "base/text.h"
+#include "catalog/places.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/plan/identifier.h"
+#include "crawl/plan/policy.h"
 
 namespace limno::crawl {
 namespace {
@@ -36,6 +38,10 @@ std::string NameOf(const InferredTable& table, const Style& style, int ancestors
 
 // How well an existing table at the same location stands for an inferred one; 0 for not at all.
 double Likeness(const InferredTable& table, const ExistingTable& existing) {
+  // Two servers may have tables of one name.
+  const std::string_view connection = ValueOf(table.layout->storage.table_parameters, kConnectionName);
+  if (!connection.empty() && !existing.connection.empty() && connection != existing.connection) return 0;
+
   const std::unordered_set<std::string_view> names(existing.columns.begin(), existing.columns.end());
   const auto shared =
       std::ranges::count_if(table.columns, [&](const schema::Field& column) { return names.contains(column.name); });
@@ -59,18 +65,18 @@ double Likeness(const InferredTable& table, const ExistingTable& existing) {
 
 // Whether a table that was located at a file has been given a folder beside it, as its finding asked.
 bool HasMovedIntoAFolder(const ExistingTable& existing, const InferredTable& table) {
-  return existing.is_at_files && existing.is_made_by_crawl && existing.keys.empty() && !table.is_at_files &&
-         ParentFolder(table.location) == ParentFolder(existing.location) &&
+  return existing.is_at_files && existing.origin != Origin::kPerson && existing.keys.empty() && !table.is_at_files &&
+         ParentFolder(table.location) == ParentFolder(existing.place) &&
          std::ranges::find_first_of(table.columns, existing.columns, {}, &schema::Field::name) != table.columns.end();
 }
 
-void FindExisting(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
-                  const Style& style, std::span<TableName> names) {
+void FindExisting(std::span<const InferredTable* const> tables, const TableList& existing, const Style& style,
+                  std::span<TableName> names) {
   std::unordered_map<std::string_view, std::vector<const ExistingTable*>> by_location;
   std::unordered_map<std::string_view, const ExistingTable*> by_name;
-  for (const ExistingTable& table : existing) {
-    by_location[table.location].push_back(&table);
-    by_name[table.name] = &table;
+  for (const ExistingTable* table : existing) {
+    by_location[table->place].push_back(table);
+    by_name[table->name] = table;
   }
   struct Match {
     double likeness;
@@ -81,12 +87,11 @@ void FindExisting(std::span<const InferredTable* const> tables, std::span<const 
       256;  // Past this many at one location, only the table of the same name is tried.
   std::vector<Match> matches;
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    const auto here = by_location.find(ComparableLocation(tables[i]->location));
+    const auto here = by_location.find(catalog::PlaceOf(tables[i]->location));
     if (here == by_location.end()) continue;
     const auto named = by_name.find(NameOf(*tables[i], style, 0));
     const ExistingTable* namesake = named == by_name.end() ? nullptr : named->second;
-    const bool is_crowded =
-        here->second.size() > kMaxCompared && namesake != nullptr && namesake->location == here->first;
+    const bool is_crowded = here->second.size() > kMaxCompared && namesake != nullptr && namesake->place == here->first;
     for (const ExistingTable* candidate : is_crowded ? std::span(&namesake, 1) : std::span(here->second)) {
       // Of a table and its copy, the one with the expected name is continued.
       const double likeness = Likeness(*tables[i], *candidate);
@@ -107,11 +112,9 @@ void FindExisting(std::span<const InferredTable* const> tables, std::span<const 
 }
 
 // New tables whose names collide all take their parent folders' names, as far up as it takes.
-void TellApart(std::span<const InferredTable* const> tables, std::span<TableName> names, const Style& style,
-               std::span<const ExistingTable> existing) {
+Result<> TellApart(std::span<const InferredTable* const> tables, std::span<TableName> names, const Style& style,
+                   const KnownTables& existing) {
   constexpr int kMaxAncestors = 4;
-  std::unordered_map<std::string_view, std::string_view> taken_at;
-  for (const ExistingTable& table : existing) taken_at.emplace(table.name, table.location);
   for (int ancestors = 1; ancestors <= kMaxAncestors; ++ancestors) {
     std::unordered_map<std::string, std::vector<std::size_t>> claims;
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -123,32 +126,32 @@ void TellApart(std::span<const InferredTable* const> tables, std::span<TableName
         return NameOf(*tables[i], style, kMaxAncestors) != NameOf(*tables[claimants[0]], style, kMaxAncestors);
       };
       // Nor can they tell a second table from the first one on its root.
-      const auto taken = taken_at.find(name);
+      const ExistingTable* taken = TRY(existing.named(name));
       const bool is_taken_elsewhere =
-          taken != taken_at.end() && taken->second != ComparableLocation(tables[claimants[0]]->location);
+          taken != nullptr && taken->place != catalog::PlaceOf(tables[claimants[0]]->location);
       if (!is_taken_elsewhere && std::ranges::none_of(claimants, has_other_parent)) continue;
       for (const std::size_t i : claimants) names[i].name = NameOf(*tables[i], style, ancestors);
     }
   }
+  return {};
 }
 
 }  // namespace
 
-std::vector<TableName> NameTables(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
-                                  std::string_view prefix, Rules rules) {
+Result<std::vector<TableName>> NameTables(std::span<const InferredTable* const> tables, const KnownTables& existing,
+                                          std::string_view prefix, Rules rules) {
   const Style style{prefix, rules};
   std::vector<TableName> names;
   for (const InferredTable* table : tables) names.push_back({NameOf(*table, style, 0)});
-  FindExisting(tables, existing, style, names);
+  FindExisting(tables, existing.nearby, style, names);
   std::unordered_set<std::string> taken;
-  for (const ExistingTable& table : existing) taken.insert(table.name);
-  if (rules == Rules::kAuto) TellApart(tables, names, style, existing);
+  if (rules == Rules::kAuto) TRY(TellApart(tables, names, style, existing));
 
   std::unordered_map<std::string, int> numbers;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (names[i].existing != nullptr) continue;
     const std::string wanted = names[i].name;
-    while (!taken.insert(names[i].name).second) {
+    while (!taken.insert(names[i].name).second || TRY(existing.named(names[i].name)) != nullptr) {
       const bool takes_hash = rules == Rules::kGlue && names[i].name == wanted;
       const std::string suffix =
           '_' + (takes_hash ? Hex(Md5(tables[i]->location)) : std::to_string(++numbers[wanted] + 1));

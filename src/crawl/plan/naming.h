@@ -13,8 +13,16 @@ struct TableName {
   const ExistingTable* existing = nullptr;  // The table that it continues, found by location and then by columns.
 };
 
+// The tables that may be continued, and a way to learn who has any other name.
+struct KnownTables {
+  TableList nearby;
+  std::function<Result<const ExistingTable*>(const std::string& name)> named = [](const std::string&) {
+    return nullptr;
+  };
+};
+
 // A name for each table: that of the existing one, or a new one that no other table has.
-std::vector<TableName> NameTables(std::span<const InferredTable* const> tables, std::span<const ExistingTable> existing,
-                                  std::string_view prefix, Rules rules);
+Result<std::vector<TableName>> NameTables(std::span<const InferredTable* const> tables, const KnownTables& existing,
+                                          std::string_view prefix, Rules rules);
 
 }  // namespace limno::crawl

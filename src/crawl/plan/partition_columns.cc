@@ -6,8 +6,8 @@
 
 namespace limno::crawl {
 
-PartitionColumns::PartitionColumns(const Json& table_columns) : columns_(table_columns.items()) {
-  for (std::size_t i = 0; i < columns_.size(); ++i) by_name_.emplace(columns_[i]["Name"].text(), i);
+PartitionColumns::PartitionColumns(catalog::Columns table_columns) : columns_(std::move(table_columns)) {
+  for (std::size_t i = 0; i < columns_.size(); ++i) by_name_.emplace(columns_[i].name, i);
 }
 
 PartitionColumns::OwnTypes PartitionColumns::OwnTypesOf(const classify::Classification& layout) const {
@@ -19,7 +19,7 @@ PartitionColumns::OwnTypes PartitionColumns::OwnTypesOf(const classify::Classifi
                               : named != by_name_.end()                        ? named->second
                                                                                : columns_.size();
     if (index >= columns_.size()) continue;
-    const std::string& declared = columns_[index]["Type"].text();
+    const std::string& declared = columns_[index].type;
     if (stored.type.ToString() == declared) continue;
     const auto own = schema::ParseType(declared).transform(
         [&](const schema::Type& type) { return schema::WithScalarsOf(type, stored.type).ToString(); });
@@ -28,9 +28,10 @@ PartitionColumns::OwnTypes PartitionColumns::OwnTypesOf(const classify::Classifi
   return own_types;
 }
 
-Json PartitionColumns::With(const OwnTypes& own_types) const {
-  Json::Array columns = columns_;
-  for (const auto& [index, type] : own_types) columns[index].Set("Type", type);
+catalog::Columns PartitionColumns::With(const OwnTypes& own_types) const {
+  if (own_types.empty()) return columns_;
+  std::vector<catalog::Column> columns = columns_.items();
+  for (const auto& [index, type] : own_types) columns[index].type = type;
   return columns;
 }
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/json.h"
+#include "catalog/types.h"
 #include "classify/classification.h"
 
 namespace limno::crawl {
@@ -15,15 +15,14 @@ class PartitionColumns {
  public:
   using OwnTypes = std::vector<std::pair<std::size_t, std::string>>;  // By index among the table's columns.
 
-  // The table's columns must outlive this.
-  explicit PartitionColumns(const Json& table_columns);
+  explicit PartitionColumns(catalog::Columns table_columns);
 
   // Takes time for the layout's columns only, however many the table has.
   [[nodiscard]] OwnTypes OwnTypesOf(const classify::Classification& layout) const;
-  [[nodiscard]] Json With(const OwnTypes& own_types) const;
+  [[nodiscard]] catalog::Columns With(const OwnTypes& own_types) const;
 
  private:
-  const Json::Array& columns_;
+  catalog::Columns columns_;
   std::unordered_map<std::string_view, std::size_t> by_name_;
 };
 

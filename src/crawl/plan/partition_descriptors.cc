@@ -1,43 +1,39 @@
 #include "crawl/plan/partition_descriptors.h"
 
 #include "crawl/plan/definitions.h"
+#include "crawl/plan/edits.h"
 
 namespace limno::crawl {
 
-const PartitionDescriptors::Descriptor& PartitionDescriptors::Of(const classify::Classification& layout) {
-  const Descriptor*& known = by_layout_[&layout];
+const catalog::Storage& PartitionDescriptors::Of(const classify::Classification& layout) {
+  const catalog::Storage*& known = by_layout_[&layout];
   if (known != nullptr) return *known;
   const auto own_types = inherits_ ? PartitionColumns::OwnTypes() : columns_.OwnTypesOf(layout);
-  const auto [entry, is_new] = distinct_.try_emplace({layout.format, layout.compression, layout.storage, own_types});
-  if (is_new) entry->second = Make(layout, own_types);
-  return *(known = &entry->second);
+  const catalog::Storage*& alike = by_traits_[{layout.format, layout.compression, layout.storage, own_types}];
+  if (alike == nullptr) alike = &made_.emplace_back(Make(layout, own_types));
+  known = alike;
+  return *known;
 }
 
-PartitionDescriptors::Descriptor PartitionDescriptors::Make(const classify::Classification& layout,
-                                                            const PartitionColumns::OwnTypes& own_types) const {
-  const Json& of_table = state_.after["StorageDescriptor"];
-  Json storage = StorageOf(layout, table_);
-  for (const char* member : kReadingMembers) {
-    if (inherits_) {
-      storage.Set(member, of_table[member]);
-    } else if (layout.storage.serde == table_.layout->storage.serde) {
-      storage.Set(member, MergeValue(state_.base["StorageDescriptor"][member], of_table[member], storage[member]));
-    }
+catalog::Storage PartitionDescriptors::Make(const classify::Classification& layout,
+                                            const PartitionColumns::OwnTypes& own_types) const {
+  const catalog::Storage& of_table = state_.after.storage;
+  catalog::Storage storage = StorageOf(layout, table_);
+  if (inherits_) {
+    CopyHowToRead(of_table, storage);
+    const std::string_view format = ValueOf(state_.after.parameters, kClassification);
+    EraseParameter(storage.parameters, kClassification);
+    if (!format.empty()) storage.parameters.emplace(kClassification, format);
+  } else if (layout.storage.serde == table_.layout->storage.serde) {
+    CopyHowToRead(MergeFields(state_.base.storage, of_table, storage), storage);
   }
-  // No SerDe reads `paths`, and a long one would be most of every listing of the partitions.
-  constexpr std::size_t kMaxPathsLength = 2'000;
-  if (storage["SerdeInfo"]["Parameters"]["paths"].text().size() > kMaxPathsLength)
-    storage.At("SerdeInfo").At("Parameters").Take("paths");
-  for (const char* member : {"NumberOfBuckets", "BucketColumns", "SortColumns"}) {
-    if (of_table[member]) storage.Set(member, of_table[member]);
-  }
-  if (inherits_) storage.At("Parameters").Set("classification", state_.after["Parameters"]["classification"]);
-  storage.Set("Columns", columns_.With(own_types));
-  for (auto& [name, value] : storage.MutableMembers()) {
-    if (name == "Columns" || name == "SerdeInfo") value = Json::Raw(value.Dump());
-  }
-  std::string text = storage.Dump();
-  return {std::move(storage), std::move(text)};
+
+  EraseParameter(storage.serde.parameters, kJsonPaths);
+  if (of_table.bucket_count) storage.bucket_count = of_table.bucket_count;
+  storage.bucket_columns = of_table.bucket_columns;
+  storage.sort_columns = of_table.sort_columns;
+  storage.columns = columns_.With(own_types);
+  return storage;
 }
 
 }  // namespace limno::crawl

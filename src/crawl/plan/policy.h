@@ -16,9 +16,17 @@ struct ChangePolicy {
   bool merge_new_columns = false;
   bool inherit_from_table = false;
   bool create_partition_index = true;
+
+  [[nodiscard]] bool revises_partitions() const { return updates || merge_new_columns || inherit_from_table; }
 };
 
+constexpr std::string_view kCrawlersOwner = "owner";
+
 // Parameters of the tables that a crawl wrote.
+constexpr std::string_view kClassification = "classification";
+constexpr std::string_view kTypeOfData = "typeOfData";
+constexpr std::string_view kConnectionName = "connectionName";
+constexpr std::string_view kPartitionFiltering = "partition_filtering.enabled";
 constexpr std::string_view kUpdatedByCrawler = "UPDATED_BY_CRAWLER";
 constexpr std::string_view kDeprecatedByCrawler = "DEPRECATED_BY_CRAWLER";
 constexpr std::string_view kGroupingParameter = "limno.grouping";  // The settings, unless they are the defaults.

@@ -33,7 +33,30 @@ std::string_view ActionName(TableAction action) {
 }
 
 void PartitionChanges::Add(const std::vector<std::string>& values) {
-  if (++count <= kMaxExamples) examples.push_back(values);
+  ++count;
+  if (examples.size() < kMaxExamples) examples.push_back(values);
+}
+
+void CrawlReport::AddChangesOf(const CrawlReport& earlier) {
+  std::map<std::pair<std::string, std::string>, std::size_t> places;
+  for (const TableReport& table : tables) places.emplace(std::pair(table.database, table.name), places.size());
+  for (const TableReport& first : earlier.tables) {
+    if (first.action == TableAction::kUnchanged || first.action == TableAction::kMissing) continue;
+    const auto place = places.find({first.database, first.name});
+    if (place == places.end()) {
+      tables.push_back(first);
+      continue;
+    }
+    TableReport& table = tables[place->second];
+    const bool is_retired = table.action == TableAction::kDeprecated || table.action == TableAction::kDeleted;
+    const bool has_returned = table.action != TableAction::kMissing && first.action >= TableAction::kDeprecated;
+    if (!is_retired && !has_returned) table.action = first.action;
+    table.changes.insert_range(table.changes.begin(), first.changes);
+    for (const auto changes : {&TableReport::added, &TableReport::updated, &TableReport::deleted}) {
+      for (const auto& values : (first.*changes).examples) (table.*changes).Add(values);
+      (table.*changes).count += (first.*changes).count - (first.*changes).examples.size();
+    }
+  }
 }
 
 std::uint64_t CrawlReport::Count(TableAction action) const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/finding.h"
 #include "crawl/scan/folder_summary.h"
 
@@ -57,9 +58,14 @@ struct CrawlReport {
   // Set when the crawl failed for a reason that its findings explain. Nothing was written.
   std::optional<Error> failure;
 
+  // For a crawl that has listed twice.
+  void AddChangesOf(const CrawlReport& earlier);
+
   [[nodiscard]] std::uint64_t Count(TableAction action) const;
   [[nodiscard]] std::uint64_t Count(PartitionChanges TableReport::* changes) const;
 };
+
+inline double SecondsSince(Millis start) { return static_cast<double>(Now() - start) / kSecond; }
 
 Json ToJson(const CrawlReport& report);
 Json ToJson(const Error& error);

@@ -14,10 +14,31 @@ Absence AbsenceBehind(Status status) {
   return status == kExcluded ? Absence::kExcluded : Absence::kGone;
 }
 
+bool IsBeingWritten(std::span<const FolderSummary> folders) {
+  const auto has_unfinished = [](const FolderSummary& folder) {
+    const auto status = [](const FileGroup& group) { return group.verdict->status; };
+    return std::ranges::contains(folder.groups(), Status::kUnfinished, status);
+  };
+  return std::ranges::any_of(folders, has_unfinished) && std::ranges::none_of(folders, &FolderSummary::has_data);
+}
+
 }  // namespace
+
+bool IsBare(const Survey& survey, const std::string& location) {
+  if (!survey.Below(location).empty() || AbsenceAt(survey, location) != Absence::kGone) return false;
+  bool is_file = false;
+  if (const FolderSummary* parent = survey.Find(ParentFolder(location))) {
+    parent->VisitFiles([&](const FileEntry& file) {
+      is_file = file.object.name == BaseName(location);
+      return !is_file;
+    });
+  }
+  return !is_file;
+}
 
 Absence AbsenceAt(const Survey& survey, const std::string& location) {
   if (!location.starts_with(survey.root) || survey.is_of_one_file) return Absence::kUnknown;
+  if (IsBeingWritten(survey.Below(location))) return Absence::kUnknown;
   Absence absence = Absence::kGone;
   for (const FolderSummary& folder : survey.Below(location)) {
     for (const FileGroup& group : folder.groups()) {

@@ -56,6 +56,8 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
     return {};
   }
   file.verdict = VerdictOf((*sample)->classification, file.object.name);
+  if ((*sample)->is_partial)
+    file.verdict = verdicts_.Intern({.classification = file.verdict->classification, .is_partial = true});
   file.records = (*sample)->records;
   file.record_size = (*sample)->record_size;
   file.details = std::move((*sample)->details);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/bytes.h"
+#include "base/digest.h"
 
 namespace limno::crawl {
 namespace {
@@ -70,6 +71,8 @@ FolderSummary::FolderSummary(std::string url, std::uint64_t stamp, std::vector<c
 bool FolderSummary::has_data() const {
   return std::ranges::any_of(groups_, [](const FileGroup& group) { return group.verdict->status == Status::kData; });
 }
+
+std::uint64_t FolderSummary::Digest(std::uint64_t seed) const { return Hash(packed_files_, seed); }
 
 void FolderSummary::VisitFiles(const std::function<bool(const FileEntry&)>& visit) const {
   FileEntry file;

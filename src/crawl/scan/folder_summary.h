@@ -57,6 +57,8 @@ class FolderSummary {
   [[nodiscard]] std::uint64_t root_stamp() const { return root_stamp_; }
 
   [[nodiscard]] bool has_data() const;
+  // Changes when any of its files does.
+  [[nodiscard]] std::uint64_t Digest(std::uint64_t seed) const;
 
   // In order of name, for as long as `visit` returns true.
   void VisitFiles(const std::function<bool(const FileEntry&)>& visit) const;

@@ -13,6 +13,12 @@ bool IsAnyOf(std::string_view text, std::initializer_list<std::string_view> choi
   return std::ranges::contains(choices, text);
 }
 
+// Where Hadoop's committers, Hive and Spark gather files until a job ends.
+bool IsWritersFolder(std::string_view name) {
+  constexpr std::array kStarts = {"_temporary", "_tmp", "_task_tmp", "__magic", ".hive-staging", ".spark-staging"};
+  return std::ranges::any_of(kStarts, [&](std::string_view start) { return name.starts_with(start); });
+}
+
 // Not so `manifest` in manifestations.json.
 bool HasWord(std::string_view name, std::string_view word) {
   for (std::size_t at = name.find(word); at != std::string_view::npos; at = name.find(word, at + 1)) {
@@ -58,7 +64,7 @@ std::string_view SideFileReason(std::string_view original) {
 std::optional<NotData> JudgeFile(const objects::ObjectInfo& file) {
   if (IsHidden(file.name)) return NotData{Status::kHidden, "its name starts with _ or ."};
   if (file.name.ends_with("$folder$")) return NotData{Status::kHidden, "it is a folder marker"};
-  if (file.size == 0) return NotData{Status::kHidden, "it is empty"};
+  if (file.size == 0) return NotData{Status::kUnfinished, "it is empty"};
   const std::string_view reason = SideFileReason(file.name);
   return reason.empty() ? std::nullopt : std::optional(NotData{Status::kSideFile, reason});
 }
@@ -80,7 +86,7 @@ std::optional<NotData> JudgeListing(const objects::Listing& listing) {
 std::optional<NotData> JudgeFolder(std::string_view name) {
   if (name == "+tmp") return NotData{Status::kSideFile, "it holds what Kafka Connect is still writing"};
   if (IsHidden(name) && (name.starts_with('.') || !name.contains('='))) {
-    return NotData{Status::kHidden, "its name starts with _ or ."};
+    return NotData{IsWritersFolder(name) ? Status::kUnfinished : Status::kHidden, "its name starts with _ or ."};
   }
   if (!IsValidUtf8(name) || std::ranges::any_of(name, [](unsigned char c) { return c < 0x20 && c != '\t'; })) {
     return NotData{Status::kSkipped, "its name is not UTF-8 text, so no table's location can hold it"};

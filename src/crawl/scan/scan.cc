@@ -1,6 +1,7 @@
 #include "crawl/scan/scan.h"
 
 #include <algorithm>
+#include <deque>
 #include <mutex>
 #include <ranges>
 
@@ -31,7 +32,8 @@ struct OpenFolder {
 
 class Scanner {
  public:
-  Scanner(objects::ObjectStore& objects, const Target& target, const ScanOptions& options, Exclusions exclusions)
+  Scanner(objects::ObjectStore& objects, const Target& target, const ScanOptions& options, Exclusions exclusions,
+          WorkQueue& queue)
       : objects_(objects),
         target_(target),
         options_(options),
@@ -40,14 +42,19 @@ class Scanner {
                 .verdicts = options.previous != nullptr ? options.previous->verdicts : std::make_shared<Verdicts>()},
         reader_(objects, options.classifier, options.limits, *survey_.verdicts),
         threads_(objects.Concurrency(target.url)),
-        queue_(threads_) {}
+        queue_(queue) {}
 
-  Result<Survey> Run() {
-    const std::string start = options_.start.empty() ? survey_.root : options_.start;
-    if (!exclusions_.may_match_folders() && !target_.table_format && options_.subfolders == nullptr)
-      objects_.ExpectWalk(start);
-    queue_.Add([&] { return options_.start.empty() ? VisitTarget() : VisitFolder(start); });
-    TRY(queue_.Finish());
+  void Announce() {
+    const bool walks_all = !exclusions_.may_match_folders() && !target_.table_format && options_.subfolders == nullptr;
+    if (walks_all) objects_.ExpectWalk(options_.start.empty() ? survey_.root : options_.start);
+  }
+
+  void Start() {
+    queue_.Add([this] { return options_.start.empty() ? VisitTarget() : VisitFolder(options_.start); });
+  }
+
+  // Once the queue has finished.
+  Survey TakeSurvey() {
     survey_.Sort();
     return std::move(survey_);
   }
@@ -68,6 +75,7 @@ class Scanner {
         return Enter(parent, *std::move(beside), nullptr);
       }
     }
+    if (is_nothing && options_.may_be_absent) return {};
     return Enter(survey_.root, TRY(std::move(listing)), nullptr);
   }
 
@@ -165,7 +173,7 @@ class Scanner {
     if (!only_file_.empty()) return Judged(Status::kElsewhere, "it is not the target");
     const std::string path = Relative(folder, name);
     if (const std::string* glob = exclusions_.MatchFolder(path)) return Excluded(*glob);
-    if (!target_.other_targets.empty() && std::ranges::contains(target_.other_targets, folder + name + '/')) {
+    if (!target_.other_targets.empty() && std::ranges::binary_search(target_.other_targets, folder + name + '/')) {
       return Judged(Status::kElsewhere, "it is a target of its own");
     }
     const bool too_deep = target_.table_format && std::ranges::count(path, '/') >= target_.max_depth;
@@ -176,7 +184,7 @@ class Scanner {
   const Verdict* JudgeUnopened(const std::string& folder, const objects::ObjectInfo& file) {
     const auto judged = JudgeFile(file);
     if (file.name == only_file_ && file.size > 0) return nullptr;
-    if (judged && judged->status == Status::kHidden) return Judged(judged->status, judged->reason);
+    if (judged && judged->status != Status::kSideFile) return Judged(judged->status, judged->reason);
     if (!target_.exclusions.empty()) {
       if (const std::string* glob = exclusions_.MatchFile(Relative(folder, file.name))) return Excluded(*glob);
     }
@@ -281,13 +289,31 @@ class Scanner {
   Survey survey_;
   FileReader reader_;
   unsigned threads_;
-  WorkQueue queue_;
+  WorkQueue& queue_;
 };
 
 }  // namespace
 
 Result<Survey> Scan(objects::ObjectStore& objects, const Target& target, const ScanOptions& options) {
-  return Scanner(objects, target, options, TRY(Exclusions::Compile(target.exclusions))).Run();
+  const ScanJob job{target, options};
+  return std::move(TRY(ScanAll(objects, {&job, 1})).front());
+}
+
+Result<std::vector<Survey>> ScanAll(objects::ObjectStore& objects, std::span<const ScanJob> jobs) {
+  unsigned threads = 1;
+  for (const ScanJob& job : jobs) threads = std::max(threads, objects.Concurrency(job.target.url));
+  WorkQueue queue(threads);
+  std::deque<Scanner> scanners;
+  for (const auto& [target, options] : jobs) {
+    scanners.emplace_back(objects, target, options, TRY(Exclusions::Compile(target.exclusions)), queue).Announce();
+  }
+  // The queue starts threads only for tasks that a task adds, and takes the newest first.
+  queue.Add([&] {
+    for (Scanner& scanner : std::views::reverse(scanners)) scanner.Start();
+    return Result<>();
+  });
+  TRY(queue.Finish());
+  return std::vector<Survey>(std::from_range, std::views::transform(scanners, &Scanner::TakeSurvey));
 }
 
 }  // namespace limno::crawl

@@ -17,7 +17,7 @@ struct Target {
   std::size_t sample_size = 0;                        // Files to open in each folder; 0 for all.
   std::optional<classify::TableFormat> table_format;  // If only tables of this format are looked for,
   int max_depth = 0;                                  // and only this many folders down.
-  std::vector<std::string> other_targets;             // Folders below this one that are crawled on their own.
+  std::vector<std::string> other_targets;             // Folders below this one that are crawled on their own, sorted.
 };
 
 // Written by a crawl and read, or cancelled, by any other thread.
@@ -36,7 +36,6 @@ struct Progress {
 struct Survey {
   std::string root;  // The target; for a file, its folder.
   bool is_of_one_file = false;
-  std::string revision;  // Of a remembered survey: it changes whenever that does.
   std::shared_ptr<Verdicts> verdicts = std::make_shared<Verdicts>();
   std::vector<FolderSummary> folders;  // Those that hold something, sorted by URL.
 
@@ -54,6 +53,7 @@ struct ScanOptions {
   // An earlier survey of the target with the same classifiers: only files that differ from it are opened.
   const Survey* previous = nullptr;
   bool new_folders_only = false;  // A folder in which `previous` found data is taken from it as it was.
+  bool may_be_absent = false;     // A target that does not exist is then empty.
   // For sharing a crawl: the folder to start at, instead of the target; and, if given, where to put its subfolders
   // instead of entering them.
   std::string start;
@@ -63,5 +63,12 @@ struct ScanOptions {
 // Lists and classifies, with both overlapping on all the threads that the store asks for.
 // Fails, rather than return a part, if a listing does; a file that cannot be read only gets a verdict that says so.
 Result<Survey> Scan(objects::ObjectStore& objects, const Target& target, const ScanOptions& options);
+
+// The same for many targets at once.
+struct ScanJob {
+  const Target& target;
+  ScanOptions options;
+};
+Result<std::vector<Survey>> ScanAll(objects::ObjectStore& objects, std::span<const ScanJob> jobs);
 
 }  // namespace limno::crawl

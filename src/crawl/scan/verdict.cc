@@ -7,8 +7,14 @@
 
 namespace limno::crawl {
 
+namespace {
+
+constexpr std::uint8_t kPartialBit = 0x40;  // Beside the status.
+
+}  // namespace
+
 std::string Encode(const Verdict& verdict) {
-  std::string bytes(1, static_cast<char>(verdict.status));
+  std::string bytes(1, static_cast<char>(std::to_underlying(verdict.status) | (verdict.is_partial ? kPartialBit : 0)));
   AppendSized(bytes, verdict.reason);
   AppendSized(bytes, verdict.remedy);
   return bytes + Encode(verdict.classification);
@@ -27,10 +33,13 @@ const Verdict* Verdicts::Intern(Status status, std::string_view reason, std::str
 
 const Verdict* Verdicts::InternEncoded(std::string_view bytes) {
   ByteReader in(bytes);
-  Verdict verdict{
-      .status = static_cast<Status>(in.Byte()), .reason = std::string(in.Sized()), .remedy = std::string(in.Sized())};
+  const std::uint8_t first = in.Byte();
+  Verdict verdict{.status = static_cast<Status>(first & ~kPartialBit),
+                  .reason = std::string(in.Sized()),
+                  .remedy = std::string(in.Sized()),
+                  .is_partial = (first & kPartialBit) != 0};
   auto classification = classify::DecodeClassification(in.rest());
-  if (!classification || verdict.status > Status::kElsewhere) return nullptr;
+  if (!classification || verdict.status > Status::kUnfinished) return nullptr;
   verdict.classification = *std::move(classification);
   return Intern(std::move(verdict));
 }

@@ -23,8 +23,9 @@ enum class Status : std::uint8_t {
   kHidden = 7,      // Engines pass over it too.
   kSideFile = 8,    // No data, yet engines would read it.
   kExcluded = 9,
-  kSkipped = 10,    // It cannot be followed or named.
-  kElsewhere = 11,  // It belongs to another target, or to none.
+  kSkipped = 10,     // It cannot be followed or named.
+  kElsewhere = 11,   // It belongs to another target, or to none.
+  kUnfinished = 12,  // Hidden too, and a sign that a writer is at work.
 };
 
 // Shared by all files of which the same was found.
@@ -33,7 +34,8 @@ struct Verdict {
   std::string reason;  // Why it is not data.
   std::string remedy;
   classify::Classification classification;
-  std::uint64_t id = 0;  // A hash of the rest, set by Verdicts.
+  bool is_partial = false;  // It rests on a sample of the file.
+  std::uint64_t id = 0;     // A hash of the rest, set by Verdicts.
 
   // Whether it came from the file's bytes, and so holds until they change.
   [[nodiscard]] bool is_from_content() const { return status <= Status::kDamaged; }

@@ -1,8 +1,22 @@
 #include "glue/client/client.h"
 
-#include "catalog/errors.h"
+#include "catalog/short_transactions.h"
+#include "glue/errors.h"
 
 namespace limno::glue {
+
+Result<> InTurns(Client& client, const Step& step) {
+  for (bool has_more = true;; catalog::Turn::LetOthersWrite()) {
+    TRY(client.Transact(catalog::Access::kWrite, [&](Client& bound, catalog::Transaction& notes) -> Result<> {
+      const catalog::Turn turn;
+      do {
+        has_more = TRY(step(bound, notes));
+      } while (has_more && !turn.is_over());
+      return {};
+    }));
+    if (!has_more) return {};
+  }
+}
 
 Result<Json> CallIfExists(Client& client, std::string_view operation, Json request) {
   Result<Json> reply = client.Call(operation, std::move(request));
@@ -33,7 +47,7 @@ Result<> Batcher::Flush() {
   const Json reply = TRY(client_.Call(operation_.name, std::move(request)));
   for (const Json& failed : reply["Errors"].items()) {
     Error error =
-        catalog::ErrorFromCode(failed["ErrorDetail"]["ErrorCode"].text(), failed["ErrorDetail"]["ErrorMessage"].text());
+        ErrorFromCode(failed["ErrorDetail"]["ErrorCode"].text(), failed["ErrorDetail"]["ErrorMessage"].text());
     if (error.kind != operation_.tolerated) {
       const Json& values = failed["PartitionValues"] ? failed["PartitionValues"] : failed["PartitionValueList"];
       error.subject =

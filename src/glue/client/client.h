@@ -4,7 +4,8 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "catalog/store.h"
+#include "catalog/session.h"
+#include "glue/replies.h"
 
 namespace limno::glue {
 
@@ -17,11 +18,24 @@ class Client {
   // Errors carry Glue's code, and the matching kind.
   virtual Result<Json> Call(std::string_view operation, Json request) = 0;
 
+  // The same for a call that the caller can do without: a failing endpoint is not asked for long.
+  virtual Result<Json> Try(std::string_view operation, Json request) { return Call(operation, std::move(request)); }
+
   // Runs `work` with a client for its calls, and the rows where Limno keeps its own notes on this catalog.
   // For a local catalog all is one transaction. For a remote one only the notes are, and they lie in a local file.
-  virtual Result<> Transact(catalog::Access access,
-                            const std::function<Result<>(Client&, catalog::Transaction& notes)>& work) = 0;
+  // In a rehearsal a local catalog raises its own objections, and a remote one is only read.
+  using Work = std::function<Result<>(Client&, catalog::Transaction& notes)>;
+  virtual Result<> Transact(catalog::Access access, const Work& work) = 0;
+
+  // The typed catalog behind a local client: all of it, or within Transact the session. Otherwise null.
+  [[nodiscard]] virtual const catalog::Catalog* local_catalog() const { return nullptr; }
+  [[nodiscard]] virtual catalog::Session* local_session() { return nullptr; }
 };
+
+// Takes all steps of some writing, in transactions so short that other writers hardly wait. A step returns whether
+// there are more. If one fails, those of earlier transactions stay done.
+using Step = std::function<Result<bool>(Client&, catalog::Transaction& notes)>;
+Result<> InTurns(Client& client, const Step& step);
 
 // The reply, or null if the entity does not exist.
 Result<Json> CallIfExists(Client& client, std::string_view operation, Json request);

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "glue/client/session_client.h"
 
 namespace limno::glue {
 namespace {
@@ -92,10 +91,10 @@ std::optional<EntityKind> EntityKindOf(std::string_view noun) {
 
 Result<Account> Account::Of(Client& catalog, std::string region) {
   Account account{.id = catalog::CatalogSettings().account_id, .region = std::move(region)};
-  if (const catalog::Session* session = LocalSession(catalog)) {
+  if (const catalog::Session* session = catalog.local_session()) {
     account.id = session->settings.account_id;
   } else {
-    const Json page = TRY(catalog.Call("GetDatabases", catalog::Reply("MaxResults", 1)));
+    const Json page = TRY(catalog.Call("GetDatabases", Reply("MaxResults", 1)));
     for (const Json& database : page["DatabaseList"].items()) account.id = database["CatalogId"].text();
   }
   return account;
@@ -132,7 +131,7 @@ std::string Entity::resource() const {
 
 Entity Entity::NamesOnly() const {
   Json names = Lookup(*this, WordsOf(kind).name);
-  return {kind, kind == kClassifier ? catalog::Reply("Classifier", std::move(names)) : std::move(names)};
+  return {kind, kind == kClassifier ? Reply("Classifier", std::move(names)) : std::move(names)};
 }
 
 Result<Json> Entity::Find(Client& catalog) const {

@@ -55,12 +55,13 @@ def partition_values(glue, table, **options):
     return sorted(tuple(map(int, partition["Values"])) for partition in pages.search("Partitions"))
 
 
+def essence(entity):
+    """A table or partition without times and version numbers."""
+    descriptor = entity["StorageDescriptor"]
+    return entity.get("Name") or entity["Values"], descriptor["Columns"], descriptor["Parameters"]["sizeKey"]
+
+
 def contents(limno, partitioned=("t0",)):
-    """The catalog's tables, and some tables' partitions, without times and version numbers."""
-
-    def essence(entity):
-        descriptor = entity["StorageDescriptor"]
-        return entity.get("Name") or entity["Values"], descriptor["Columns"], descriptor["Parameters"]["sizeKey"]
-
+    """The catalog's tables, and some tables' partitions."""
     partitions = [partition for name in partitioned for partition in limno.partitions(f"db.{name}")]
     return [essence(entity) for entity in [*limno.tables().values(), *partitions]]

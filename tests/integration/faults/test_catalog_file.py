@@ -85,7 +85,9 @@ def test_a_read_only_catalog_gives_a_remedy_that_works(limno, lake, catalog, fol
 
 @pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o755), (0o644, 0o555)], ids=["file", "folder"])
 def test_a_read_only_catalog_can_be_read_and_gains_no_files(limno, lake, catalog, file_mode, folder_mode):
-    odd = catalog.rename(catalog.with_name("50% #1?.db"))
+    odd = catalog.with_name("50% #1?.db")
+    for ending in ("", "-wal", "-shm"):
+        catalog.with_name(catalog.name + ending).rename(f"{odd}{ending}")
     before = sorted(odd.parent.iterdir())
     odd.chmod(file_mode)
     odd.parent.chmod(folder_mode)
@@ -98,7 +100,14 @@ def test_a_read_only_catalog_can_be_read_and_gains_no_files(limno, lake, catalog
     odd.parent.chmod(0o755)
 
 
-def test_a_reader_without_locks_sees_what_is_written_later(limno, lake):
+def test_a_read_only_catalog_is_not_read_without_its_locks(limno, catalog):
+    alone = catalog.rename(catalog.with_name("alone.db"))
+    alone.chmod(0o444)
+    failed = limno.run("tables", "--catalog", alone, status=1, preexec_fn=obey_file_modes)
+    assert "copy it to a folder of your own" in failed.stderr
+
+
+def test_a_reader_who_cannot_write_sees_what_is_written_later(limno, lake):
     with limno.serve("--allow-local", lake) as server:
         targets = {"S3Targets": [{"Path": str(lake)}]}
         server.glue.create_crawler(Name="c", Role="r", DatabaseName="db", Targets=targets)

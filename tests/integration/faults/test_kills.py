@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from botocore.exceptions import ConnectionError, HTTPClientError
-from integration.faults.support import contents, csv_lake, partition_batch, partition_values, sized, table_input
+from integration.faults.support import csv_lake, essence, partition_batch, partition_values, sized, table_input
 from rigs.limno import PROGRAM, write_files
 from rigs.process import environment
 
@@ -83,7 +83,14 @@ def test_a_killed_server_loses_no_acknowledged_write(new_limno):
     assert_file_is_sound(limno)
 
 
-def test_a_killed_crawl_changes_all_tables_or_none(new_limno, tmp_path):
+def each_table(limno):
+    """The definition and the partitions of each table, by its name."""
+    return {
+        name: [essence(it) for it in [table, *limno.partitions(f"db.{name}")]] for name, table in limno.tables().items()
+    }
+
+
+def test_a_killed_crawl_leaves_each_table_old_or_new_and_whole(new_limno, tmp_path):
     rng = random.Random(2)
     limno = new_limno()
     lake = tmp_path / "lake"
@@ -101,21 +108,27 @@ def test_a_killed_crawl_changes_all_tables_or_none(new_limno, tmp_path):
             start = time.monotonic()
             limno.crawl(lake)
             seconds = time.monotonic() - start
-        expected.append(contents(limno, ("t0", "t5")))
-    assert expected[0] != expected[1]
+        expected.append(each_table(limno))
+    assert all(expected[0][name] != expected[1][name] for name in expected[0])
 
-    stored, kills = 1, 0
+    stored, version, kills = expected[1], 0, 0
     while kills < sized(4, 100):
-        with lake_of(1 - stored):
+        with lake_of(version):
             was_killed = kill_after(start_crawl(limno, lake), seconds * rng.uniform(0.3, 1))
-        # The kills gather around the commit, however busy the machine is.
-        before, stored = stored, expected.index(contents(limno, ("t0", "t5")))
-        seconds *= 1.05 if stored == before else 0.8
-        assert was_killed or stored != before
+        before, stored = stored, each_table(limno)
+        assert stored.keys() == before.keys()
+        for name, table in stored.items():
+            assert table in (before[name], expected[version][name]), name
+        assert was_killed or stored == expected[version]
         kills += was_killed
-    with lake_of(1 - stored):
+        # The kills gather around the commits, however busy the machine is.
+        seconds *= 1.05 if stored == before else 0.8
+        # Turning back after some tables were written shows whether their memory was written with them.
+        if stored != before:
+            version = 1 - version
+    with lake_of(version):
         limno.crawl(lake)
-    assert contents(limno, ("t0", "t5")) == expected[1 - stored]
+    assert each_table(limno) == expected[version]
     assert_file_is_sound(limno)
 
 

@@ -1,0 +1,19 @@
+#include "api/console/table_ddl.h"
+
+#include "ddl/ddl.h"
+#include "glue/replies.h"
+
+namespace limno::api {
+
+Result<Json> GetTableDdl(const Errand& errand, Json& request) {
+  constexpr std::size_t kMaxPartitions = 200;
+  const ddl::SqlDialect dialect = TRY(ddl::ParseSqlDialect(request["Dialect"].text()));
+  const Json lookup = Json::Object{{"DatabaseName", request["DatabaseName"]}, {"Name", request["TableName"]}};
+  const Json table = TRY(errand.catalog.Call("GetTable", lookup)).Take("Table");
+  Result<ddl::Script> script = ddl::TableDdl(errand.catalog, dialect, table, kMaxPartitions);
+  if (!script && script.error().kind == ErrorKind::kUnsupported)
+    script = ddl::Script{ddl::SqlComment(script.error().ToString())};
+  return glue::Reply("Statements", TRY(std::move(script)));
+}
+
+}  // namespace limno::api

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+
+#include "api/service/lake_cache.h"
+#include "catalog/session.h"
+#include "glue/client/client.h"
+#include "objects/access_policy.h"
+
+namespace limno::api {
+
+// What the operations of one process share.
+struct Services {
+  catalog::Store& store;
+  catalog::CatalogSettings settings;
+  objects::AccessPolicy policy;
+  std::function<void()> crawlers_changed = [] {};  // Called once such a change is durable.
+  std::atomic<bool> is_stopping = false;
+  std::atomic<int> previews = 0;
+  LakeCache lakes;
+};
+
+// For an operation that runs in one transaction.
+struct Context : catalog::Session {
+  Services& services;
+  bool is_rehearsal = false;  // Its writes will be dropped, and it must touch nothing outside the store.
+};
+
+// For an errand: an operation that takes long, and so makes its own calls on the catalog.
+struct Errand {
+  Services& services;
+  const catalog::Caller& caller;
+  glue::Client& catalog;
+};
+
+}  // namespace limno::api

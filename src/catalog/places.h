@@ -1,0 +1,30 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "catalog/databases.h"
+
+// A database lists its tables by place too, so that a crawl reads only those that concern it.
+namespace limno::catalog {
+
+// One spelling for s3a://b/t, file:/t/ and the like, always with a trailing slash.
+std::string PlaceOf(std::string_view location);
+
+// Where a table's data lies; empty for a view or a link.
+std::string PlaceOf(const Table& table);
+
+// These add to `names` the tables whose place is this one, or starts so. Very long places may add a few more.
+Result<> FindTablesAt(Transaction& store, const StoredDatabase& database, std::string_view place,
+                      std::set<std::string>& names);
+Result<> FindTablesBelow(Transaction& store, const StoredDatabase& database, std::string_view start,
+                         std::set<std::string>& names);
+
+// An empty place stands for none.
+Result<> MovePlace(Transaction& store, const StoredDatabase& database, std::string_view table, std::string_view from,
+                   std::string_view to);
+
+// Lists all tables of a catalog that has no such lists yet.
+Result<> ListAllPlaces(Transaction& store);
+
+}  // namespace limno::catalog

@@ -1,0 +1,152 @@
+#include "crawl/matching.h"
+
+#include <ranges>
+#include <unordered_set>
+
+#include "base/location.h"
+#include "crawl/describe/notes.h"
+#include "crawl/plan/naming.h"
+#include "crawl/scan/absence.h"
+
+namespace limno::crawl {
+namespace {
+
+Description DescribeDatabase(const databases::JdbcSource& jdbc) {
+  Description description;
+  for (const databases::JdbcTable& table : jdbc.tables) {
+    description.tables.push_back(RegisteredTable(table.name, table.location, table.definition));
+  }
+  if (description.tables.empty()) description.findings.Add(notes::EmptyJdbcTarget(), jdbc.path, 0);
+  return description;
+}
+
+bool HasLost(const Source& source, const ExistingTable& table) {
+  if (source.is_empty()) return false;
+  if (source.jdbc) {
+    const std::string_view location = std::string_view(table.place).substr(0, table.place.size() - 1);
+    return table.connection == source.jdbc->connection && source.jdbc->covers(location);
+  }
+  const auto& only = source.target.table_format;
+  if (only && table.format != classify::kTableFormatNames[std::to_underlying(*only)]) return false;
+  return AbsenceAt(source.survey, table.place) != Absence::kUnknown;
+}
+
+TableTask TaskOf(const InferredTable& table, const TableName& name) {
+  return {&table, name.name, name.existing != nullptr ? std::optional(name.existing->place) : std::nullopt};
+}
+
+class Matcher {
+ public:
+  Matcher(Snapshot& snapshot, const CrawlSettings& settings) : snapshot_(snapshot), settings_(settings) {}
+
+  Result<> Add(const Source& source) {
+    const TableList& nearby = nearby_.emplace_back(TRY(TablesNear(source)));
+    if (source.jdbc) {
+      matched_.emplace_back(source, DescribeDatabase(*source.jdbc));
+      return {};
+    }
+    Pins pins = PinsOf(nearby, source.scope.grouping());
+    if (const ExistingTable* table = TRY(OnlyTableOf(source))) pins.insert_or_assign(table->place, table->ToPin());
+    Description description = Describe(source.survey, source.scope.grouping(), pins);
+    if (source.is_empty()) description.findings.Add(notes::EmptyTarget(), source.survey.root, 0);
+    matched_.emplace_back(source, std::move(description));
+    return {};
+  }
+
+  Result<std::deque<MatchedSource>> Finish() && {
+    if (settings_.catalog_targets.empty()) {
+      TRY(NameAll());
+      RetireTheRest();
+    } else {
+      for (MatchedSource& matched : matched_) TRY(MatchCatalogTarget(matched));
+    }
+    return std::move(matched_);
+  }
+
+ private:
+  Result<const ExistingTable*> OnlyTableOf(const Source& source) {
+    return source.only_table.empty() ? nullptr : existing_.Named(snapshot_, source.only_table);
+  }
+
+  // Those that the source's tables could continue. One that was located at a file may have got a folder beside it.
+  Result<TableList> TablesNear(const Source& source) {
+    if (source.jdbc) return existing_.Below(snapshot_, source.jdbc->database + '.');
+    if (!source.survey.is_of_one_file) return existing_.Below(snapshot_, source.survey.root);
+    TableList tables = TRY(existing_.At(snapshot_, source.survey.root));
+    tables.append_range(TRY(existing_.At(snapshot_, source.scope.target)));
+    return tables;
+  }
+
+  Result<> NameAll() {
+    std::vector<const InferredTable*> tables;
+    for (const MatchedSource& matched : matched_) {
+      for (const InferredTable& table : matched.description.tables) tables.push_back(&table);
+    }
+    KnownTables known{.named = [this](const std::string& name) { return existing_.Named(snapshot_, name); }};
+    for (const TableList& nearby : nearby_) known.nearby.append_range(nearby);
+    std::ranges::sort(known.nearby, {}, &ExistingTable::name);
+    known.nearby.erase(std::ranges::unique(known.nearby).begin(), known.nearby.end());
+
+    const auto names = TRY(NameTables(tables, known, settings_.table_prefix, settings_.grouping.rules));
+    auto name = names.begin();
+    for (MatchedSource& matched : matched_) {
+      for (const InferredTable& table : matched.description.tables) {
+        planned_.insert(name->existing);
+        matched.tasks.push_back(TaskOf(table, *name++));
+      }
+    }
+    return {};
+  }
+
+  void RetireTheRest() {
+    for (std::size_t i = 0; i < matched_.size(); ++i) {
+      for (const ExistingTable* table : nearby_[i]) {
+        const bool is_ours = table->crawler == settings_.policy.crawler_name;
+        if (!is_ours || planned_.contains(table) || !HasLost(matched_[i].source, *table)) continue;
+        planned_.insert(table);
+        matched_[i].tasks.push_back({.name = table->name, .place = table->place});
+      }
+    }
+  }
+
+  Result<> MatchCatalogTarget(MatchedSource& matched) {
+    const ExistingTable* existing = TRY(OnlyTableOf(matched.source));
+    if (existing == nullptr || !planned_.insert(existing).second) return {};
+    std::vector<const InferredTable*> tables;
+    for (const InferredTable& table : matched.description.tables) tables.push_back(&table);
+    const auto names = TRY(NameTables(tables, {.nearby = {existing}}, "", Rules::kAuto));
+
+    FindingList strays;
+    for (const auto& [table, name] : std::views::zip(tables, names)) {
+      if (name.existing != nullptr) {
+        matched.tasks.push_back(TaskOf(*table, name));
+      } else if (table->is_registered || table->is_at_files) {
+        strays.Add(notes::NotInTable(), table->location, table->totals.files);
+      } else {
+        for (const InferredPartition& partition : table->partitions) strays.Add(notes::NotInTable(), partition.parts);
+      }
+    }
+    matched.findings = strays.Covered(existing->name);
+    return {};
+  }
+
+  Snapshot& snapshot_;
+  const CrawlSettings& settings_;
+  ExistingTables existing_;
+  std::deque<MatchedSource> matched_;
+  std::vector<TableList> nearby_;  // For each of those.
+  std::unordered_set<const ExistingTable*> planned_;
+};
+
+}  // namespace
+
+Result<std::deque<MatchedSource>> MatchSources(Snapshot& snapshot, std::span<const Source* const> sources,
+                                               const CrawlSettings& settings, CrawlReport& report) {
+  Matcher matcher(snapshot, settings);
+  const Millis start = Now();
+  for (const Source* source : sources) TRY(matcher.Add(*source));
+  report.grouping_seconds += SecondsSince(start);
+  return std::move(matcher).Finish();
+}
+
+}  // namespace limno::crawl

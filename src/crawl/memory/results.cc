@@ -1,0 +1,110 @@
+#include "crawl/memory/results.h"
+
+#include "base/digest.h"
+
+namespace limno::crawl {
+namespace {
+
+// Partitions follow their table, and sets of files their finding.
+constexpr char kTableRecord = 't';
+constexpr char kPartitionRecord = 'p';
+constexpr char kFindingRecord = 'n';
+constexpr char kFilesRecord = 'f';
+
+// With it, any change of a table's files is a change of its results.
+std::uint64_t DigestOfFiles(const InferredTable& table) {
+  std::uint64_t digest = 0;
+  const FolderSummary* last = nullptr;
+  for (const InferredPartition& partition : table.partitions) {
+    if (std::exchange(last, partition.folder) != partition.folder) digest = partition.folder->Digest(digest);
+  }
+  return digest;
+}
+
+std::string TableRecord(const InferredTable& table, const Placement& placement) {
+  classify::Classification outline{.format = table.layout->format, .binding = table.binding, .columns = table.columns};
+  outline.storage.serde_parameters = table.name_mappings;
+  for (const std::string& key : placement.keys) outline.partition_keys.push_back({.name = key});
+
+  std::string record(1, kTableRecord);
+  AppendSized(record, table.location);
+  AppendVarint(record, table.is_registered ? 1 : 0);
+  AppendVarint(record, table.is_at_files ? 1 : 0);
+  AppendVarint(record, DigestOfFiles(table));
+  return record + classify::Encode(outline);
+}
+
+void ReadTable(ByteReader& in, KeptResults& results) {
+  results.location = in.Sized();
+  results.is_registered = in.Varint() != 0;
+  results.is_at_files = in.Varint() != 0;
+  in.Varint();
+  results.outline = classify::DecodeClassification(in.rest());
+  if (!results.outline) in.Fail();
+}
+
+KeptPartition ReadPartition(ByteReader& in, const std::string& table_location) {
+  KeptPartition partition{.location = table_location + std::string(in.Sized())};
+  for (std::uint64_t count = in.Varint(); count > 0 && in.ok(); --count) partition.values.emplace_back(in.Sized());
+  while (!in.empty()) partition.parts.push_back({.verdict = in.Varint(), .gives_columns = in.Byte() != 0});
+  return partition;
+}
+
+}  // namespace
+
+void WriteResults(const InferredTable& table, const Placement& placement, ListUpdate& list) {
+  list.Add(TableRecord(table, placement));
+  std::string record;
+  for (const InferredPartition& partition : table.partitions) {
+    const auto other = placement.otherwise.find(&partition);
+    const bool is_as_spelt = other == placement.otherwise.end();
+    if (!is_as_spelt && !other->second) continue;
+    const std::vector<std::string>& values = is_as_spelt ? partition.values : *other->second;
+
+    record.assign(1, kPartitionRecord);
+    AppendSized(record, std::string_view(partition.location).substr(table.location.size()));
+    AppendVarint(record, values.size());
+    for (const std::string& value : values) AppendSized(record, value);
+    for (const Part& part : partition.parts) {
+      AppendVarint(record, part.group->verdict->id);
+      record += static_cast<char>(part.gives_columns);
+    }
+    list.Add(record);
+  }
+}
+
+void WriteFindings(std::span<const CoveredFinding> findings, ListUpdate& list) {
+  for (const auto& [finding, files] : findings) {
+    list.Add(kFindingRecord + ToJson(finding).Dump());
+    for (const FileSet& set : files) {
+      std::string record(1, kFilesRecord);
+      AppendVarint(record, set.verdict);
+      list.Add(record + set.url);
+    }
+  }
+}
+
+Result<KeptResults> ReadResults(catalog::Transaction& store, const StoredList& list) {
+  KeptResults results;
+  TRY(list.Visit(store, [&](std::string_view record) -> Result<bool> {
+    ByteReader in(record);
+    const char kind = static_cast<char>(in.Byte());
+    if (kind == kTableRecord) ReadTable(in, results);
+    if (kind == kPartitionRecord) results.partitions.push_back(ReadPartition(in, results.location));
+    if (kind == kFindingRecord) {
+      const Result<Json> finding = Json::Parse(in.rest());
+      if (!finding) return DamagedMemory();
+      results.findings.push_back({FindingFromJson(*finding)});
+    }
+    if (kind == kFilesRecord) {
+      if (results.findings.empty()) return DamagedMemory();
+      const std::uint64_t verdict = in.Varint();
+      results.findings.back().files.push_back({std::string(in.rest()), verdict});
+    }
+    if (!in.ok()) return DamagedMemory();
+    return true;
+  }));
+  return results;
+}
+
+}  // namespace limno::crawl

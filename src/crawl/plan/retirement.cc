@@ -1,0 +1,34 @@
+#include "crawl/describe/notes.h"
+#include "crawl/plan/plan_builder.h"
+#include "crawl/scan/absence.h"
+
+namespace limno::crawl {
+
+Result<TablePlan> PlanRetirement(Snapshot& snapshot, const PlanContext& context, const std::string& name) {
+  PlanBuilder builder = TRY(PlanBuilder::Start(snapshot, context, name));
+  TablePlan& plan = builder.plan;
+  if (!builder.current) return std::move(plan);
+
+  const bool has_files = context.survey != nullptr && !context.survey->Below(plan.place).empty();
+  const OnDelete on_delete = context.policy.on_delete;
+  if (on_delete == OnDelete::kLog) {
+    builder.Report(*builder.current, TableAction::kMissing);
+    if (context.survey != nullptr && IsBare(*context.survey, plan.place)) {
+      plan.findings.Add(notes::MissingData(), plan.place, 0);
+    }
+  } else if (has_files && !builder.memory.base()) {
+    // No crawl is known to have read those files for it, so it may be someone's own view of them.
+    builder.Report(*builder.current, TableAction::kUnchanged);
+    return std::move(plan);
+  } else if (on_delete == OnDelete::kDelete && builder.facts.origin == Origin::kCrawl) {
+    builder.Report(*builder.current, TableAction::kDeleted);
+    plan.drops_table = true;
+    return std::move(plan);
+  } else {
+    builder.Deprecate();
+  }
+  const PlanBuilder::Remembered remembered = builder.AsBefore(nullptr);
+  return std::move(builder).Finish(remembered);
+}
+
+}  // namespace limno::crawl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "crawl/matching.h"
+
+namespace limno::crawl {
+
+// Plans and applies the tables of one database, some hundreds at a time, so that their plans take little memory.
+class TableWriter {
+ public:
+  TableWriter(const CrawlJob& job, Destination& destination, const Ledger& ledger, CrawlReport& report)
+      : job_(job), destination_(destination), ledger_(ledger), report_(report) {}
+
+  Result<> Write(std::deque<MatchedSource>& sources);
+
+  // The tables that were left as they are, because a listing from before their last change is no basis for another.
+  [[nodiscard]] const std::vector<std::string>& overtaken() const { return overtaken_; }
+
+ private:
+  struct Pending {
+    MatchedSource* matched = nullptr;
+    const TableTask* task = nullptr;
+  };
+
+  [[nodiscard]] PlanContext ContextOf(const Source& source) const;
+  // Nothing if there is nothing to apply, or to report of the table.
+  Result<std::optional<TablePlan>> Plan(Snapshot& snapshot, const Pending& pending);
+  // Returns those that lost a race.
+  Result<std::vector<Pending>> WriteBatch(std::span<const Pending> batch);
+
+  const CrawlJob& job_;
+  Destination& destination_;
+  const Ledger& ledger_;
+  CrawlReport& report_;
+  std::vector<std::string> overtaken_;
+};
+
+}  // namespace limno::crawl

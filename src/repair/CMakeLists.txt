@@ -1,5 +1,0 @@
-limno_module(repair USES crawl_describe PRIVATE classify_arrow classify_csv classify_json classify_text simdjson::simdjson)
-
-file(GLOB arrow_sources CONFIGURE_DEPENDS module/*.cc)
-target_sources(limno_arrow PRIVATE ${arrow_sources})
-limno_headers(limno_arrow PRIVATE repair)

@@ -1,0 +1,76 @@
+#include "rows/readers.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "classify/arrow/arrow_module.h"
+#include "classify/hive_classes.h"
+
+namespace limno::rows {
+namespace {
+
+// A custom classifier may give its files any format's name, so the SerDe tells.
+std::optional<Format> FormatOf(const classify::Classification& file) {
+  if (file.dialect) return Format::kCsv;
+  if (file.storage.serde == classify::kParquetSerde) return Format::kParquet;
+  if (file.storage.serde == classify::kOrcSerde) return Format::kOrc;
+  if (file.storage.serde == classify::kJsonSerde || file.format == "cloudtrail") return Format::kJson;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string_view> Source::Noted(std::string_view code) const {
+  const std::vector<Note>& notes = classification->notes;
+  const auto index = static_cast<std::size_t>(std::ranges::find(notes, code, &Note::code) - notes.begin());
+  if (index == notes.size()) return std::nullopt;
+  return index < details.size() ? details[index] : std::string_view();
+}
+
+bool CanRead(const classify::Classification& file) { return FormatOf(file).has_value(); }
+
+Result<std::unique_ptr<RowReader>> OpenReader(objects::ObjectStore& objects, const Source& file) {
+  const objects::ObjectInfo& object = file.object;
+  const Format format = FormatOf(*file.classification).value();
+  auto reader = TRY(objects.Open(file.folder, object));
+  if (!IsText(format))
+    return TRY(LIMNO_ARROW_FUNCTION(OpenColumnarReader))(std::move(reader), object.size, format, file.columns());
+  auto content = std::make_unique<objects::Content>(object.name, object.size, std::move(reader));
+  classify::csv::TextSource source = TRY(classify::csv::TextSource::Open(*content));
+  return (format == Format::kCsv ? OpenCsvReader : OpenJsonReader)({std::move(content), std::move(source)}, file);
+}
+
+Result<> VisitRows(objects::ObjectStore& objects, const Source& file, const std::function<void(const Value&)>& visit) {
+  const auto reader = TRY(OpenReader(objects, file));
+  while (const auto piece = TRY(reader->Next())) {
+    piece->Visit([&](const SourceRow& row) {
+      if (row.value != nullptr) visit(*row.value);
+    });
+  }
+  return {};
+}
+
+bool IsAboutTheFile(const Error& error) {
+  using enum ErrorKind;
+  return error.kind == kCorruptObject || error.kind == kLimitExceeded || error.kind == kAccessDenied;
+}
+
+std::optional<std::string> FromLegacyEncoding(std::string_view bytes) {
+  std::string text = classify::csv::ToUtf8(bytes, classify::csv::kLegacyEncoding);
+  if (std::ranges::count(text, '?') != std::ranges::count(bytes, '?')) return std::nullopt;
+  return text;
+}
+
+std::uint64_t CountLineEnds(std::string_view text) {
+  std::uint64_t count = 0;
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
+  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
+    count += text.substr(at).starts_with("\r\n") ? 0 : 1;
+  return count;
+}
+
+Failure RecordTooLong(std::uint64_t line) {
+  return Fail(ErrorKind::kLimitExceeded, "the record on line {} is longer than {}", line, HumanBytes(kMaxRecordBytes));
+}
+
+}  // namespace limno::rows

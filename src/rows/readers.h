@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "classify/csv/text_source.h"
+#include "rows/source.h"
+
+namespace limno::rows {
+
+// A text file, to be taken piece by piece.
+struct TextFile {
+  std::unique_ptr<objects::Content> content;
+  classify::csv::TextSource source;
+};
+
+// Arrow's own text readers stop at much of what is to be mended: mixed types, arrays of records, ragged rows.
+Result<std::unique_ptr<RowReader>> OpenCsvReader(TextFile text, const Source& file);
+Result<std::unique_ptr<RowReader>> OpenJsonReader(TextFile text, const Source& file);
+
+// Text that is not UTF-8 is taken for Windows-1252, as in a crawl. Nothing if it is not that either.
+std::optional<std::string> FromLegacyEncoding(std::string_view bytes);
+constexpr std::string_view kUnknownEncoding = "it is neither UTF-8 nor Windows-1252";
+
+// LF, CRLF and CR each end a line.
+std::uint64_t CountLineEnds(std::string_view text);
+
+// A record, or a damaged stretch, may be this long.
+constexpr std::size_t kMaxRecordBytes = 16 << 20;
+Failure RecordTooLong(std::uint64_t line);
+
+}  // namespace limno::rows
