@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "base/codec.h"
 #include "crawl/plan/policy.h"
 

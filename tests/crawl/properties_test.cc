@@ -208,7 +208,7 @@ TEST(Crawl, AnIncrementalCrawlEqualsOneThatReadsEveryFile) {
       const bool removes = files.size() > 2 && files.contains(url) && dice.Below(2) == 0;
       const std::size_t edited = dice.Below(2 * contents.members().size() + 1);
       for (Rig* rig : {&incremental, &full}) {
-        removes ? rig->Must(objects.Remove(url) : rig->objects.Put(url, content));
+        removes ? Must(rig->objects.Remove(url)) : rig->objects.Put(url, content);
         Dice same(seed + step);
         if (edited < contents.members().size()) Edit(same, rig->catalog, contents.members()[edited].second);
       }
