@@ -37,6 +37,11 @@ Operation ForRunner(Operation operation) {
   return operation;
 }
 
+Operation Dropping(Operation operation) {
+  operation.drops_tables = true;
+  return operation;
+}
+
 Result<Json> CreateIndexInSteps(const Errand& errand, Json& request) {
   return glue::CreatePartitionIndexInSteps(*errand.catalog.local_catalog(), request);
 }
@@ -75,14 +80,14 @@ std::span<const Operation> Operations() {
       {"GetDatabase", kRead, glue::GetDatabase},
       {"GetDatabases", kRead, glue::GetDatabases},
       {"UpdateDatabase", kWrite, glue::UpdateDatabase},
-      {"DeleteDatabase", kWrite, glue::DeleteDatabase},
+      Dropping({"DeleteDatabase", kWrite, glue::DeleteDatabase}),
 
       {"CreateTable", kWrite, CreateTableOfAnyFormat, kGlueService, CreateIcebergTable, IsForOpenTableFormat},
       {"GetTable", kRead, glue::GetTable},
       Scanning({"GetTables", kRead, glue::GetTables}),
       {"UpdateTable", kWrite, UpdateTableOfAnyFormat},
-      {"DeleteTable", kWrite, glue::DeleteTable},
-      {"BatchDeleteTable", kWrite, glue::BatchDeleteTable},
+      Dropping({"DeleteTable", kWrite, glue::DeleteTable}),
+      Dropping({"BatchDeleteTable", kWrite, glue::BatchDeleteTable}),
       Scanning({"SearchTables", kRead, glue::SearchTables}),
 
       {"GetTableVersion", kRead, glue::GetTableVersion},
@@ -205,6 +210,7 @@ Result<Json> Invoke(Services& services, const catalog::Caller& caller, const Ope
     return {};
   }));
   if (operation.concerns_runner) services.crawlers_changed();
+  if (operation.drops_tables) services.tables_dropped();
   return reply;
 }
 

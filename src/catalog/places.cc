@@ -42,8 +42,15 @@ std::string PlaceOf(std::string_view location) {
   return AsFolder(CanonicalUrl(location).value_or(std::string(location)));
 }
 
+std::string_view CopyRootOf(const Table& table) {
+  const std::string_view root = ValueOf(table.parameters, kCopyParameter);
+  const bool is_served_there = root.ends_with('/') && PlaceOf(table.storage.location).starts_with(root);
+  return is_served_there && table.parameters.contains(kSourceParameter) ? root : "";
+}
+
 std::string PlaceOf(const Table& table) {
   if (table.target || table.type.ends_with("VIEW")) return "";
+  if (!CopyRootOf(table).empty()) return PlaceOf(ValueOf(table.parameters, kSourceParameter));
   // Spark keeps the real location of its own kind of table among the SerDe's parameters.
   const std::string& location = table.storage.location;
   const bool is_sparks = location.empty() || location.ends_with("__PLACEHOLDER__");

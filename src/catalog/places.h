@@ -11,7 +11,14 @@ namespace limno::catalog {
 // One spelling for s3a://b/t, file:/t/ and the like, always with a trailing slash.
 std::string PlaceOf(std::string_view location);
 
-// Where a table's data lies; empty for a view or a link.
+// Parameters of a table that is served from a clean copy: the root of its source, and that of the copy.
+constexpr std::string_view kSourceParameter = "limno.source";
+constexpr std::string_view kCopyParameter = "limno.copy";
+
+// Empty unless the table is served from a clean copy.
+std::string_view CopyRootOf(const Table& table);
+
+// Where a table's data lies, and for a clean copy its source; empty for a view or a link.
 std::string PlaceOf(const Table& table);
 
 // These add to `names` the tables whose place is this one, or starts so. Very long places may add a few more.

@@ -12,6 +12,7 @@
 #include "catalog/short_transactions.h"
 #include "catalog/trash.h"
 #include "store/stores.h"
+#include "base/location.h"
 
 namespace limno::cli {
 namespace {
@@ -119,6 +120,11 @@ std::string CatalogOption::Companion(std::string_view extension) const {
       (location_.starts_with(kGlueScheme) ? aws::ConfiguredEndpoint("glue") + Environment("AWS_PROFILE") : "");
   return fmt::format("{}/limno/{}{}", state.empty() ? Environment("HOME") + "/.local/state" : state,
                      Hex(Md5(identity)).substr(0, 16), extension);
+}
+
+Result<std::string> CatalogOption::LocalWarehouse() const {
+  if (is_remote() || is_postgres()) return "";
+  return AsFolder(TRY(CanonicalUrl(Companion(".warehouse"))));
 }
 
 Result<LocalCatalog> CatalogOption::OpenLocal(IfMissing if_missing) const {

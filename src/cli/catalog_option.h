@@ -34,6 +34,9 @@ class CatalogOption {
   // Where files that belong to this catalog lie: beside it, or for one that is no file in the user's state folder.
   [[nodiscard]] std::string Companion(std::string_view extension) const;
 
+  // Where the copies of local files go unless another place is given. Empty if the catalog is no file.
+  [[nodiscard]] Result<std::string> LocalWarehouse() const;
+
   [[nodiscard]] bool is_remote() const;
   // That of glue://REGION, or else the one that AWS's settings give.
   [[nodiscard]] std::string region() const;

@@ -20,7 +20,8 @@ struct Arguments {
 };
 
 Result<crawl::CrawlReport> RunCrawl(const Arguments& arguments) {
-  const crawl::CrawlSettings settings = TRY(arguments.crawler.Settings());
+  crawl::CrawlSettings settings = TRY(arguments.crawler.Settings());
+  settings.copies.otherwise.of_local_source = TRY(arguments.catalog.LocalWarehouse());
   const auto catalog = TRY(arguments.catalog.Open(arguments.dry_run ? IfMissing::kPretendEmpty : IfMissing::kCreate));
   crawl::Progress progress;
   const ProgressLine line = ShowProgress(progress);

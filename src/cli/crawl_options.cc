@@ -37,7 +37,9 @@ std::vector<Option> CrawlerOptions::DeclareReading() {
           {"--classifier", &classifier_names_, "Try this classifier of the catalog before the built-in ones", "NAME"},
           {"--classifier-file", &classifier_files_, "The same, from a file with the JSON of CreateClassifier", "FILE"},
           {"--sample-size", &sample_size_, "Open only this many files in each folder (1 to 249)", "N"},
-          {"--full-scan", &full_scan_, "Read all of each text file, not a sample"},
+          {"--full-scan", &full_scan_, "Read all of each text file, with no budget"},
+          {"--read-budget", &read_budget_, "Read this much text whole (default: 10GB locally, 1GB from a store); 0 for samples", "SIZE"},
+          {"--encoding", &encoding_, "The encoding of text that is not UTF-8, such as shift_jis", "NAME"},
           {"--combine-compatible-schemas", &combines_, "Make one table of files of one format, whatever their columns"},
           {"--table-level", &table_level_, "Root the tables at this depth; the bucket is level 1", "N"}};
 }
@@ -46,6 +48,13 @@ std::vector<Option> CrawlerOptions::DeclareWriting() {
   return {
       {"--database", &database_, "The database to write to, created if missing (default: default)", "NAME"},
       {"--rules", &rules_, "How folders become tables (default: auto)", "RULES", {"auto", "glue"}},
+      {.name = "--warehouse",
+       .value = &warehouse_,
+       .help = "Where clean copies are kept (default for local files: CATALOG.warehouse)",
+       .value_name = "LOCATION",
+       .variable = "LIMNO_WAREHOUSE"},
+      {"--copy", &copy_, "Which tables get a clean copy (default: needed)", "WHICH", {"needed", "never", "always"}},
+      {"--max-copy", &max_copy_, "Copy at most this much source for a location (default: 10GB)", "SIZE"},
       {"--table", &tables_, "Crawl this existing table's location, and create no table", "DB.TABLE"},
       {"--jdbc", &jdbc_, "Crawl a database through a connection of the catalog", "CONNECTION=PATH"},
       {"--jdbc-metadata", &jdbc_metadata_, "Keep more of a database's metadata", "KIND", {"COMMENTS", "RAWTYPES"}},
@@ -107,8 +116,17 @@ Result<crawl::CrawlerTargets> CrawlerOptions::Targets() const {
   return targets;
 }
 
-Json CrawlerOptions::Configuration() const {
+Result<Json> CrawlerOptions::Configuration() const {
   Json configuration;
+  for (const auto& [option, name, size] :
+       {std::tuple("--read-budget", "ReadBudget", &read_budget_), {"--max-copy", "MaxCopy", &max_copy_}}) {
+    if (size->empty()) continue;
+    if (!crawl::ParseSize(*size)) return WrongUsage("{} takes a size, such as 500MB or 10GB", option);
+    configuration.At("Limno").Set(name, *size);
+  }
+  if (!warehouse_.empty()) configuration.At("Limno").Set("Warehouse", TRY(CanonicalUrl(warehouse_)));
+  if (!copy_.empty()) configuration.At("Limno").Set("Copy", copy_);
+  if (!encoding_.empty()) configuration.At("Limno").Set("Encoding", encoding_);
   if (!rules_.empty()) configuration.At("Limno").Set("Rules", rules_);
   if (full_scan_) configuration.At("Limno").Set("FullScan", true);
   if (combines_) configuration.At("Grouping").Set("TableGroupingPolicy", "CombineCompatibleSchemas");
@@ -123,7 +141,7 @@ Json CrawlerOptions::Configuration() const {
 Result<crawl::CrawlSettings> CrawlerOptions::Settings() const {
   Result<Json> configuration = Json::Parse(configuration_.empty() ? R"({"Version":1.0})" : configuration_);
   if (!configuration) return WrongUsage("--configuration is {}", configuration.error().cause);
-  Overlay(*configuration, Configuration());
+  Overlay(*configuration, TRY(Configuration()));
 
   crawl::CrawlerDefinition crawler{.name = std::string(crawl::kCommandLineCrawler),
                                    .database = database_,

@@ -22,7 +22,7 @@ class CrawlerOptions {
   static constexpr std::int64_t kNotGiven = -1;
 
   [[nodiscard]] Result<crawl::CrawlerTargets> Targets() const;
-  [[nodiscard]] Json Configuration() const;
+  [[nodiscard]] Result<Json> Configuration() const;
 
   std::vector<std::string> locations_;
   std::vector<std::string> exclusions_;
@@ -30,6 +30,11 @@ class CrawlerOptions {
   std::vector<std::string> classifier_files_;
   std::int64_t sample_size_ = kNotGiven;
   bool full_scan_ = false;
+  std::string read_budget_;
+  std::string encoding_;
+  std::string warehouse_;
+  std::string copy_;
+  std::string max_copy_;
   bool combines_ = false;
   std::int64_t table_level_ = kNotGiven;
 

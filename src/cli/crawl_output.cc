@@ -1,6 +1,9 @@
 #include "cli/crawl_output.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
 
 #include "base/text.h"
 
@@ -9,7 +12,8 @@ namespace {
 
 // --json has them all.
 constexpr std::size_t kMaxTables = 200;
-constexpr std::size_t kMaxFindings = 50;
+constexpr std::size_t kMaxFindings = 30;
+constexpr std::size_t kMaxOfOneCode = 3;
 constexpr std::size_t kMaxChanges = 12;
 
 std::string ActionWord(crawl::TableAction action, bool is_dry_run) {
@@ -33,7 +37,7 @@ void PrintTables(const crawl::CrawlReport& report) {
     const bool has_files = table.totals.files > 0;
     rows.push_back({{table.database + '.' + table.name, Style::kBold},
                     {ActionWord(table.action, report.is_dry_run), style},
-                    table.format,
+                    table.copy ? table.copy->source_format + ", copied" : table.format,
                     WithThousands(table.columns),
                     has_files ? WithThousands(table.totals.files) : "",
                     has_files ? HumanBytes(table.totals.bytes) : "",
@@ -64,10 +68,94 @@ void PrintChanges(const crawl::TableReport& table) {
   for (const std::string& line : lines) PrintLine({"  ", line});
 }
 
+void PrintHeadline(const crawl::CrawlSummary& summary, bool is_dry_run) {
+  if (summary.tables == 0) return;
+  const bool are_all_ready = summary.ready == summary.tables;
+  const std::string count = (are_all_ready ? "" : WithThousands(summary.ready) + " of ") + Counted(summary.tables, "table");
+  const char* verb = is_dry_run ? "would be" : summary.tables == 1 ? "is" : "are";
+  std::string line = fmt::format("{} {} ready to query", count, verb);
+  if (summary.copied > 0) line += fmt::format(", {} through a clean copy", WithThousands(summary.copied));
+  PrintLine({{line + '.', are_all_ready ? Style::kGreen : Style::kYellow}});
+  PrintLine();
+}
+
+// The findings of one code and severity.
+struct Tally {
+  const Note* note = nullptr;
+  std::set<std::string_view> tables;
+  std::uint64_t files = 0;
+  std::vector<const Finding*> findings;
+};
+
+// The worst first, and of those the one about most files.
+std::vector<Tally> TalliesOf(std::span<const Finding> findings) {
+  std::map<std::pair<Severity, std::string_view>, Tally> by_code;
+  for (const Finding& finding : findings) {
+    Tally& tally = by_code[{finding.note.severity, finding.note.code}];
+    tally.note = &finding.note;
+    if (!finding.table.empty()) tally.tables.insert(finding.table);
+    tally.files += finding.file_count;
+    tally.findings.push_back(&finding);
+  }
+  std::vector<Tally> tallies(std::from_range, std::views::values(by_code));
+  std::ranges::stable_sort(tallies, std::greater(), [](const Tally& it) { return std::pair(it.note->severity, it.files); });
+  return tallies;
+}
+
+// Returns whether it has shown them all. What a copy has mended is only counted.
+bool PrintCountedFindings(std::span<const Finding> findings) {
+  std::vector<std::vector<Text>> rows;
+  std::vector<Finding> shown;
+  for (const Tally& tally : TalliesOf(findings)) {
+    const Note& note = *tally.note;
+    const Style style = note.severity == Severity::kError     ? Style::kRed
+                        : note.severity == Severity::kWarning ? Style::kYellow
+                                                              : Style::kDim;
+    rows.push_back({{std::string(SeverityName(note.severity)), style},
+                    note.code,
+                    WithThousands(tally.tables.size()),
+                    WithThousands(tally.files)});
+    for (const Finding* finding : tally.findings | std::views::take(kMaxOfOneCode)) {
+      const bool needs_nothing = note.severity == Severity::kInfo && finding->note.remedy.empty();
+      if (!needs_nothing && shown.size() < kMaxFindings) shown.push_back(*finding);
+    }
+  }
+  const bool shows_all = shown.size() == findings.size();
+  if (rows.size() > 1 || !shows_all) {
+    PrintLine();
+    PrintTable({"SEVERITY", "FINDING", " TABLES", " FILES"}, rows);
+  }
+  PrintFindings(shown);
+  return shows_all;
+}
+
+void PrintClosingRemarks(const crawl::CrawlReport& report, const crawl::CrawlSummary& summary) {
+  if (summary.converted.files > 0) {
+    PrintLine({fmt::format("{} ({}) {} converted to Parquet.", Counted(summary.converted.files, "file"),
+                           HumanBytes(summary.converted.bytes),
+                           report.is_dry_run              ? "would be"
+                           : summary.converted.files == 1 ? "was"
+                                                          : "were")});
+  }
+  if (report.unread_bytes > 0) {
+    PrintLine({fmt::format("{} of text is unread but for samples; the next crawls read on, within --read-budget.",
+                           HumanBytes(report.unread_bytes))});
+  }
+  if (summary.need_warehouse > 0) {
+    PrintLine({{fmt::format("{} a clean copy to be read rightly: give --warehouse LOCATION.",
+                            Counted(summary.need_warehouse, "table") + (summary.need_warehouse == 1 ? " needs" : " need")),
+                Style::kYellow}});
+  }
+}
+
 }  // namespace
 
 ProgressLine ShowProgress(const crawl::Progress& progress) {
   return ProgressLine([&progress] {
+    if (progress.converted < progress.to_convert) {
+      return fmt::format("{} of {} converted, {}", WithThousands(progress.converted),
+                         Counted(progress.to_convert, "file"), Counted(progress.rows, "row"));
+    }
     return fmt::format("{}, {} listed, {} read{}", Counted(progress.folders, "folder"), Counted(progress.files, "file"),
                        WithThousands(progress.opened), progress.writing ? "; writing tables" : "");
   });
@@ -80,6 +168,8 @@ void PrintFindings(const Json& findings) {
 }
 
 void PrintReport(const crawl::CrawlReport& report) {
+  const crawl::CrawlSummary summary = report.Summary();
+  PrintHeadline(summary, report.is_dry_run);
   for (const std::string& remark : report.remarks) PrintLine({{"note: ", Style::kDim}, remark});
   PrintTables(report);
   std::size_t detailed = 0;
@@ -88,9 +178,8 @@ void PrintReport(const crawl::CrawlReport& report) {
         (table.action == crawl::TableAction::kUnchanged || ++detailed <= kMaxTables))
       PrintChanges(table);
   }
-  const auto shown = std::min<std::ptrdiff_t>(std::ssize(report.findings), kMaxFindings);
-  PrintFindings(std::vector(report.findings.begin(), report.findings.begin() + shown));
-  if (!report.tables.empty() || shown > 0) PrintLine();
+  const bool has_shown_all = PrintCountedFindings(report.findings);
+  if (!report.tables.empty() || !report.findings.empty()) PrintLine();
 
   std::uint64_t ignored = 0;
   for (const auto& [reason, count] : report.ignored) ignored += count;
@@ -98,13 +187,12 @@ void PrintReport(const crawl::CrawlReport& report) {
       std::ranges::count(report.findings, Severity::kError, [](const Finding& it) { return it.note.severity; }));
   std::string findings = report.findings.empty() ? "no findings" : Counted(report.findings.size(), "finding");
   if (errors > 0) findings += fmt::format(" ({})", Counted(errors, "error"));
-  if (shown < std::ssize(report.findings)) findings += ", all listed by --json";
-  const std::uint64_t tables = report.Count(crawl::TableAction::kCreated) + report.Count(crawl::TableAction::kUpdated) +
-                               report.Count(crawl::TableAction::kUnchanged);
-  PrintLine({fmt::format("{} from {} ({}; {} read, {} ignored) in {:.2f} s; {}.", Counted(tables, "table"),
+  if (!has_shown_all) findings += report.is_dry_run ? ", all listed by --json" : ", all listed by `limno findings`";
+  PrintLine({fmt::format("{} from {} ({}; {} read, {} ignored) in {:.2f} s; {}.", Counted(summary.tables, "table"),
                          Counted(report.files, "file"), HumanBytes(report.bytes), WithThousands(report.opened),
                          WithThousands(ignored), report.seconds, findings),
              report.is_dry_run ? " Dry run: nothing was written." : ""});
+  PrintClosingRemarks(report, summary);
 }
 
 }  // namespace limno::cli

@@ -51,6 +51,7 @@ Result<repair::Request> RequestOf(const Arguments& arguments, const crawl::Crawl
                           .output = AsFolder(TRY(CanonicalUrl(arguments.output))),
                           .grouping = settings.grouping,
                           .types = TRY(ParseTypes(arguments.types)),
+                          .encoding = settings.encoding,
                           .dry_run = arguments.dry_run};
   for (const rows::Format format : {rows::Format::kOrc, rows::Format::kCsv, rows::Format::kJson}) {
     if (repair::FormatName(format) == arguments.format) request.format = format;
@@ -67,10 +68,10 @@ Result<Json> Run(const Arguments& arguments) {
   const crawl::CrawlSettings settings = TRY(arguments.crawler.Settings());
   const repair::Request request = TRY(RequestOf(arguments, settings));
   const auto classifier = TRY(ChosenClassifier(settings, arguments.catalog));
-  repair::RepairProgress progress;
+  crawl::Progress progress;
   const ProgressLine line([&progress] {
-    if (progress.copy.files == 0) return fmt::format("examining {}", Counted(progress.scan.files, "file"));
-    return fmt::format("{} of {} copied, {}", WithThousands(progress.copy.opened), Counted(progress.copy.files, "file"),
+    if (progress.to_convert == 0) return fmt::format("examining {}", Counted(progress.files, "file"));
+    return fmt::format("{} of {} copied, {}", WithThousands(progress.converted), Counted(progress.to_convert, "file"),
                        Counted(progress.rows, "row"));
   });
   return repair::Repair(*objects::MakeObjectStore(), *classifier, request, progress);
@@ -123,7 +124,7 @@ Command RepairCommand() {
                    "Of the copy (default: parquet)",
                    "FORMAT",
                    {"parquet", "orc", "csv", "json"}},
-                  {"--type", &arguments->types, "Cast a column to this type, not to its most common one",
+                  {"--type", &arguments->types, "Cast a column to this type, and reject the rows that do not fit",
                    "COLUMN=TYPE"},
                   {"--loose-partition", &arguments->loose_partition, "Where files beside partition folders go",
                    "KEY=VALUE"},
@@ -139,7 +140,7 @@ Command RepairCommand() {
   command.options.append_range(arguments->crawler.DeclareReading());
   // A repair reads all of every file.
   std::erase_if(command.options,
-                [](const Option& it) { return it.name == "--sample-size" || it.name == "--full-scan"; });
+                [](const Option& it) { return it.name == "--sample-size" || it.name == "--full-scan" || it.name == "--read-budget"; });
   return command;
 }
 

@@ -9,6 +9,8 @@
 #include "cli/terminal.h"
 #include "console/assets.h"
 #include "crawlers/runner.h"
+#include "crawlers/copy_sweeper.h"
+#include "base/location.h"
 
 namespace limno::cli {
 namespace {
@@ -24,6 +26,7 @@ struct Arguments {
   std::vector<std::string> host_names;
   std::vector<std::string> local_folders;
   std::vector<std::string> buckets;
+  std::string warehouse;
   std::int64_t max_crawls = 4;
   std::int64_t max_crawl_hours = 24;
   std::int64_t kept_versions = 0;
@@ -84,6 +87,8 @@ Result<Exit> Run(const Arguments& arguments) {
   const auto keys = TRY(OpenKeys(arguments));
   api::Services& services = *catalog.services;
   services.policy = policy;
+  services.warehouse.of_local_source = TRY(arguments.catalog.LocalWarehouse());
+  if (!arguments.warehouse.empty()) services.warehouse.of_any_source = AsFolder(TRY(CanonicalUrl(arguments.warehouse)));
   services.settings.kept_table_versions = arguments.kept_versions;
 
   std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe or connection is no reason to stop.
@@ -91,6 +96,7 @@ Result<Exit> Run(const Arguments& arguments) {
   api::LocalClient crawling(
       services, {fmt::format("arn:aws:sts::{}:assumed-role/limno/AWS-Crawler", services.settings.account_id)});
   std::optional<crawlers::CrawlerRunner> runner;
+  std::optional<crawlers::CopySweeper> sweeper;
   std::vector<std::string> host_names = {ToLower(http.host)};
   for (const std::string& name : arguments.host_names) host_names.push_back(ToLower(name));
   const bool has_tls = !http.certificate_file.empty();
@@ -104,12 +110,14 @@ Result<Exit> Run(const Arguments& arguments) {
   // Crawls start only once the port is ours, so that a server that cannot start takes up no run.
   http.on_listening = [&](std::uint16_t port) {
     runner.emplace(*catalog.store, crawling,
-                   crawlers::CrawlerRunner::Options{.policy = policy,
+                   crawlers::CrawlerRunner::Options{.policy = policy, .warehouse = services.warehouse,
                                                     .max_running = static_cast<std::size_t>(arguments.max_crawls),
                                                     .time_limit = arguments.max_crawl_hours * kHour,
                                                     .log_retention = arguments.log_days * kDay,
                                                     .log = [&log](std::string_view line) { log.Write(line); }});
     services.crawlers_changed = [&runner] { runner->Wake(); };
+    sweeper.emplace(crawling, [&log](std::string_view line) { log.Write(line); });
+    services.tables_dropped = [&sweeper] { sweeper->Wake(); };
     const std::string url = fmt::format("http{}://{}:{}", has_tls ? "s" : "",
                                         arguments.listen.substr(0, arguments.listen.rfind(':')), port);
     PrintRemark(fmt::format("Listening on {}", url));
@@ -144,6 +152,11 @@ Command ServeCommand() {
             "A proxy provides TLS, so plain HTTP is fine off loopback"},
            {"--host-name", &arguments->host_names, "A name under which browsers reach the console", "NAME"},
            {"--no-auth", &arguments->has_no_auth, "Check no signatures; for test rigs, on loopback only"},
+           {.name = "--warehouse",
+            .value = &arguments->warehouse,
+            .help = "Where crawlers keep clean copies (default for local files: CATALOG.warehouse)",
+            .value_name = "LOCATION",
+            .variable = "LIMNO_WAREHOUSE"},
            {"--allow-local", &arguments->local_folders, "Let API callers use local files below this folder", "DIR"},
            {"--allow-bucket", &arguments->buckets, "Let API callers use only this bucket or prefix (default: any)",
             "BUCKET"},

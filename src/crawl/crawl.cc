@@ -6,17 +6,24 @@
 #include "crawl/apply/scope_writer.h"
 #include "crawl/refusal.h"
 #include "crawl/table_writer.h"
+#include "crawl/copy/free_copies.h"
+#include "crawl/scan/read_whole.h"
 
 namespace limno::crawl {
 namespace {
 
 constexpr int kMaxRounds = 4;
+// What one whole read shows can bring other folders into a copy.
+constexpr int kMaxWholeReads = 3;
 
 // One listing, and what came of it.
 struct Round {
   CrawlReport report;
   std::vector<std::string> overtaken_tables;
   bool has_overtaken_scope = false;
+  FailedCopies failed_copies;
+
+  [[nodiscard]] bool was_overtaken() const { return !overtaken_tables.empty() || has_overtaken_scope; }
 };
 
 using SourcesOfDatabase = std::deque<MatchedSource>;
@@ -31,18 +38,55 @@ Result<Ledger> BeginLedger(glue::Client& catalog) {
 }
 
 Result<std::deque<SourcesOfDatabase>> MatchAll(const CrawlJob& job, Destination& destination,
-                                               const std::deque<Source>& sources, CrawlReport& report) {
+                                               const std::deque<Source>& sources, const FailedCopies& failed_copies, CrawlReport& report) {
   std::map<std::string, std::vector<const Source*>> by_database;
   for (const Source& source : sources) by_database[source.scope.database].push_back(&source);
   std::deque<SourcesOfDatabase> all;
   for (const auto& [database, its_sources] : by_database) {
     TRY(destination.Read(database, [&](Snapshot& snapshot) -> Result<> {
-      all.push_back(TRY(MatchSources(snapshot, its_sources, job.settings, report)));
+      all.push_back(TRY(MatchSources(snapshot, its_sources, job.settings, failed_copies, report)));
       return {};
     }));
     if (!report.failure) report.failure = RefusalOf(all.back(), job.settings);
   }
   return all;
+}
+
+// A copy needs the types of all its rows, whatever the budget. Returns whether anything was read, which outdates `all`.
+Result<bool> ReadCopiedFilesWhole(const CrawlJob& job, Reading& reading, std::deque<Source>& sources,
+                                  const std::deque<SourcesOfDatabase>& all) {
+  std::map<const Source*, std::set<const FolderSummary*>> sampled;
+  for (const MatchedSource& matched : std::views::join(all)) {
+    for (const InferredTable& table : matched.description.tables) {
+      if (!table.copy) continue;
+      for (const Part& part : table.partitions | std::views::transform(&InferredPartition::parts) | std::views::join) {
+        if (IsSampled(*part.folder)) sampled[&matched.source].insert(part.folder);
+      }
+    }
+  }
+  for (Source& source : sources) {
+    if (!sampled.contains(&source)) continue;
+    const ScanOptions options = reading.OptionsFor(source.target, job.options.progress);
+    TRY(ReadWhole(job.objects, {source.survey, options}, std::vector(std::from_range, sampled[&source])));
+  }
+  return !sampled.empty();
+}
+
+Result<> FreeUnusedCopies(const CrawlJob& job, const std::deque<SourcesOfDatabase>& all, const CrawlReport& report,
+                          Millis began) {
+  CopiesToFree which{.abandoned_before = began};
+  for (const TableReport& table : report.tables) {
+    if (table.copy) which.spare.insert(table.copy->location);
+  }
+  // What the crawl has read of a remote catalog is from before it wrote.
+  const std::unique_ptr<Destination> destination = DestinationOf(job.catalog);
+  for (const MatchedSource& matched : std::views::join(all)) {
+    if (matched.source.jdbc) continue;
+    which.below = matched.source.scope.target;
+    which.database = matched.source.scope.database;
+    TRY(FreeCopies(job.catalog, *destination, job.objects, which));
+  }
+  return {};
 }
 
 // Returns whether another crawl was quicker with one of them.
@@ -64,20 +108,27 @@ Result<bool> RememberScopes(const CrawlJob& job, const Ledger& ledger, const std
   return writer.was_overtaken();
 }
 
-Result<Round> RunRound(const CrawlJob& job) {
+Result<Round> RunRound(const CrawlJob& job, Reading& reading, const FailedCopies& failed_copies) {
+  const Millis began = Now();
   Round round{.report = {.is_dry_run = job.options.dry_run, .remarks = job.settings.remarks}};
   CrawlReport& report = round.report;
   const std::unique_ptr<Destination> destination = DestinationOf(job.catalog);
   Ledger ledger = TRY(BeginLedger(job.catalog));
 
-  const std::deque<Source> sources = TRY(ReadSources(job, *destination, report));
+  std::deque<Source> sources = TRY(ReadSources(job, reading, *destination, report));
   for (const Source& source : sources) {
     if (source.listed_at) ledger.BackdateTo(*source.listed_at);
   }
   TRY(job.options.progress.Check());
-  job.options.progress.writing = true;
-  std::deque<SourcesOfDatabase> all = TRY(MatchAll(job, *destination, sources, report));
+  std::deque<SourcesOfDatabase> all = TRY(MatchAll(job, *destination, sources, failed_copies, report));
+  for (int reads = 0; reads < kMaxWholeReads && !report.failure && !job.options.dry_run; ++reads) {
+    if (!TRY(ReadCopiedFilesWhole(job, reading, sources, all))) break;
+    all = TRY(MatchAll(job, *destination, sources, failed_copies, report));
+  }
+  for (const Source& source : sources) CountFiles(source.survey, report);
+  report.opened = job.options.progress.opened;
 
+  job.options.progress.writing = true;
   const bool writes = !report.failure && !job.options.dry_run;
   if (writes && job.settings.catalog_targets.empty()) TRY(CreateDatabaseIfMissing(job.catalog, job.settings.database));
   TableWriter tables(job, *destination, ledger, report);
@@ -85,12 +136,14 @@ Result<Round> RunRound(const CrawlJob& job) {
     if (!report.failure) TRY(tables.Write(of_database));
   }
   round.overtaken_tables = tables.overtaken();
+  round.failed_copies = tables.failed_copies();
 
   for (MatchedSource& matched : std::views::join(all)) {
     matched.findings.append_range(matched.description.findings.Covered());
     report.findings.append_range(std::views::transform(matched.findings, &CoveredFinding::finding));
   }
   if (writes) round.has_overtaken_scope = TRY(RememberScopes(job, ledger, all));
+  if (writes) TRY(FreeUnusedCopies(job, all, report, began));
   return round;
 }
 
@@ -106,13 +159,17 @@ std::string OvertakenRemark(std::span<const std::string> tables) {
 Result<CrawlReport> Crawl(glue::Client& catalog, objects::ObjectStore& objects, const CrawlSettings& settings,
                           const CrawlOptions& options) {
   const Millis start = Now();
-  const CrawlJob job{catalog, objects, settings, options};
-  Round round = TRY(RunRound(job));
+  const auto reading = TRY(Reading::Of(settings, TRY(ClassifierDefinitions(catalog, settings))));
   const int max_rounds = options.surveyed ? 1 : kMaxRounds;
-  for (int rounds = 1; rounds < max_rounds && (!round.overtaken_tables.empty() || round.has_overtaken_scope);
-       ++rounds) {
+  CrawlJob job{catalog, objects, settings, options, max_rounds == 1};
+  FailedCopies failed_copies;
+  Round round = TRY(RunRound(job, *reading, failed_copies));
+  // A table whose first copy failed is planned again without one.
+  for (int rounds = 2; (round.was_overtaken() && !job.is_last_round) || !round.failed_copies.empty(); ++rounds) {
+    job.is_last_round = rounds >= max_rounds;
+    failed_copies.merge(round.failed_copies);
     objects.ForgetWalks();
-    const Round earlier = std::exchange(round, TRY(RunRound(job)));
+    const Round earlier = std::exchange(round, TRY(RunRound(job, *reading, failed_copies)));
     round.report.AddChangesOf(earlier.report);
   }
 

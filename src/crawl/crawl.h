@@ -29,11 +29,12 @@ struct CrawlJob {
   objects::ObjectStore& objects;
   const CrawlSettings& settings;
   const CrawlOptions& options;
+  bool is_last_round = false;  // What is overtaken now is not listed again.
 };
 
 // The whole flow, one way:
 //
-//   list -> sample and classify -> folder summaries -> group -> match -> plan -> apply
+//   list -> sample and classify -> folder summaries -> group -> match -> copy -> plan -> apply
 //
 // In a local catalog each table changes at once or not at all. A crawl that another overtakes lists again.
 Result<CrawlReport> Crawl(glue::Client& catalog, objects::ObjectStore& objects, const CrawlSettings& settings,

@@ -28,16 +28,20 @@ bool HasLost(const Source& source, const ExistingTable& table) {
   }
   const auto& only = source.target.table_format;
   if (only && table.format != classify::kTableFormatNames[std::to_underlying(*only)]) return false;
+  // The rows of a copy go with its own files, whatever else lies in their folder.
+  const bool has_other_data = std::ranges::any_of(source.survey.Below(table.place), &FolderSummary::has_data);
+  if (!table.copy.empty() && has_other_data && !source.survey.is_of_one_file) return true;
   return AbsenceAt(source.survey, table.place) != Absence::kUnknown;
 }
 
-TableTask TaskOf(const InferredTable& table, const TableName& name) {
+TableTask TaskOf(InferredTable& table, const TableName& name) {
   return {&table, name.name, name.existing != nullptr ? std::optional(name.existing->place) : std::nullopt};
 }
 
 class Matcher {
  public:
-  Matcher(Snapshot& snapshot, const CrawlSettings& settings) : snapshot_(snapshot), settings_(settings) {}
+  Matcher(Snapshot& snapshot, const CrawlSettings& settings, const FailedCopies& failed_copies)
+ : snapshot_(snapshot), settings_(settings), failed_copies_(failed_copies) {}
 
   Result<> Add(const Source& source) {
     const TableList& nearby = nearby_.emplace_back(TRY(TablesNear(source)));
@@ -46,8 +50,13 @@ class Matcher {
       return {};
     }
     Pins pins = PinsOf(nearby, source.scope.grouping());
-    if (const ExistingTable* table = TRY(OnlyTableOf(source))) pins.insert_or_assign(table->place, table->ToPin());
+    const ExistingTable* only = TRY(OnlyTableOf(source));
+    const bool shares_its_folder = only != nullptr && !only->copy.empty() && !only->source_name.empty();
+    if (only != nullptr && !shares_its_folder) pins.insert_or_assign(only->place, only->ToPin());
     Description description = Describe(source.survey, source.scope.grouping(), pins);
+    const GroupingOptions grouping = source.scope.grouping();
+    TRY(ChooseCopies(description, only != nullptr ? TableList{only} : nearby, snapshot_,
+                     {settings_.copies, settings_.policy, grouping, failed_copies_}));
     if (source.is_empty()) description.findings.Add(notes::EmptyTarget(), source.survey.root, 0);
     matched_.emplace_back(source, std::move(description));
     return {};
@@ -90,7 +99,7 @@ class Matcher {
     const auto names = TRY(NameTables(tables, known, settings_.table_prefix, settings_.grouping.rules));
     auto name = names.begin();
     for (MatchedSource& matched : matched_) {
-      for (const InferredTable& table : matched.description.tables) {
+      for (InferredTable& table : matched.description.tables) {
         planned_.insert(name->existing);
         matched.tasks.push_back(TaskOf(table, *name++));
       }
@@ -117,13 +126,13 @@ class Matcher {
     const auto names = TRY(NameTables(tables, {.nearby = {existing}}, "", Rules::kAuto));
 
     FindingList strays;
-    for (const auto& [table, name] : std::views::zip(tables, names)) {
+    for (auto&& [table, name] : std::views::zip(matched.description.tables, names)) {
       if (name.existing != nullptr) {
-        matched.tasks.push_back(TaskOf(*table, name));
-      } else if (table->is_registered || table->is_at_files) {
-        strays.Add(notes::NotInTable(), table->location, table->totals.files);
+        matched.tasks.push_back(TaskOf(table, name));
+      } else if (table.is_registered || table.is_at_files) {
+        strays.Add(notes::NotInTable(), table.location, table.totals.files);
       } else {
-        for (const InferredPartition& partition : table->partitions) strays.Add(notes::NotInTable(), partition.parts);
+        for (const InferredPartition& partition : table.partitions) strays.Add(notes::NotInTable(), partition.parts);
       }
     }
     matched.findings = strays.Covered(existing->name);
@@ -132,6 +141,7 @@ class Matcher {
 
   Snapshot& snapshot_;
   const CrawlSettings& settings_;
+  const FailedCopies& failed_copies_;
   ExistingTables existing_;
   std::deque<MatchedSource> matched_;
   std::vector<TableList> nearby_;  // For each of those.
@@ -141,8 +151,8 @@ class Matcher {
 }  // namespace
 
 Result<std::deque<MatchedSource>> MatchSources(Snapshot& snapshot, std::span<const Source* const> sources,
-                                               const CrawlSettings& settings, CrawlReport& report) {
-  Matcher matcher(snapshot, settings);
+                                               const CrawlSettings& settings, const FailedCopies& failed_copies, CrawlReport& report) {
+  Matcher matcher(snapshot, settings, failed_copies);
   const Millis start = Now();
   for (const Source* source : sources) TRY(matcher.Add(*source));
   report.grouping_seconds += SecondsSince(start);

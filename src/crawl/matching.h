@@ -2,12 +2,13 @@
 
 #include "crawl/describe/describe.h"
 #include "crawl/sources.h"
+#include "crawl/copy/choice.h"
 
 // From surveys to the tables that are to be planned: grouping, and matching the result with the tables that exist.
 namespace limno::crawl {
 
 struct TableTask {
-  const InferredTable* inferred = nullptr;  // Null for a table whose data is gone.
+  InferredTable* inferred = nullptr;  // Null for a table whose data is gone.
   std::string name;
   std::optional<std::string> place;  // Of the table that has the name now.
 };
@@ -21,6 +22,6 @@ struct MatchedSource {
 
 // `sources` are those of the snapshot's database, and must outlive the result.
 Result<std::deque<MatchedSource>> MatchSources(Snapshot& snapshot, std::span<const Source* const> sources,
-                                               const CrawlSettings& settings, CrawlReport& report);
+                                               const CrawlSettings& settings, const FailedCopies& failed_copies, CrawlReport& report);
 
 }  // namespace limno::crawl

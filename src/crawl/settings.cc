@@ -1,6 +1,7 @@
 #include "crawl/settings.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/location.h"
 #include "base/text.h"
@@ -49,6 +50,40 @@ Result<bool> Flag(const Json& object, std::string_view name, bool otherwise) {
   return object[name].boolean(otherwise);
 }
 
+Result<std::string> Text(const Json& object, std::string_view name) {
+  if (object[name] && !object[name].is_string()) return BadConfiguration(fmt::format("{} must be text", name));
+  return object[name].text();
+}
+
+Result<std::optional<std::uint64_t>> Size(const Json& object, std::string_view name) {
+  const Json& value = object[name];
+  if (!value) return std::nullopt;
+  const std::optional<std::uint64_t> bytes = ParseSize(value.is_string() ? value.text() : value.Dump());
+  if (!bytes) return BadConfiguration(fmt::format("{} must be a size, such as 500MB or 10GB", name));
+  return bytes;
+}
+
+// As in Glue, a path without a scheme names a bucket.
+Result<std::string> UrlOfPath(const std::string& path) {
+  const bool is_bare = !path.starts_with('/') && !path.starts_with("file:") && !path.contains("://");
+  return CanonicalUrl(is_bare ? std::string(kS3Scheme) + path : path);
+}
+
+Result<> ReadCopySettings(const Json& limno, CopySettings& copies) {
+  const std::string mode = TRY(Text(limno, "Copy"));
+  if (mode == "never") {
+    copies.mode = CopyMode::kNever;
+  } else if (mode == "always") {
+    copies.mode = CopyMode::kAlways;
+  } else if (limno["Copy"] && mode != "needed") {
+    return BadConfiguration("Copy must be needed, never or always");
+  }
+  copies.max_bytes = TRY(Size(limno, "MaxCopy")).value_or(copies.max_bytes);
+  const std::string warehouse = TRY(Text(limno, "Warehouse"));
+  if (!warehouse.empty()) copies.warehouse = AsFolder(TRY(UrlOfPath(warehouse)));
+  return {};
+}
+
 Result<> ReadConfiguration(const std::string& text, CrawlSettings& settings) {
   if (text.empty()) return {};
   const Result<Json> parsed = Json::Parse(text);
@@ -60,7 +95,7 @@ Result<> ReadConfiguration(const std::string& text, CrawlSettings& settings) {
   TRY(CheckKeys(output, "CrawlerOutput", {"Tables", "Partitions"}));
   TRY(CheckKeys(output["Tables"], "Tables", {"AddOrUpdateBehavior", "TableThreshold"}));
   TRY(CheckKeys(output["Partitions"], "Partitions", {"AddOrUpdateBehavior"}));
-  TRY(CheckKeys(root["Limno"], "Limno", {"Rules", "FullScan"}));
+  TRY(CheckKeys(root["Limno"], "Limno", {"Rules", "FullScan", "ReadBudget", "Encoding", "Warehouse", "Copy", "MaxCopy"}));
   if (root["Version"].number() != 1) return BadConfiguration("Version is required, and must be the number 1.0");
   const Json& rules = root["Limno"]["Rules"];
   if (rules && rules != "auto" && rules != "glue") return BadConfiguration("Rules must be auto or glue");
@@ -74,14 +109,14 @@ Result<> ReadConfiguration(const std::string& text, CrawlSettings& settings) {
   settings.policy.inherit_from_table = TRY(IsSet(output["Partitions"], "AddOrUpdateBehavior", "InheritFromTable"));
   settings.policy.create_partition_index = TRY(Flag(root, "CreatePartitionIndex", true));
   settings.full_scan = TRY(Flag(root["Limno"], "FullScan", false));
-  return {};
+  settings.read_budget = TRY(Size(root["Limno"], "ReadBudget"));
+  settings.encoding = TRY(Text(root["Limno"], "Encoding"));
+  return ReadCopySettings(root["Limno"], settings.copies);
 }
 
 Result<Target> ReadTarget(const std::string& path, const TargetDefinition& definition) {
   if (path.empty()) return Fail(kInvalidInput, "A target needs a path");
-  // As in Glue, a path without a scheme names a bucket.
-  const bool is_bare = !path.starts_with('/') && !path.starts_with("file:") && !path.contains("://");
-  Target target{.url = TRY(CanonicalUrl(is_bare ? std::string(kS3Scheme) + path : path)),
+  Target target{.url = TRY(UrlOfPath(path)),
                 .exclusions = definition.exclusions};
   TRY(Exclusions::Compile(target.exclusions));
   if (const auto& size = definition.sample_size) {
@@ -167,6 +202,21 @@ Result<> ReadPolicies(const CrawlerDefinition& crawler, CrawlSettings& settings)
 }
 
 }  // namespace
+
+std::optional<std::uint64_t> ParseSize(std::string_view text) {
+  constexpr double kMaxBytes = 1e18;
+  constexpr std::string_view kPrefixes = "kmgtp";
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  std::optional<double> bytes = ParseNumber<double>(text.substr(0, digits));
+  const std::string lower = ToLower(Trim(text.substr(digits)));
+  std::string_view unit = lower;
+  if (unit.ends_with('b')) unit.remove_suffix(1);
+  const bool is_binary = unit.size() == 2 && unit.ends_with('i');
+  if (is_binary) unit.remove_suffix(1);
+  if (!bytes || unit.size() > 1 || !kPrefixes.contains(unit)) return std::nullopt;
+  if (!unit.empty()) *bytes *= std::pow(is_binary ? 1024 : 1000, kPrefixes.find(unit) + 1);
+  return *bytes <= kMaxBytes ? std::optional(static_cast<std::uint64_t>(*bytes)) : std::nullopt;
+}
 
 Result<CrawlSettings> ReadCrawler(const CrawlerDefinition& crawler) {
   CrawlSettings settings{.database = ToLower(crawler.database),

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+#include <optional>
 
 #include "base/json.h"
 #include "crawl/definition.h"
@@ -9,6 +10,7 @@
 #include "crawl/plan/policy.h"
 #include "crawl/scan/scan.h"
 #include "databases/jdbc.h"
+#include "crawl/copy/copy_settings.h"
 
 namespace limno::crawl {
 
@@ -33,8 +35,14 @@ struct CrawlSettings {
   ChangePolicy policy;
   bool new_folders_only = false;
   bool full_scan = false;
+  std::optional<std::uint64_t> read_budget;  // The default depends on the store and the rules.
+  std::string encoding;                      // Of text that is not UTF-8.
+  CopySettings copies;
   std::vector<std::string> remarks;  // On settings that are accepted but work differently here.
 };
+
+// A number of bytes such as 500MB or 1.5 GiB.
+std::optional<std::uint64_t> ParseSize(std::string_view text);
 
 // Checks a crawler's definition, and says what it means.
 Result<CrawlSettings> ReadCrawler(const CrawlerDefinition& crawler);

@@ -72,25 +72,23 @@ Result<> CheckPrefix(std::string_view prefix) {
 
 }  // namespace
 
-Result<SharedScan> SharedScan::Of(const CrawlSettings& settings, Json::Array classifiers) {
+Result<SharedScan> SharedScan::Of(const CrawlSettings& settings, const Json::Array& classifiers) {
   if (settings.targets.size() != 1 || !settings.catalog_targets.empty() || !settings.jdbc_targets.empty()) {
     return Fail(ErrorKind::kUnsupported, "a crawl that machines share has one LOCATION, and no --table or --jdbc")
         .Fix("crawl the locations one after the other");
   }
   SharedScan scan;
   const Target& target = scan.target_ = settings.targets.front();
-  scan.classifiers_ = std::move(classifiers);
-  scan.full_scan_ = settings.full_scan;
+  scan.reading_ = TRY(Reading::Of(settings, classifiers));
   const Json reach = Json::Array{AsFolder(target.url), target.exclusions, target.sample_size, target.max_depth,
                                  target.table_format ? static_cast<int>(*target.table_format) : -1};
-  scan.fingerprint_ = Hash(reach.Dump(), Fingerprint(scan.classifiers_, scan.full_scan_));
+  scan.fingerprint_ = Hash(reach.Dump(), scan.reading_->fingerprint());
   return scan;
 }
 
 Result<Share> SharedScan::ScanPrefixes(objects::ObjectStore& objects, std::span<const std::string> prefixes,
                                        bool is_shallow, Progress& progress) const {
   const Millis began = Now();
-  const auto classifier = TRY(classify::MakeClassifiers(classifiers_));
   const std::string root = AsFolder(target_.url);
   std::mutex mutex;
   Survey whole;
@@ -98,11 +96,9 @@ Result<Share> SharedScan::ScanPrefixes(objects::ObjectStore& objects, std::span<
   const auto scan = [&](const std::string& prefix) -> Result<> {
     TRY(CheckPrefix(prefix));
     std::vector<std::string> subfolders;
-    const ScanOptions options{.classifier = *classifier,
-                              .limits = {.full_scan = full_scan_},
-                              .progress = progress,
-                              .start = prefix == kWholeTarget ? "" : root + prefix.substr(1),
-                              .subfolders = is_shallow ? &subfolders : nullptr};
+    ScanOptions options = reading_->OptionsFor(target_, progress);
+    if (prefix != kWholeTarget) options.start = root + prefix.substr(1);
+    if (is_shallow) options.subfolders = &subfolders;
     const Survey part = TRY(Scan(objects, target_, options));
     // A scan passes over a folder that has gone. Here it is more likely that this machine lacks the disk.
     if (part.folders.empty() && subfolders.empty() && options.start.starts_with(kFileScheme))

@@ -82,17 +82,15 @@ Result<> Recall(catalog::Transaction& store, const CrawlSettings& settings, std:
   return {};
 }
 
-Result<> ScanSources(const CrawlJob& job, const classify::Classifier& classifier, std::deque<Source>& sources) {
+Result<> ScanSources(const CrawlJob& job, Reading& reading, std::deque<Source>& sources) {
   std::vector<ScanJob> scans;
   for (const Source& source : sources) {
-    scans.push_back({source.target,
-                     {.classifier = classifier,
-                      .limits = {.full_scan = job.settings.full_scan},
-                      .progress = job.options.progress,
-                      .previous = source.recalled ? &*source.recalled : nullptr,
-                      .new_folders_only = job.settings.new_folders_only,
-                      // A table may well be created before its folder is.
-                      .may_be_absent = !source.only_table.empty()}});
+    ScanOptions options = reading.OptionsFor(source.target, job.options.progress);
+    options.previous = source.recalled ? &*source.recalled : nullptr;
+    options.new_folders_only = job.settings.new_folders_only;
+    // A table may well be created before its folder is.
+    options.may_be_absent = !source.only_table.empty();
+    scans.push_back({source.target, options});
   }
   std::vector<Survey> surveys = TRY(ScanAll(job.objects, scans));
   for (auto&& [source, survey] : std::views::zip(sources, surveys)) source.survey = std::move(survey);
@@ -125,11 +123,24 @@ Result<Source> ReadDatabase(const CrawlJob& job, const databases::JdbcTarget& ta
   return Source{.scope = {.database = job.settings.database}, .jdbc = std::move(tables)};
 }
 
-void Count(const Survey& survey, CrawlReport& report) {
+// Of all that decides how a file is classified.
+std::uint64_t Fingerprint(Json::Array classifiers, const classify::SampleLimits& limits) {
+  for (Json& definition : classifiers) {
+    for (auto& [kind, members] : definition.MutableMembers()) {
+      for (const char* name : {"CreationTime", "LastUpdated", "Version"}) members.Take(name);
+    }
+  }
+  return Hash(Json(Json::Array{kVersion, classify::kClassifierRevision, limits.full_scan, limits.encoding, std::move(classifiers)}).Dump());
+}
+
+}  // namespace
+
+void CountFiles(const Survey& survey, CrawlReport& report) {
   for (const FolderSummary& folder : survey.folders) {
     for (const auto& [verdict, totals] : folder.groups()) {
       report.files += totals.files;
       report.bytes += totals.bytes;
+      if (verdict->is_partial) report.unread_bytes += totals.bytes;
       const bool is_ignored = verdict->status == Status::kEmpty || verdict->status == Status::kNoTable ||
                               verdict->status > Status::kNotSampled;
       if (is_ignored) report.ignored[verdict->reason] += totals.files;
@@ -137,15 +148,26 @@ void Count(const Survey& survey, CrawlReport& report) {
   }
 }
 
-}  // namespace
 
-std::uint64_t Fingerprint(Json::Array classifiers, bool full_scan) {
-  for (Json& definition : classifiers) {
-    for (auto& [kind, members] : definition.MutableMembers()) {
-      for (const char* name : {"CreationTime", "LastUpdated", "Version"}) members.Take(name);
-    }
-  }
-  return Hash(Json(Json::Array{kVersion, classify::kClassifierRevision, full_scan, std::move(classifiers)}).Dump());
+Reading::Reading(const CrawlSettings& settings)
+    : limits_{.full_scan = settings.full_scan, .encoding = settings.encoding},
+      reads_samples_only_(settings.read_budget ? settings.read_budget == 0 : settings.grouping.rules == Rules::kGlue),
+      on_disk_(settings.read_budget.value_or(10 * kGigabyte)),
+      in_stores_(settings.read_budget.value_or(kGigabyte)) {}
+
+Result<std::unique_ptr<Reading>> Reading::Of(const CrawlSettings& settings, const Json::Array& classifiers) {
+  std::unique_ptr<Reading> reading(new Reading(settings));
+  reading->classifier_ = TRY(classify::MakeClassifiers(classifiers));
+  reading->fingerprint_ = Fingerprint(classifiers, reading->limits_);
+  return reading;
+}
+
+ScanOptions Reading::OptionsFor(const Target& target, Progress& progress) {
+  ReadBudget& budget = target.url.starts_with(kFileScheme) ? on_disk_ : in_stores_;
+  return {.classifier = *classifier_,
+          .limits = limits_,
+          .progress = progress,
+          .budget = reads_samples_only_ ? nullptr : &budget};
 }
 
 Result<Json::Array> ClassifierDefinitions(glue::Client& catalog, const CrawlSettings& settings) {
@@ -156,28 +178,22 @@ Result<Json::Array> ClassifierDefinitions(glue::Client& catalog, const CrawlSett
   return definitions;
 }
 
-Result<std::deque<Source>> ReadSources(const CrawlJob& job, Destination& destination, CrawlReport& report) {
+Result<std::deque<Source>> ReadSources(const CrawlJob& job, Reading& reading, Destination& destination, CrawlReport& report) {
   const CrawlSettings& settings = job.settings;
-  const Json::Array definitions = TRY(ClassifierDefinitions(job.catalog, settings));
-  const auto classifier = TRY(classify::MakeClassifiers(definitions));
-  const std::uint64_t fingerprint = Fingerprint(definitions, settings.full_scan);
-
   std::deque<Source> sources = TRY(FileSources(destination, settings, report));
   TRY(job.catalog.Transact(catalog::Access::kRead, [&](glue::Client&, catalog::Transaction& store) -> Result<> {
-    for (Source& source : sources) TRY(Recall(store, settings, fingerprint, source));
+    for (Source& source : sources) TRY(Recall(store, settings, reading.fingerprint(), source));
     return {};
   }));
-  TRY(job.options.surveyed ? TakeEarlierSurveys(job.options, sources) : ScanSources(job, *classifier, sources));
+  TRY(job.options.surveyed ? TakeEarlierSurveys(job.options, sources) : ScanSources(job, reading, sources));
   for (const Source& source : sources) {
     if (job.options.fail_on_empty_prefix && MayBeMistyped(source)) {
       return Fail(ErrorKind::kNotFound, "there are no objects under this prefix")
           .About(source.target.url)
           .Fix("check the path");
     }
-    Count(source.survey, report);
   }
   for (const databases::JdbcTarget& target : settings.jdbc_targets) sources.push_back(TRY(ReadDatabase(job, target)));
-  report.opened = job.options.progress.opened;
   destination.AfterListing();
   return sources;
 }

@@ -23,10 +23,29 @@ struct Source {
   [[nodiscard]] bool is_empty() const { return jdbc ? jdbc->tables.empty() : survey.folders.empty(); }
 };
 
-// Of all that decides how a file is classified.
-std::uint64_t Fingerprint(Json::Array classifiers, bool full_scan);
+// How one crawl reads its files, however often it lists them.
+class Reading {
+ public:
+  static Result<std::unique_ptr<Reading>> Of(const CrawlSettings& settings, const Json::Array& classifiers);
+
+  [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+  ScanOptions OptionsFor(const Target& target, Progress& progress);
+
+ private:
+  explicit Reading(const CrawlSettings& settings);
+
+  std::unique_ptr<classify::Classifier> classifier_;
+  classify::SampleLimits limits_;
+  std::uint64_t fingerprint_ = 0;
+  bool reads_samples_only_;
+  ReadBudget on_disk_;
+  ReadBudget in_stores_;
+};
 
 // Lists and classifies all of a crawl's targets. Of the catalog it only reads.
-Result<std::deque<Source>> ReadSources(const CrawlJob& job, Destination& destination, CrawlReport& report);
+Result<std::deque<Source>> ReadSources(const CrawlJob& job, Reading& reading, Destination& destination, CrawlReport& report);
+
+// Adds what was listed, read and ignored to the report.
+void CountFiles(const Survey& survey, CrawlReport& report);
 
 }  // namespace limno::crawl

@@ -4,6 +4,7 @@
 
 #include "crawl/describe/notes.h"
 #include "crawl/plan/existing_tables.h"
+#include "crawl/copy/mending.h"
 
 namespace limno::crawl {
 namespace {
@@ -19,14 +20,55 @@ Result<> TableWriter::Write(std::deque<MatchedSource>& sources) {
     for (const TableTask& task : matched.tasks) all.push_back({&matched, &task});
   }
   for (const auto batch : std::views::chunk(all, kTablesABatch)) {
-    std::vector<Pending> lost = TRY(WriteBatch(batch));
-    for (int attempt = 1; attempt < kMaxAttempts && !lost.empty(); ++attempt) lost = TRY(WriteBatch(lost));
+    const CrawlOptions& options = job_.options;
+    Copier copier({job_.catalog, job_.objects, job_.settings.copies, job_.settings.policy, options.progress, options.dry_run});
+    std::vector<Pending> lost = TRY(WriteCopies(batch, copier));
+    for (int attempt = 0; attempt < kMaxAttempts && !lost.empty(); ++attempt) lost = TRY(WriteBatch(lost, copier));
+    copier.ClearUp();
     if (lost.empty()) continue;
     return Fail(ErrorKind::kConflict, "someone else changed it each time that the crawl was about to")
         .About(lost.front().matched->source.scope.database + '.' + lost.front().task->name)
         .Fix("crawl again");
   }
   return {};
+}
+
+Result<std::vector<TableWriter::Pending>> TableWriter::WriteCopies(std::span<const Pending> batch, Copier& copier) {
+  const auto is_copied = [](const Pending& it) { return it.task->inferred != nullptr && it.task->inferred->copy; };
+  if (std::ranges::none_of(batch, is_copied)) return std::vector(std::from_range, batch);
+  TRY(destination_.Read(batch.front().matched->source.scope.database, [&](Snapshot& snapshot) -> Result<> {
+    for (const Pending& pending : batch | std::views::filter(is_copied)) {
+      TRY(copier.Add(snapshot, pending.task->name, *pending.task->inferred));
+    }
+    return {};
+  }));
+  TRY(copier.Write());
+
+  std::vector<Pending> ready;
+  for (const Pending& pending : batch) {
+    const Error* failure = is_copied(pending) ? copier.FailureOf(*pending.task->inferred) : nullptr;
+    if (failure == nullptr) {
+      ready.push_back(pending);
+      continue;
+    }
+    NoteFailedCopy(pending, *failure);
+    copier.NoteAbandoned(*pending.task->inferred);
+  }
+  return ready;
+}
+
+void TableWriter::NoteFailedCopy(const Pending& pending, const Error& error) {
+  const InferredTable& table = *pending.task->inferred;
+  const bool has_changed = error.kind == ErrorKind::kConflict || error.kind == ErrorKind::kNotFound;
+  if (has_changed && !job_.is_last_round) {
+    overtaken_.push_back(pending.matched->source.scope.database + '.' + pending.task->name);
+  } else if (table.copy->seen_manifest.empty()) {
+    failed_copies_.emplace(std::pair(table.location, table.source_name), error);
+  } else {
+    FindingList outdated;
+    outdated.Add(CopyNotUpdated(error), table.location, table.totals.files);
+    pending.matched->findings.append_range(outdated.Covered(pending.task->name));
+  }
 }
 
 PlanContext TableWriter::ContextOf(const Source& source) const {
@@ -65,19 +107,21 @@ Result<std::optional<TablePlan>> TableWriter::Plan(Snapshot& snapshot, const Pen
   if (!plan) return std::unexpected(std::move(plan).error());
 
   // The name was matched with a table that has since been dropped or moved, or it has been taken.
-  if (plan->seen_place != place) {
+  const bool has_other_copy = inferred != nullptr && inferred->copy && inferred->copy->seen_manifest != plan->seen_manifest;
+  if (plan->seen_place != place || has_other_copy) {
     overtaken_.push_back(snapshot.database() + '.' + name);
     return std::nullopt;
   }
   return *std::move(plan);
 }
 
-Result<std::vector<TableWriter::Pending>> TableWriter::WriteBatch(std::span<const Pending> batch) {
+Result<std::vector<TableWriter::Pending>> TableWriter::WriteBatch(std::span<const Pending> batch, Copier& copier) {
   std::vector<TablePlan> plans;
   std::vector<Pending> planned;
   TRY(destination_.Read(batch.front().matched->source.scope.database, [&](Snapshot& snapshot) -> Result<> {
     for (const Pending& pending : batch) {
       std::optional<TablePlan> plan = TRY(Plan(snapshot, pending));
+      if (!plan && pending.task->inferred != nullptr) copier.NoteAbandoned(*pending.task->inferred);
       if (!plan) continue;
       plans.push_back(*std::move(plan));
       planned.push_back(pending);
@@ -93,7 +137,11 @@ Result<std::vector<TableWriter::Pending>> TableWriter::WriteBatch(std::span<cons
   for (auto&& [plan, pending, outcome] : std::views::zip(plans, planned, outcomes)) {
     if (outcome == Applied::kLost) lost.push_back(pending);
     if (outcome == Applied::kOvertaken) overtaken_.push_back(plan.change.database + '.' + plan.change.name);
+    const InferredTable* table = pending.task->inferred;
+    if (outcome == Applied::kOvertaken && table != nullptr) copier.NoteAbandoned(*table);
     if (outcome != Applied::kDone) continue;
+    if (table != nullptr) copier.NoteServed(*table);
+    plan.report.is_ready = table != nullptr && !std::ranges::contains(plan.findings.notes(), Severity::kError, &Note::severity);
     plan.findings.AppendTo(report_.findings, plan.change.name);
     report_.tables.push_back(std::move(plan.report));
   }

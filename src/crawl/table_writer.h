@@ -1,6 +1,7 @@
 #pragma once
 
 #include "crawl/matching.h"
+#include "crawl/copy/copier.h"
 
 namespace limno::crawl {
 
@@ -15,6 +16,9 @@ class TableWriter {
   // The tables that were left as they are, because a listing from before their last change is no basis for another.
   [[nodiscard]] const std::vector<std::string>& overtaken() const { return overtaken_; }
 
+  // Those that were not written, because their first copy could not be.
+  [[nodiscard]] const FailedCopies& failed_copies() const { return failed_copies_; }
+
  private:
   struct Pending {
     MatchedSource* matched = nullptr;
@@ -24,14 +28,18 @@ class TableWriter {
   [[nodiscard]] PlanContext ContextOf(const Source& source) const;
   // Nothing if there is nothing to apply, or to report of the table.
   Result<std::optional<TablePlan>> Plan(Snapshot& snapshot, const Pending& pending);
+  // Returns those that can be planned.
+  Result<std::vector<Pending>> WriteCopies(std::span<const Pending> batch, Copier& copier);
+  void NoteFailedCopy(const Pending& pending, const Error& error);
   // Returns those that lost a race.
-  Result<std::vector<Pending>> WriteBatch(std::span<const Pending> batch);
+  Result<std::vector<Pending>> WriteBatch(std::span<const Pending> batch, Copier& copier);
 
   const CrawlJob& job_;
   Destination& destination_;
   const Ledger& ledger_;
   CrawlReport& report_;
   std::vector<std::string> overtaken_;
+  FailedCopies failed_copies_;
 };
 
 }  // namespace limno::crawl

@@ -6,6 +6,7 @@
 #include "crawlers/cron.h"
 #include "crawlers/runs.h"
 #include "glue/replies.h"
+#include "objects/stores.h"
 
 namespace limno::crawlers {
 namespace {
@@ -97,7 +98,24 @@ Result<crawl::CrawlSettings> CheckCrawler(const CrawlerDefinition& crawler, cons
     if (const Result<> allowed = policy.Check(target.url); !allowed)
       return Failure(allowed.error()).Code("InvalidInputException");
   }
+  const std::string& warehouse = settings.copies.warehouse;
+  if (const Result<> allowed = warehouse.empty() ? Result<>() : policy.Check(warehouse); !allowed) {
+    return Failure(allowed.error()).Code("InvalidInputException");
+  }
   return settings;
+}
+
+Result<crawl::CrawlReport> RunCrawler(glue::Client& catalog, const CrawlerDefinition& crawler,
+                                      objects::AccessPolicy policy, const crawl::DefaultWarehouse& warehouse,
+                                      const crawl::CrawlOptions& options) {
+  // The targets are checked again, since links and the server's options may have changed.
+  crawl::CrawlSettings settings = TRY(CheckCrawler(crawler, policy));
+  settings.copies.otherwise = warehouse;
+  for (const std::string& folder : {warehouse.of_any_source, warehouse.of_local_source}) {
+    if (!folder.empty()) policy.Allow(folder);
+  }
+  const auto objects = objects::MakeObjectStore(std::move(policy), [&] { return !options.progress.Check(); });
+  return crawl::Crawl(catalog, *objects, settings, options);
 }
 
 Result<> PlanNextFiring(catalog::Transaction& store, const CrawlerDefinition& crawler, Millis now) {

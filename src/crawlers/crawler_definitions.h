@@ -4,6 +4,7 @@
 #include "crawl/settings.h"
 #include "crawlers/records.h"
 #include "objects/access_policy.h"
+#include "crawl/crawl.h"
 
 namespace limno::crawlers {
 
@@ -12,6 +13,11 @@ Result<crawl::CrawlerDefinition> WithRequest(const crawl::CrawlerDefinition& cra
 
 // Reads a definition and checks that the server may touch its targets.
 Result<crawl::CrawlSettings> CheckCrawler(const crawl::CrawlerDefinition& crawler, const objects::AccessPolicy& policy);
+
+// Crawls for a caller of the API: within the policy, and the server's own warehouse.
+Result<crawl::CrawlReport> RunCrawler(glue::Client& catalog, const crawl::CrawlerDefinition& crawler,
+                                      objects::AccessPolicy policy, const crawl::DefaultWarehouse& warehouse,
+                                      const crawl::CrawlOptions& options);
 
 // Checks it so, and stores it as a new version.
 Result<> SaveCrawler(catalog::Session& session, StoredCrawler stored, const objects::AccessPolicy& policy);

@@ -16,7 +16,6 @@
 #include "crawlers/log.h"
 #include "crawlers/records.h"
 #include "crawlers/runs.h"
-#include "objects/stores.h"
 
 namespace limno::crawlers {
 namespace {
@@ -183,10 +182,8 @@ bool CrawlerRunner::HasDied(const ActiveRun& run, Millis now) {
 }
 
 Result<crawl::CrawlReport> CrawlerRunner::Perform(Run& run, const crawl::CrawlerDefinition& crawler) {
-  // The targets are checked again, since links and the server's options may have changed.
-  const crawl::CrawlSettings settings = TRY(CheckCrawler(crawler, options_.policy));
-  const auto objects = objects::MakeObjectStore(options_.policy, [&run] { return !run.progress.Check(); });
-  Result<crawl::CrawlReport> outcome = crawl::Crawl(catalog_, *objects, settings, {.progress = run.progress});
+  Result<crawl::CrawlReport> outcome =
+      RunCrawler(catalog_, crawler, options_.policy, options_.warehouse, {.progress = run.progress});
   if (outcome || !run.has_timed_out) return outcome;
   return Fail(ErrorKind::kLimitExceeded, "the run timed out after {}",
               Counted(static_cast<std::uint64_t>(options_.time_limit / kHour), "hour"))

@@ -22,6 +22,7 @@ class CrawlerRunner {
  public:
   struct Options {
     objects::AccessPolicy policy;
+    crawl::DefaultWarehouse warehouse;
     std::size_t max_running = 4;
     Millis time_limit = kDay;  // Of a run, from when it is taken up.
     Millis log_retention = 30 * kDay;

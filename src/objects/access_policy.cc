@@ -40,6 +40,15 @@ Result<AccessPolicy> AccessPolicy::Only(const std::vector<std::string>& local,
   return policy;
 }
 
+void AccessPolicy::Allow(const std::string& url) {
+  if (!url.starts_with(kFileScheme)) {
+    if (s3_folders) s3_folders->push_back(url);
+    return;
+  }
+  const std::string folder = ResolvedFolder(url);
+  if (local_folders && !folder.empty()) local_folders->push_back(folder);
+}
+
 Result<> AccessPolicy::Check(const std::string& url) const {
   if (!url.starts_with(kFileScheme)) return CheckResolved(url);
   if (!local_folders) return {};

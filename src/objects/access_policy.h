@@ -17,6 +17,9 @@ struct AccessPolicy {
   // Only the given local folders, and only the given buckets or prefixes if there are any.
   static Result<AccessPolicy> Only(const std::vector<std::string>& local, const std::vector<std::string>& buckets);
 
+  // Adds a folder, which need not exist yet.
+  void Allow(const std::string& url);
+
   // Fails with kAccessDenied. Links in a local path are resolved as far as the path exists.
   [[nodiscard]] Result<> Check(const std::string& url) const;
   // The same for a URL that is known to hold no link.

@@ -9,7 +9,7 @@ namespace {
 // What a crawl of the copy will find, if it is Parquet.
 crawl::Survey SurveyOfCopy(const Plan& plan, const std::string& output) {
   crawl::Survey survey{.root = output};
-  for (const Dataset& dataset : plan.datasets) {
+  for (const auto& [dataset, folder, folders_of_partitions, changes] : plan.outputs) {
     const std::span<const schema::Field> columns = dataset.row.type.children();
     const crawl::Verdict* verdict =
         survey.verdicts->Intern({.classification = {.format = "parquet",
@@ -17,9 +17,11 @@ crawl::Survey SurveyOfCopy(const Plan& plan, const std::string& output) {
                                                     .columns = {columns.begin(), columns.end()},
                                                     .storage = classify::ParquetStorage()}});
     std::map<std::string_view, std::vector<crawl::FileEntry>> partitions;
-    for (const SourceFile& file : dataset.files) partitions[file.partition].push_back({.verdict = verdict});
+    for (const crawl::SourceFile& file : dataset.files) {
+      partitions[folders_of_partitions[file.partition]].push_back({.verdict = verdict});
+    }
     for (const auto& [partition, files] : partitions)
-      survey.folders.emplace_back(fmt::format("{}{}{}", output, dataset.folder, partition), files);
+      survey.folders.emplace_back(fmt::format("{}{}{}", output, folder, partition), files);
   }
   survey.Sort();
   return survey;
@@ -28,11 +30,11 @@ crawl::Survey SurveyOfCopy(const Plan& plan, const std::string& output) {
 }  // namespace
 
 void KeepApart(Plan& plan, const std::string& output) {
-  if (plan.datasets.size() < 2) return;
+  if (plan.outputs.size() < 2) return;
   const crawl::Survey survey = SurveyOfCopy(plan, output);
-  if (crawl::GroupAsGlue(crawl::Tree(survey), {}).units.size() == plan.datasets.size()) return;
-  Dataset& smallest = *std::ranges::min_element(plan.datasets, {}, [](const Dataset& it) { return it.files.size(); });
-  smallest.folder += smallest.name + '/';
+  if (crawl::GroupAsGlue(crawl::Tree(survey), {}).units.size() == plan.outputs.size()) return;
+  Output& smallest = *std::ranges::min_element(plan.outputs, {}, [](const Output& it) { return it.dataset.files.size(); });
+  smallest.folder += smallest.dataset.name + '/';
   smallest.changes.emplace_back("put one folder deeper, or Glue's rules would take the datasets for partitions");
 }
 

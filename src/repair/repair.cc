@@ -8,8 +8,7 @@
 
 #include "base/clock.h"
 #include "base/location.h"
-#include "repair/census.h"
-#include "repair/file_copy.h"
+#include "crawl/convert/conversion.h"
 
 namespace limno::repair {
 namespace {
@@ -49,82 +48,152 @@ Result<> CheckOutput(objects::ObjectStore& objects, const Request& request) {
       .Fix("delete it, or choose another --output");
 }
 
-class Discarded final : public objects::ObjectWriter {
- public:
-  Result<> Write(std::string_view /*bytes*/) override { return {}; }
-  Result<> Commit() override { return {}; }
+// One dataset's way into the copy.
+struct Job {
+  Output& output;
+  std::size_t first_number = 0;  // Files are numbered through all datasets.
+  std::set<crawl::NarrowType> too_narrow;
+  std::vector<crawl::Conversion> conversions;
 };
 
-std::deque<CopyJob> JobsOf(const Plan& plan, const Request& request) {
-  std::deque<CopyJob> jobs;
-  for (const Dataset& dataset : plan.datasets) {
-    for (const SourceFile& file : dataset.files) {
-      jobs.push_back({.dataset = &dataset,
-                      .file = &file,
-                      .url = fmt::format("{}{}{}part-{:05}.{}", request.output, dataset.folder, file.partition,
-                                         jobs.size(), FormatName(request.format)),
-                      .rejects_url = OwnFile(request, fmt::format("_rejects-{:05}.jsonl", jobs.size())),
-                      .encoding = {request.format}});
-    }
+Result<> PlanRows(std::span<Job> jobs, const AskedTypes& asked) {
+  std::set<std::string> used;
+  for (Job& job : jobs) {
+    crawl::PlanRow(job.output.dataset, job.too_narrow);
+    used.insert_range(ImposeAskedTypes(asked, job.output.dataset));
   }
-  return jobs;
+  for (const auto& [path, type] : asked) {
+    if (used.contains(path)) continue;
+    return Fail(ErrorKind::kInvalidInput, "no file has a column named {}", path)
+        .Fix("see the columns with --dry-run, and without --type");
+  }
+  return {};
 }
+
+void PrepareConversions(Job& job, const Request& request) {
+  const Output& output = job.output;
+  std::map<const crawl::FileColumns*, std::shared_ptr<const rows::Column>> rows;
+  for (const crawl::SourceFile& file : output.dataset.files) {
+    auto& row = rows[file.contents.get()];
+    if (!row) row = std::make_shared<rows::Column>(RowOfFile(output.dataset, *file.contents, crawl::Breadth::kAllColumns));
+    const std::size_t number = job.first_number + job.conversions.size();
+    crawl::Conversion& conversion = job.conversions.emplace_back(&file, row);
+    conversion.encoding = {request.format};
+    if (request.dry_run) continue;
+    conversion.url = fmt::format("{}{}{}part-{:05}.{}", request.output, output.folder, output.partitions[file.partition],
+                                 number, FormatName(request.format));
+    conversion.rejects_url = OwnFile(request, fmt::format("_rejects-{:05}.jsonl", number));
+  }
+}
+
+// If a column has to widen, this takes back what was written with the narrow type.
+Result<> StartOverIfTooNarrow(Job& job, const crawl::ConversionContext& context) {
+  const std::size_t known = job.too_narrow.size();
+  for (const crawl::Conversion& conversion : job.conversions) {
+    if (conversion.error) return std::unexpected(*conversion.error);
+    job.too_narrow.insert_range(conversion.outcome.too_narrow);
+  }
+  if (job.too_narrow.size() == known) return {};
+  for (const crawl::Conversion& conversion : std::exchange(job.conversions, {})) {
+    if (!conversion.outcome.is_written()) continue;
+    --context.progress.converted;
+    context.progress.rows -= conversion.outcome.rows + conversion.outcome.rejected();
+    if (conversion.url.empty()) continue;
+    TRY(context.objects.Remove(conversion.url));
+    if (!conversion.outcome.rejects.empty()) TRY(context.objects.Remove(conversion.rejects_url));
+  }
+  return {};
+}
+
+Result<> ConvertAll(std::span<Job> jobs, const Request& request, const crawl::ConversionContext& context) {
+  for (;;) {
+    std::vector<crawl::Conversion*> waiting;
+    for (Job& job : jobs) {
+      if (!job.conversions.empty()) continue;
+      if (!job.too_narrow.empty()) {
+        crawl::PlanRow(job.output.dataset, job.too_narrow);
+        ImposeAskedTypes(request.types, job.output.dataset);
+      }
+      PrepareConversions(job, request);
+      for (crawl::Conversion& conversion : job.conversions) waiting.push_back(&conversion);
+    }
+    if (waiting.empty()) return {};
+    TRY(crawl::Convert(waiting, context));
+    for (Job& job : jobs) TRY(StartOverIfTooNarrow(job, context));
+  }
+}
+
+struct RowCounts {
+  std::uint64_t out = 0;
+  std::uint64_t rejected = 0;
+
+  void Add(const crawl::FileOutcome& outcome) {
+    out += outcome.rows;
+    rejected += outcome.rejected();
+  }
+};
 
 Json ToJson(const RowCounts& rows) {
-  return Json::Object{{"in", rows.in}, {"out", rows.out}, {"rejected", rows.rejected}};
+  return Json::Object{{"in", rows.out + rows.rejected}, {"out", rows.out}, {"rejected", rows.rejected}};
 }
 
-struct Outcome {
+Json ToJson(const Job& job, const Request& request) {
+  const auto& [dataset, folder, folders_of_partitions, changes_of_files] = job.output;
+  Json::Array columns;
+  for (const rows::Column& column : dataset.row.children) {
+    columns.emplace_back(Json::Object{{"name", column.name}, {"type", column.type.ToString()}});
+  }
   RowCounts rows;
   std::uint64_t files = 0;
   std::set<std::string_view> partitions;
-  crawl::FindingList findings;
-};
-
-Json ToJson(const Dataset& dataset, const Outcome& outcome, const Request& request) {
-  Json::Array columns;
-  for (const Column& column : dataset.row.children)
-    columns.emplace_back(Json::Object{{"name", column.name}, {"type", column.type.ToString()}});
+  for (const crawl::Conversion& conversion : job.conversions) {
+    if (!conversion.outcome.is_written()) continue;
+    ++files;
+    rows.Add(conversion.outcome);
+    partitions.insert(folders_of_partitions[conversion.file->partition]);
+  }
+  std::vector<std::string> changes = changes_of_files;
+  changes.append_range(dataset.changes);
   return Json::Object{{"name", dataset.name},
-                      {"location", request.output + dataset.folder},
+                      {"location", request.output + folder},
                       {"columns", std::move(columns)},
                       {"partition_keys", dataset.keys},
-                      {"partitions", dataset.keys.empty() ? 0 : outcome.partitions.size()},
-                      {"files", outcome.files},
-                      {"rows", ToJson(outcome.rows)},
-                      {"changes", dataset.changes}};
+                      {"partitions", dataset.keys.empty() ? 0 : partitions.size()},
+                      {"files", files},
+                      {"rows", ToJson(rows)},
+                      {"changes", changes}};
 }
 
-Json Report(const Plan& plan, const std::deque<CopyJob>& jobs, const Request& request) {
-  std::map<const Dataset*, Outcome> outcomes;
+Json Report(const Plan& plan, std::span<const Job> jobs, const Request& request) {
   RowCounts rows;
   std::vector<std::string> rejects;
-  for (const CopyJob& job : jobs) {
-    Outcome& outcome = outcomes[job.dataset];
-    if (job.failure) {
-      outcome.findings.Add(NotCopied(job.failure->cause, job.failure->remedy), job.file->url());
-      continue;
-    }
-    ++outcome.files;
-    outcome.rows += job.rows;
-    outcome.partitions.insert(job.file->partition);
-    outcome.findings.Add(job.rejects);
-    rows += job.rows;
-    if (job.rows.rejected > 0 && !request.dry_run) rejects.push_back(job.rejects_url);
-  }
   Json::Array datasets;
   std::vector<Finding> findings;
   plan.left_out.AppendTo(findings, "");
-  for (const auto& [dataset, outcome] : outcomes) {
-    datasets.push_back(ToJson(*dataset, outcome, request));
-    outcome.findings.AppendTo(findings, dataset->name);
+  for (const Job& job : jobs) {
+    crawl::FindingList own;
+    for (const crawl::Conversion& conversion : job.conversions) {
+      ReportOutcome(*conversion.file, conversion.outcome, "mend the rows, or ask for no --type that refuses them", own);
+      rows.Add(conversion.outcome);
+      if (!conversion.outcome.rejects.empty() && !request.dry_run) rejects.push_back(conversion.rejects_url);
+    }
+    own.AppendTo(findings, job.output.dataset.name);
+    datasets.push_back(ToJson(job, request));
   }
+
   Json::Array folded;
   for (const Finding& finding : FoldFindings(std::move(findings))) folded.push_back(limno::ToJson(finding));
   return Json::Object{
       {"source", request.source.url}, {"output", request.output},        {"format", FormatName(request.format)},
       {"dry_run", request.dry_run},   {"datasets", std::move(datasets)}, {"rows", ToJson(rows)},
       {"rejects", rejects},           {"passed_over", plan.passed_over}, {"findings", std::move(folded)}};
+}
+
+Result<> CheckAnyWasRead(std::span<const Job> jobs) {
+  const auto is_written = [](const crawl::Conversion& conversion) { return conversion.outcome.is_written(); };
+  if (std::ranges::any_of(jobs | std::views::transform(&Job::conversions) | std::views::join, is_written)) return {};
+  const crawl::Conversion& first = jobs.front().conversions.front();
+  return Fail(ErrorKind::kCorruptObject, "{}", first.outcome.failure).About(first.file->url()).Fix(first.outcome.remedy);
 }
 
 Failure NothingToCopy(const Plan& plan, const Request& request) {
@@ -145,38 +214,31 @@ std::string_view FormatName(rows::Format format) {
 }
 
 Result<Json> Repair(objects::ObjectStore& objects, const classify::Classifier& classifier, const Request& request,
-                    RepairProgress& progress) {
+                    crawl::Progress& progress) {
   TRY(CheckOutput(objects, request));
   // A sample would miss rare fields and types, and their rows would be rejected.
-  const crawl::Survey survey = TRY(crawl::Scan(
-      objects, request.source, {.classifier = classifier, .limits = {.full_scan = true}, .progress = progress.scan}));
+  const classify::SampleLimits limits{.full_scan = true, .encoding = request.encoding};
+  const crawl::Survey survey =
+      TRY(crawl::Scan(objects, request.source, {.classifier = classifier, .limits = limits, .progress = progress}));
   const crawl::Tree tree(survey);
-  // More threads than cores hide a store's latency, but each holds a part of a file.
-  const unsigned cores = objects.Concurrency(std::string(kFileScheme) + '/');
-  const unsigned threads =
-      std::min(std::max(objects.Concurrency(survey.root), objects.Concurrency(request.output)), 4 * cores);
-
   Plan plan = TRY(PlanFolders(tree, request.grouping, request.loose_partition));
-  TRY(TakeCensus(objects, plan, progress.scan, threads));
-  TRY(PlanColumns(plan, request.types));
-  if (plan.datasets.empty()) return NothingToCopy(plan, request);
+  if (plan.outputs.empty()) return NothingToCopy(plan, request);
+
+  std::vector<Job> jobs;
+  std::size_t files = 0;
+  for (Output& output : plan.outputs) {
+    jobs.push_back({output, files});
+    files += output.dataset.files.size();
+  }
+  TRY(PlanRows(jobs, request.types));
   KeepApart(plan, request.output);
 
   // It cannot be written twice, so of two repairs into one folder only one goes on.
   const Json started = Json::Object{{"source", request.source.url}, {"started", FormatTime(Now())}};
   if (!request.dry_run) TRY(objects::WriteObject(objects, OwnFile(request, kStarted), started.Pretty()));
-  const auto create = [&](const std::string& url) -> Result<std::unique_ptr<objects::ObjectWriter>> {
-    if (request.dry_run) return std::make_unique<Discarded>();
-    return objects.Create(url, {});
-  };
-  std::deque<CopyJob> jobs = JobsOf(plan, request);
-  progress.copy.files = jobs.size();
-  WorkQueue queue(threads);
-  const CopyContext context{objects, create, queue, cores, progress.copy, progress.rows};
-  for (CopyJob& job : jobs | std::views::reverse) StartCopy(job, context);
-  TRY(queue.Finish());
-  if (std::ranges::all_of(jobs, [](const CopyJob& job) { return job.failure.has_value(); }))
-    return std::unexpected(*jobs.front().failure);
+  progress.to_convert = files;
+  TRY(ConvertAll(jobs, request, {objects, progress}));
+  TRY(CheckAnyWasRead(jobs));
 
   Json report = Report(plan, jobs, request);
   if (!request.dry_run) TRY(objects::WriteObject(objects, OwnFile(request, kReport), report.Pretty()));

@@ -15,19 +15,14 @@ struct Request {
   crawl::GroupingOptions grouping;
   AskedTypes types;
   LoosePartition loose_partition;
+  std::string encoding;  // Of text that is not UTF-8.
   bool dry_run = false;  // Everything is read and cast, and nothing is written.
-};
-
-struct RepairProgress {
-  crawl::Progress scan;
-  crawl::Progress copy;  // Its `opened` are the files that are done.
-  std::atomic<std::uint64_t> rows = 0;
 };
 
 // Writes a clean copy of the source, and returns the report that docs/repair.md describes.
 // The source is only read. The output must be new or empty, and outside the source.
 Result<Json> Repair(objects::ObjectStore& objects, const classify::Classifier& classifier, const Request& request,
-                    RepairProgress& progress);
+                    crawl::Progress& progress);
 
 std::string_view FormatName(rows::Format format);
 

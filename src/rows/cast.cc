@@ -16,6 +16,13 @@ constexpr std::size_t kDigitsOfPrintedDouble = 17;
 
 bool IsSpelled(const Value& value) { return value.kind >= Value::kNumber && value.kind <= Value::kCell; }
 
+// Among values that are not text.
+bool StandsForNull(const Value& value) {
+  if (value.kind != Value::kCell && value.kind != Value::kText) return false;
+  const std::string_view text = Trim(value.text);
+  return text.empty() || (value.kind == Value::kCell && classify::IsNullSpelling(text));
+}
+
 bool HasLeadingZero(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
   return text.size() > 1 && text[0] == '0' && IsDigit(text[1]);
@@ -101,6 +108,13 @@ bool Caster::Refuse(const Column& column, std::string_view why) {
   return false;
 }
 
+bool Caster::Misfit(const Column& column, std::string_view why, Value& out) {
+  if (&column == &row_ || column.on_misfit == OnMisfit::kRefuseRow) return Refuse(column, why);
+  ++misfits_[&column];
+  out.kind = Value::kNull;
+  return true;
+}
+
 bool Caster::Cast(const Value& in, const Column& column, Value& out) {
   using enum schema::TypeKind;
   out.kind = Value::kNull;
@@ -112,11 +126,11 @@ bool Caster::Cast(const Value& in, const Column& column, Value& out) {
            Refuse(column, "is before 1970 and has a fraction of a second, which only another --format can keep");
   }
   out.kind = Value::kNull;
-  if (in.kind == Value::kCell && (Trim(in.text).empty() || classify::IsNullSpelling(Trim(in.text)))) return true;
+  if (StandsForNull(in)) return true;
   if (kind == kArray) return ToArray(in, column, out);
   if (kind == kStruct && in.kind == Value::kObject) return ToStruct(in, column, out);
   if (kind == kMap && (in.kind == Value::kObject || in.kind == Value::kMap)) return ToMap(in, column, out);
-  return Refuse(column, fmt::format("cannot be cast to {} as it is", Truncate(column.type.ToString(), 80)));
+  return Misfit(column, fmt::format("cannot be cast to {} as it is", Truncate(column.type.ToString(), 80)), out);
 }
 
 bool Caster::ToStruct(const Value& in, const Column& column, Value& out) {
@@ -125,17 +139,17 @@ bool Caster::ToStruct(const Value& in, const Column& column, Value& out) {
   for (std::size_t i = 0; i < fields.size(); ++i) {
     out.items[i].kind = Value::kNull;
     out.items[i].key = fields[i].name;
+    if (fields[i].constant) out.items[i].SetText(Value::kText, *fields[i].constant);
   }
   std::size_t expected = 0;
-  for (std::size_t i = 0; i < in.items.size(); ++i) {
-    const Value& item = in.items[i];
-    const bool is_expected = expected < fields.size() && fields[expected].source_name == item.key;
+  for (const Value& item : in.items) {
+    const bool is_expected =
+        expected < fields.size() && fields[expected].source_name == item.key && !fields[expected].constant;
     const std::optional<std::size_t> place = is_expected ? expected : column.Find(item.key);
     if (place) expected = *place + 1;
     if (item.kind == Value::kNull) continue;
-    if (!place) return Refuse(column, fmt::format("has a field {}, for which there is no column", item.key));
-    if (out.items[*place].kind != Value::kNull) return Refuse(fields[*place], "is given twice");
-    if (&column == &row_ && i < spellings_.size()) spelling_ = spellings_[i];
+    if (!place) return Misfit(column, fmt::format("has a field {}, for which there is no column", item.key), out);
+    // Of a key that is given twice the last value counts, as for most readers of JSON.
     if (!Cast(item, fields[*place], out.items[*place])) return false;
   }
   return true;
@@ -143,7 +157,7 @@ bool Caster::ToStruct(const Value& in, const Column& column, Value& out) {
 
 // A lone value where others have a list is a list of one. A cell may be a whole list, in a notation that is unknown.
 bool Caster::ToArray(const Value& in, const Column& column, Value& out) {
-  if (in.kind == Value::kCell) return Refuse(column, "is text, where other files have a list");
+  if (in.kind == Value::kCell) return Misfit(column, "is text, where other files have a list", out);
   const std::span<const Value> items = in.kind == Value::kList ? std::span(in.items) : std::span(&in, 1);
   out.SetItems(Value::kList, items.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -159,10 +173,10 @@ bool Caster::ToMap(const Value& in, const Column& column, Value& out) {
     const Value& value = in.items[is_map ? i + 1 : i / 2];
     const Value name{.kind = Value::kText, .text = value.key};
     if (!Cast(is_map ? in.items[i] : name, column.children[0], out.items[i])) return false;
-    if (out.items[i].kind == Value::kNull) return Refuse(column, "has a key that is null");
+    if (out.items[i].kind == Value::kNull) return Misfit(column, "has a key that is null", out);
     if (!Cast(value, column.children[1], out.items[i + 1])) return false;
   }
-  return !RepeatsKey(out) || Refuse(column, "has a key twice");
+  return !RepeatsKey(out) || Misfit(column, "has a key twice", out);
 }
 
 bool Caster::ToString(const Value& in, const Column& column, Value& out) {
@@ -173,7 +187,7 @@ bool Caster::ToString(const Value& in, const Column& column, Value& out) {
     out.text = texts_.Keep(std::move(text));
   }
   if (out.kind == Value::kBinary) return true;
-  if (in.kind == Value::kBinary && !IsValidUtf8(in.text)) return Refuse(column, "holds bytes that are not text");
+  if (in.kind == Value::kBinary && !IsValidUtf8(in.text)) return Misfit(column, "holds bytes that are not text", out);
   return true;
 }
 
@@ -191,25 +205,26 @@ bool Caster::ToScalar(const Value& in, const Column& column, Value& out) {
 }
 
 std::optional<std::string> Caster::PlainNumberOf(const Value& in, const Column& column) {
-  if (const auto truth = TruthOf(in)) return *truth ? "1" : "0";
+  if (const auto truth = TruthOf(in); truth && column.on_misfit != OnMisfit::kWiden) return *truth ? "1" : "0";
   if (in.kind == Value::kInteger || in.kind == Value::kFloat || in.kind == Value::kDouble) {
     std::string text;
     AppendAsText(text, in);
     return PlainNumber(text, {});
   }
   if (!IsSpelled(in)) return std::nullopt;
-  Spelling spelling = spelling_;
+  Spelling spelling = column.spelling;
+  const bool is_asked_for = column.on_misfit != OnMisfit::kWiden;
   // Who asks for whole numbers says what the comma in 1,234 is.
-  spelling.decimal_point |= column.is_asked_for && column.type.is_integer() && !spelling.decimal_comma;
+  spelling.decimal_point |= is_asked_for && column.type.is_integer() && !spelling.decimal_comma;
   // Postcodes and telephone numbers would not be the same without their first characters.
   const std::string_view text = Trim(in.text);
   const bool is_code = HasLeadingZero(text) || (text.starts_with('+') && column.type.is_integer());
-  return is_code && !column.is_asked_for ? std::nullopt : PlainNumber(text, spelling);
+  return is_code && !is_asked_for ? std::nullopt : PlainNumber(text, spelling);
 }
 
 bool Caster::ToNumber(const Value& in, const Column& column, Value& out) {
   const schema::Type& type = column.type;
-  if (!spelling_.decimal_comma && TakeSimpleNumber(in, type.kind(), out)) return true;
+  if (!column.spelling.decimal_comma && TakeSimpleNumber(in, type.kind(), out)) return true;
   const std::optional<std::string> plain = PlainNumberOf(in, column);
   if (type.kind() == schema::TypeKind::kFloat || type.kind() == schema::TypeKind::kDouble) {
     if (plain) return SetReal(DoubleOf(*plain), type.kind(), out);
@@ -228,7 +243,7 @@ bool Caster::ToTime(const Value& in, const Column& column, Value& out) {
   std::optional<Moment> moment;
   if (in.kind == Value::kDate) moment = {in.integer * kSecondsInDay};
   if (in.kind == Value::kTimestamp) moment = {in.integer, in.nanos};
-  if (IsSpelled(in)) moment = ParseMoment(Trim(in.text), spelling_);
+  if (IsSpelled(in)) moment = ParseMoment(Trim(in.text), column.spelling);
   if (!moment) return false;
   if (column.type.kind() == schema::TypeKind::kDate) {
     out.SetInteger(Value::kDate, moment->seconds / kSecondsInDay);

@@ -6,8 +6,12 @@ namespace limno::rows {
 
 void Column::IndexChildren() {
   child_named.clear();
-  for (std::size_t i = 0; i < children.size(); ++i) child_named.emplace(children[i].source_name, i);
-  for (std::size_t i = 0; i < children.size(); ++i) child_named.emplace(ToLower(children[i].source_name), i);
+  for (const bool is_exact : {true, false}) {
+    for (std::size_t i = 0; i < children.size(); ++i) {
+      const std::string& spelling = children[i].source_name;
+      if (!children[i].constant) child_named.emplace(is_exact ? spelling : ToLower(spelling), i);
+    }
+  }
 }
 
 std::optional<std::size_t> Column::Find(std::string_view source_spelling) const {

@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   objects.Put("s3://lake/t/file", {data, size});
   const repair::Request request{
       .source = {"s3://lake/t/"}, .output = "s3://lake/clean/", .format = rows::Format::kJson};
-  repair::RepairProgress progress;
+  crawl::Progress progress;
   static_cast<void>(repair::Repair(objects, *kClassifier, request, progress));
   return 0;
 }

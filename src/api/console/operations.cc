@@ -90,13 +90,12 @@ Result<Json> PreviewCrawl(const Errand& errand, Json& request) {
   constexpr int kMaxPreviews = 2;
   Services& services = errand.services;
   const crawl::CrawlerDefinition crawler = TRY(PreviewedCrawler(errand, request));
-  const crawl::CrawlSettings settings = TRY(crawlers::CheckCrawler(crawler, services.policy));
+  TRY(crawlers::CheckCrawler(crawler, services.policy));
   crawl::Progress progress{.shutdown = &services.is_stopping};
   const Result<crawl::CrawlReport> report =
       ++services.previews > kMaxPreviews
           ? Fail(ErrorKind::kLimitExceeded, "{} previews are running already", kMaxPreviews).Code("ThrottlingException")
-          : Crawl(errand.catalog, *objects::MakeObjectStore(services.policy, [&] { return !progress.Check(); }),
-                  settings, {.progress = progress, .dry_run = true});
+          : crawlers::RunCrawler(errand.catalog, crawler, services.policy, services.warehouse, {.progress = progress, .dry_run = true});
   --services.previews;
   // A target that cannot be reached is the preview's result, not a fault of the server.
   if (!report && report.error().code.empty())

@@ -6,6 +6,7 @@
 #include "catalog/session.h"
 #include "glue/client/client.h"
 #include "objects/access_policy.h"
+#include "crawl/copy/copy_settings.h"
 
 namespace limno::api {
 
@@ -14,7 +15,10 @@ struct Services {
   catalog::Store& store;
   catalog::CatalogSettings settings;
   objects::AccessPolicy policy;
-  std::function<void()> crawlers_changed = [] {};  // Called once such a change is durable.
+  crawl::DefaultWarehouse warehouse;
+  // Called once such a change is durable.
+  std::function<void()> crawlers_changed = [] {};
+  std::function<void()> tables_dropped = [] {};
   std::atomic<bool> is_stopping = false;
   std::atomic<int> previews = 0;
   LakeCache lakes;

@@ -33,6 +33,10 @@ std::vector<ListUpdate*> ListsOf(TablePlan& plan) {
 
 Result<Applied> CheckMemory(catalog::Transaction& store, TablePlan& plan, const Ledger& ledger) {
   if (TRY(ledger.IsOvertaken(store, plan.change.database, plan.place))) return Applied::kOvertaken;
+  if (const auto& served = plan.served_copy) {
+    const std::optional<CopyRecord> record = TRY(CopyRecords(store).Find(served->source, served->root));
+    if (!record || record->state == CopyState::kReleased) return Applied::kOvertaken;
+  }
   for (const ListUpdate* list : ListsOf(plan)) {
     if (!TRY(list->CanCommit(store))) return Applied::kLost;
   }
@@ -43,6 +47,12 @@ Result<> CommitMemory(catalog::Transaction& store, TablePlan& plan, const Ledger
   for (ListUpdate* list : ListsOf(plan)) TRY(list->Commit(store));
   if (plan.memory && plan.memory->is_first() && plan.change.seen) {
     TRY(EraseFormat1Memory(store, plan.change.database, plan.change.name));
+  }
+  CopyRecords copies(store);
+  if (plan.served_copy) TRY(copies.Put(*plan.served_copy));
+  // Only a copy that is on record is this catalog's to delete.
+  if (const auto& released = plan.released_copy; released && TRY(copies.Find(released->source, released->root))) {
+    TRY(copies.Put(*released));
   }
   TRY(ledger.Enter(store, plan.change.database, plan.place));
   return {};

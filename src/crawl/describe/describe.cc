@@ -82,14 +82,18 @@ Description Describe(const Survey& survey, const GroupingOptions& options, const
                           .layouts = std::make_unique<Layouts>(options.rules == Rules::kGlue)};
   Grouping grouping = Group(*description.tree, options, pins);
   description.splits = std::move(grouping.splits);
-  for (Unit& unit : grouping.units) {
+  description.units = std::move(grouping.units);
+  for (std::size_t number = 0; number < description.units.size(); ++number) {
+    Unit& unit = description.units[number];
+    const std::size_t first = description.tables.size();
     if (unit.root->is_table_format()) {
       AddRootTables(unit, description.tables);
-      continue;
+    } else {
+      LocateAtFileIfNeeded(unit, survey);
+      std::ranges::move(TablesOfUnit(unit, options, description.tree->column_sets(), *description.layouts),
+                        std::back_inserter(description.tables));
     }
-    LocateAtFileIfNeeded(unit, survey);
-    std::ranges::move(TablesOfUnit(unit, options, description.tree->column_sets(), *description.layouts),
-                      std::back_inserter(description.tables));
+    for (InferredTable& table : std::span(description.tables).subspan(first)) table.unit = number;
   }
   std::ranges::stable_sort(description.tables, {}, &InferredTable::location);
   ReportWhatIsNotData(survey, description);

@@ -13,6 +13,7 @@ namespace limno::crawl {
 struct Description {
   std::unique_ptr<Tree> tree;
   std::unique_ptr<Layouts> layouts;
+  std::vector<Unit> units;            // Their pins are those that Describe was given.
   std::vector<InferredTable> tables;  // In order of location.
   std::vector<FolderSplit> splits;
   FindingList findings;  // About files that are in no table.

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <span>
+#include <ranges>
 
 #include "base/finding.h"
 #include "crawl/group/tree.h"
@@ -36,6 +37,7 @@ class FindingList {
   void Add(const CoveredFinding& other);
   void Add(const FindingList& other);
 
+  [[nodiscard]] std::vector<Note> notes() const { return {std::from_range, std::views::keys(findings_)}; }
   [[nodiscard]] std::vector<CoveredFinding> Covered(const std::string& table = "") const;
   void AppendTo(std::vector<Finding>& findings, const std::string& table) const;
 

@@ -2,6 +2,8 @@
 
 #include <string>
 #include <vector>
+#include <optional>
+#include <memory>
 
 #include "crawl/describe/finding_list.h"
 #include "crawl/group/tree.h"
@@ -15,6 +17,25 @@ struct InferredPartition {
   Totals totals;
   const FolderSummary* folder = nullptr;
   std::vector<Part> parts;  // The files that it was inferred from.
+  std::string copy;         // The folder of its clean copy, if it is served from one.
+
+  // Where engines read it.
+  [[nodiscard]] const std::string& served_from() const { return copy.empty() ? location : copy; }
+};
+
+// The clean copy that a table is served from.
+struct CopyFacts {
+  std::string source_format;
+  std::shared_ptr<struct Dataset> dataset;
+  std::string warehouse_of_neighbours;  // For where none is given.
+  std::string root;
+  // The names of files there that list what the copy holds: the one that the table named when the copy was begun,
+  // the same if the copy continues it, and the one that it is to name.
+  std::string seen_manifest;
+  std::string last_manifest;
+  std::string manifest;
+  Totals sources;    // The files that it stands for.
+  Totals converted;  // Those that this crawl converts.
 };
 
 // A table as the data alone suggests it, before names are settled and people's edits are merged in.
@@ -37,6 +58,11 @@ struct InferredTable {
   // The definition is the layout's own: a table format's, or a database's.
   bool is_registered = false;
   bool is_at_files = false;
+  bool is_named_after_files = false;
+  std::vector<std::string> former_locations;  // Where it lies if it is served in the other way: as a copy, or not.
+  std::optional<CopyFacts> copy;
+  bool needs_warehouse = false;  // It would have a copy if there were one.
+  std::size_t unit = 0;  // Its number among the description's.
 
   // An unpartitioned table has one, without values; a registered one may have none.
   std::vector<InferredPartition> partitions;

@@ -75,19 +75,9 @@ class UnitTables {
     return !IsMost(kinds.all().front().files, files) && 2 * mixed > std::ssize(keyed_.folders);
   }
 
-  // Where several kinds share a folder, the most common of those that the existing table holds wins; failing that,
-  // the one most like it.
-  [[nodiscard]] std::size_t FavouredKind(const Kinds& kinds) const {
-    const ColumnSet existing = unit_.pin != nullptr ? sets_.Of(unit_.pin->columns) : ColumnSet();
-    const auto shared = [&](const Kinds::Kind& kind) {
-      const std::size_t count = CountShared(kind.columns, existing);
-      return IsMost(count, kind.columns.size()) ? SIZE_MAX : count;
-    };
-    return static_cast<std::size_t>(std::ranges::max_element(kinds.all(), {}, shared) - kinds.all().begin());
-  }
-
   void MakeTablesAtFolders(const Kinds* kinds) {
-    const std::size_t favoured = kinds != nullptr ? FavouredKind(*kinds) : 0;
+    const bool has_choice = kinds != nullptr && unit_.pin != nullptr;
+    const std::size_t favoured = has_choice ? kinds->FavouredBy(sets_.Of(unit_.pin->columns)) : 0;
     const auto rank = [&](const Part& part) {
       return kinds == nullptr || kinds->Of(part) == favoured ? 0 : kinds->Of(part) + 1;
     };
@@ -172,6 +162,8 @@ class UnitTables {
              pieces.front().keys->empty() ? pieces.front().partition.location : std::string(unit_.root->url));
     for (InferredTable& table : std::span(tables_).subspan(first)) {
       table.is_at_files = true;
+      table.is_named_after_files = true;
+      if (table.keys.empty()) table.former_locations.emplace_back(unit_.root->url);
       if (!table.keys.empty()) table.source_name += name;
       table.reasons.push_back(note.cause);
       for (const InferredPartition& partition : table.partitions) table.findings.Add(note, partition.location);
@@ -207,9 +199,7 @@ class UnitTables {
                                                                 .reasons = unit_.reasons,
                                                                 .shared_folders = unit_.shared_folders,
                                                                 .placed_keys = keyed_.placed_keys});
-      for (const Node* node = unit_.named_after; node != unit_.root; node = node->parent) {
-        if (!node->is_value) table.source_name.insert(0, std::string(node->name) + '/');
-      }
+      table.source_name = SourceNameOf(unit_);
       if (&draft != drafts.data()) table.name_suffix = fmt::format("_{}", &draft - drafts.data() + 1);
       Finish(table, draft);
     }
@@ -286,6 +276,14 @@ class UnitTables {
 };
 
 }  // namespace
+
+std::string SourceNameOf(const Unit& unit) {
+  std::string name;
+  for (const Node* node = unit.named_after; node != unit.root; node = node->parent) {
+    if (!node->is_value) name.insert(0, std::string(node->name) + '/');
+  }
+  return name;
+}
 
 std::vector<InferredTable> TablesOfUnit(const Unit& unit, const GroupingOptions& options, ColumnSets& sets,
                                         Layouts& layouts) {

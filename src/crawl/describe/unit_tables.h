@@ -12,4 +12,7 @@ namespace limno::crawl {
 std::vector<InferredTable> TablesOfUnit(const Unit& unit, const GroupingOptions& options, ColumnSets& sets,
                                         Layouts& layouts);
 
+// What tells its tables from those of other units with the same root. Mostly it is empty.
+std::string SourceNameOf(const Unit& unit);
+
 }  // namespace limno::crawl

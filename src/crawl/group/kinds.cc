@@ -81,4 +81,12 @@ Kinds::Kinds(std::span<const Node* const> folders, ColumnSets& sets, bool combin
   for (auto& [file, index] : kind_of_) index = rank[index];
 }
 
+std::size_t Kinds::FavouredBy(const ColumnSet& existing) const {
+  const auto shared = [&](const Kind& kind) {
+    const std::size_t count = CountShared(kind.columns, existing);
+    return IsMost(count, kind.columns.size()) ? SIZE_MAX : count;
+  };
+  return static_cast<std::size_t>(std::ranges::max_element(kinds_, {}, shared) - kinds_.begin());
+}
+
 }  // namespace limno::crawl

@@ -24,6 +24,10 @@ class Kinds {
   [[nodiscard]] const std::vector<Kind>& all() const { return kinds_; }
   [[nodiscard]] std::size_t Of(const Part& part) const { return kind_of_.at(part.file); }
 
+  // Where several kinds share a folder, the most common of those that the table which exists there holds wins;
+  // failing that, the one most like it.
+  [[nodiscard]] std::size_t FavouredBy(const ColumnSet& existing) const;
+
  private:
   std::vector<Kind> kinds_;
   std::unordered_map<const classify::Classification*, std::size_t> kind_of_;

@@ -1,6 +1,7 @@
 #include "crawl/memory/results.h"
 
 #include "base/digest.h"
+#include <ranges>
 
 namespace limno::crawl {
 namespace {
@@ -17,21 +18,37 @@ std::uint64_t DigestOfFiles(const InferredTable& table) {
   const FolderSummary* last = nullptr;
   for (const InferredPartition& partition : table.partitions) {
     if (std::exchange(last, partition.folder) != partition.folder) digest = partition.folder->Digest(digest);
+    for (const Part& part : partition.parts) {
+      if (std::exchange(last, part.folder) != part.folder) digest = part.folder->Digest(digest);
+    }
   }
   return digest;
 }
 
 std::string TableRecord(const InferredTable& table, const Placement& placement) {
-  classify::Classification outline{.format = table.layout->format, .binding = table.binding, .columns = table.columns};
+  classify::Classification outline{.format = table.copy ? table.copy->source_format : table.layout->format, .binding = table.binding, .columns = table.columns};
   outline.storage.serde_parameters = table.name_mappings;
   for (const std::string& key : placement.keys) outline.partition_keys.push_back({.name = key});
 
   std::string record(1, kTableRecord);
   AppendSized(record, table.location);
   AppendVarint(record, table.is_registered ? 1 : 0);
-  AppendVarint(record, table.is_at_files ? 1 : 0);
+  AppendVarint(record, table.is_at_files || (table.copy && !table.location.ends_with('/')) ? 1 : 0);
   AppendVarint(record, DigestOfFiles(table));
   return record + classify::Encode(outline);
+}
+
+std::string PartitionRecord(const InferredTable& table, std::string_view location, std::span<const std::string> values,
+                            std::span<const Part> parts) {
+  std::string record(1, kPartitionRecord);
+  AppendSized(record, location.substr(table.location.size()));
+  AppendVarint(record, values.size());
+  for (const std::string& value : values) AppendSized(record, value);
+  for (const Part& part : parts) {
+    AppendVarint(record, part.group->verdict->id);
+    record += static_cast<char>(part.gives_columns);
+  }
+  return record;
 }
 
 void ReadTable(ByteReader& in, KeptResults& results) {
@@ -54,22 +71,19 @@ KeptPartition ReadPartition(ByteReader& in, const std::string& table_location) {
 
 void WriteResults(const InferredTable& table, const Placement& placement, ListUpdate& list) {
   list.Add(TableRecord(table, placement));
-  std::string record;
   for (const InferredPartition& partition : table.partitions) {
     const auto other = placement.otherwise.find(&partition);
     const bool is_as_spelt = other == placement.otherwise.end();
     if (!is_as_spelt && !other->second) continue;
     const std::vector<std::string>& values = is_as_spelt ? partition.values : *other->second;
 
-    record.assign(1, kPartitionRecord);
-    AppendSized(record, std::string_view(partition.location).substr(table.location.size()));
-    AppendVarint(record, values.size());
-    for (const std::string& value : values) AppendSized(record, value);
-    for (const Part& part : partition.parts) {
-      AppendVarint(record, part.group->verdict->id);
-      record += static_cast<char>(part.gives_columns);
+    if (partition.parts.empty()) list.Add(PartitionRecord(table, partition.location, values, {}));
+    // A partition of a copy may have files of several folders.
+    const auto share_folder = [](const Part& a, const Part& b) { return a.folder == b.folder; };
+    for (const auto parts : partition.parts | std::views::chunk_by(share_folder)) {
+      const bool is_at_file = !partition.location.ends_with('/');
+      list.Add(PartitionRecord(table, is_at_file ? partition.location : parts.front().folder->url(), values, parts));
     }
-    list.Add(record);
   }
 }
 

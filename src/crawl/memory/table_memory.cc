@@ -42,7 +42,8 @@ Result<TableMemory> TableMemory::Read(catalog::Transaction& store, std::string_v
   TableMemory memory(TRY(StoredList::Open(store, notes.prefix(), kListName)));
   if (!memory.stored_.exists()) TRY(memory.ReadFormat1(store, notes.prefix(), extent));
   TRY(memory.stored_.Visit(store, [&](std::string_view record) -> Result<bool> {
-    return TRY(memory.Absorb(record)) && extent == Extent::kAll;
+    const bool is_of_memory = TRY(memory.Absorb(record));
+    return is_of_memory && (extent == Extent::kAll || (extent == Extent::kDefinition && !memory.base_));
   }));
   return memory;
 }
@@ -91,10 +92,10 @@ Result<> TableMemory::AddPartition(std::string_view location, std::uint64_t desc
 Result<> TableMemory::ReadFormat1(catalog::Transaction& store, const std::string& prefix, Extent extent) {
   if (const auto row = TRY(store.Get(catalog::TableNotes::kShelf, prefix))) {
     Format1Table table = TRY(Parse<Format1Table>(*row));
-    facts_ = TableFacts{.origin = table.is_created ? Origin::kCrawl : Origin::kPerson};
+    facts_ = TableFacts{.origin = table.is_created ? Origin::kCrawl : Origin::kPerson, .keeps_types = true};
     base_ = std::move(table.base);
   }
-  if (!facts_ || extent == Extent::kFacts) return {};
+  if (!facts_ || extent != Extent::kAll) return {};
 
   const auto row = TRY(store.Get(catalog::TableNotes::kShelf, prefix + std::string(kFormat1Partitions)));
   facts_->knows_partitions = row.has_value();

@@ -37,6 +37,7 @@ struct TableFacts {
   std::vector<std::string> keys;     // from when it got these keys.
   std::vector<std::string> dropped;  // Columns and nested fields that a person took out, and that no file has now.
   bool knows_partitions = false;
+  bool keeps_types = false;  // Format 1 made it, and queries rely on its text columns.
   std::string checked_types;  // The edited types that `misfits` are about.
   std::vector<Misfit> misfits;
 
@@ -48,6 +49,7 @@ struct TableFacts {
                       Member{"Keys", &TableFacts::keys},
                       Member{"Dropped", &TableFacts::dropped},
                       Member{"KnowsPartitions", &TableFacts::knows_partitions},
+                      Member{"KeepsTypes", &TableFacts::keeps_types},
                       Member{"CheckedTypes", &TableFacts::checked_types},
                       Member{"Misfits", &TableFacts::misfits}};
   }
@@ -64,7 +66,7 @@ struct RememberedPartition {
 // What a crawl needs of earlier ones to update a table.
 class TableMemory {
  public:
-  enum class Extent : std::uint8_t { kFacts, kAll };
+  enum class Extent : std::uint8_t { kFacts, kDefinition, kAll };
 
   static Result<TableMemory> Read(catalog::Transaction& store, std::string_view database, std::string_view table,
                                   Extent extent = Extent::kAll);

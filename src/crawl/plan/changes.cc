@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "crawl/plan/definitions.h"
+#include "catalog/places.h"
 
 namespace limno::crawl {
 namespace {
@@ -24,9 +25,11 @@ void DescribeListChanges(const catalog::Columns& before, const catalog::Columns&
   }
 }
 
+// Without what changes with every file that comes or goes.
 catalog::Table WithoutCounts(catalog::Table table) {
+  if (const std::string root(catalog::CopyRootOf(table)); !root.empty()) table.storage.location = root;
   for (Parameters* parameters : BothParameters(table)) {
-    std::erase_if(*parameters, [](const auto& entry) { return IsCount(entry.first); });
+    std::erase_if(*parameters, [](const auto& entry) { return IsCount(entry.first) || entry.first == kManifestParameter; });
   }
   return table;
 }
@@ -35,6 +38,10 @@ catalog::Table WithoutCounts(catalog::Table table) {
 
 std::vector<std::string> DescribeChanges(const catalog::Table& before, const catalog::Table& after) {
   std::vector<std::string> changes;
+  const bool is_copy = !catalog::CopyRootOf(after).empty();
+  if (catalog::CopyRootOf(before).empty() == is_copy) {
+    changes.emplace_back(is_copy ? "now served from a clean copy" : "now served from its source");
+  }
   DescribeListChanges(before.storage.columns, after.storage.columns, "column", changes);
   DescribeListChanges(before.keys, after.keys, "partition key", changes);
   if (before.parameters.contains(kDeprecatedByCrawler) && !after.parameters.contains(kDeprecatedByCrawler)) {

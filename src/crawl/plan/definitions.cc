@@ -8,6 +8,7 @@
 #include "classify/hive_classes.h"
 #include "crawl/describe/layouts.h"
 #include "glue/model/model.h"
+#include "catalog/places.h"
 
 namespace limno::crawl {
 namespace {
@@ -76,6 +77,11 @@ Parameters TableParameters(const InferredTable& table, const ChangePolicy& polic
   parameters.emplace(kUpdatedByCrawler, policy.crawler_name);
   parameters.emplace("CrawlerSchemaSerializerVersion", "1.0");
   parameters.emplace("CrawlerSchemaDeserializerVersion", "1.0");
+  if (table.copy) {
+    parameters.emplace(catalog::kSourceParameter, table.location);
+    parameters.emplace(catalog::kCopyParameter, table.copy->root);
+    parameters.emplace(kManifestParameter, table.copy->manifest);
+  }
   if (table.is_at_files) parameters.emplace(kAtFilesParameter, "true");
   if (!table.source_name.empty()) parameters.emplace(kSourceNameParameter, table.source_name);
   if (!table.shared_folders.empty()) parameters.emplace(kSharedFoldersParameter, Join(table.shared_folders, "/"));
@@ -133,6 +139,7 @@ catalog::Table TableDefinition(const InferredTable& table, const std::string& na
   storage.columns =
       table.is_registered ? ColumnsOf(table.columns, table.layout->column_parameters) : ColumnsOf(table.columns);
   storage.location = table.location;
+  if (table.copy) storage.location = table.keys.empty() ? table.partitions.front().served_from() : table.copy->root;
   // Trino does not find the partitions of a Hudi table whose location ends in a slash.
   if (table.layout->format == "hudi") storage.location.pop_back();
   storage.parameters = definition.parameters;

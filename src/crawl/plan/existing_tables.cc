@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "catalog/places.h"
 #include "crawl/plan/definitions.h"
+#include "base/location.h"
+#include "crawl/scan/not_data.h"
 
 namespace limno::crawl {
 namespace {
@@ -20,7 +22,8 @@ ExistingTable Summarize(const catalog::Table& table, Origin origin) {
                          .crawler = parameter(kUpdatedByCrawler),
                          .connection = parameter(kConnectionName),
                          .grouping = parameter(kGroupingParameter),
-                         .source_name = parameter(kSourceNameParameter)};
+                         .source_name = parameter(kSourceNameParameter),
+ .copy = std::string(catalog::CopyRootOf(table))};
   if (const std::string_view shared = ValueOf(table.parameters, kSharedFoldersParameter); !shared.empty()) {
     for (const std::string_view name : Split(shared, '/')) existing.shared_folders.emplace_back(name);
   }
@@ -34,6 +37,12 @@ Origin OriginOf(const catalog::Table& table, const std::optional<TableFacts>& re
   if (remembered) return remembered->origin;
   const bool has_marks = table.owner == kCrawlersOwner && table.parameters.contains(kUpdatedByCrawler);
   return has_marks ? Origin::kUnproven : Origin::kPerson;
+}
+
+std::string SourcePlaceOf(std::string_view location, std::string_view copy_root, std::string_view table_place) {
+  std::string place = catalog::PlaceOf(location);
+  if (copy_root.empty() || !place.starts_with(copy_root) || !IsCopyFolder(place)) return place;
+  return std::string(table_place).append(ParentFolder(place).substr(copy_root.size()));
 }
 
 Result<const ExistingTable*> ExistingTables::Named(Snapshot& snapshot, const std::string& name) {

@@ -26,9 +26,13 @@ struct ExistingTable {
   std::string grouping;
   std::string source_name;
   std::vector<std::string> shared_folders;
+  std::string copy;  // The root of its clean copy, if it has one.
 
   [[nodiscard]] Pin ToPin() const { return {!keys.empty(), columns, origin != Origin::kPerson, shared_folders}; }
 };
+
+// The place of a partition's source. `copy_root` is that of its table's clean copy, and may be empty.
+std::string SourcePlaceOf(std::string_view location, std::string_view copy_root, std::string_view table_place);
 
 using TableList = std::vector<const ExistingTable*>;
 

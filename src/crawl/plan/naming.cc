@@ -26,7 +26,7 @@ struct Style {
 // The name, with `ancestors` of the folders above it in front.
 std::string NameOf(const InferredTable& table, const Style& style, int ancestors) {
   std::string name = table.name.empty() ? "root" : table.name;
-  std::string_view folder = table.is_at_files ? table.named_after : ParentFolder(table.named_after);
+  std::string_view folder = table.is_named_after_files ? table.named_after : ParentFolder(table.named_after);
   for (; ancestors > 0 && !folder.empty(); folder = ParentFolder(folder)) {
     if (IsValue(BaseName(folder)) && folder.size() > table.location.size()) continue;  // One of its own partitions.
     name.insert(0, std::string(BaseName(folder)) + '_');
@@ -43,8 +43,10 @@ double Likeness(const InferredTable& table, const ExistingTable& existing) {
   if (!connection.empty() && !existing.connection.empty() && connection != existing.connection) return 0;
 
   const std::unordered_set<std::string_view> names(existing.columns.begin(), existing.columns.end());
+  // Every copy has the last column, which so says nothing.
+  const auto own_columns = std::span(table.columns).first(table.columns.size() - (table.copy ? 1 : 0));
   const auto shared =
-      std::ranges::count_if(table.columns, [&](const schema::Field& column) { return names.contains(column.name); });
+      std::ranges::count_if(own_columns, [&](const schema::Field& column) { return names.contains(column.name); });
   const auto in_place =
       std::ranges::mismatch(table.columns, existing.columns, {}, &schema::Field::name).in1 - table.columns.begin();
   const auto most = static_cast<double>(std::max({table.columns.size(), names.size(), std::size_t{1}}));
@@ -55,6 +57,11 @@ double Likeness(const InferredTable& table, const ExistingTable& existing) {
   const bool has_same_source = existing.source_name == table.source_name;
   const bool has_same_keys = std::ranges::equal(table.keys, existing.keys, {}, &schema::Field::name);
   const bool has_same_suffix = !table.name_suffix.empty() && existing.name.ends_with(table.name_suffix);
+  if (table.copy && existing.origin == Origin::kPerson) return 0;
+  // Of the copies of one folder, each is a dataset of its own, and one column in common does not make two the same.
+  const bool are_neighbours = (table.copy || !existing.copy.empty()) && !has_same_source && !existing.is_at_files;
+  const std::size_t fewest = std::min(own_columns.size(), names.size() - (existing.copy.empty() ? 0 : 1));
+  if (are_neighbours && !IsMost(static_cast<std::uint64_t>(shared), fewest)) return 0;
   // Without a column in common, only the first table of the same files continues it, or any first one a person's.
   if (shared == 0 && !has_same_suffix && !(table.name_suffix.empty() && (has_same_source || existing.crawler.empty())))
     return 0;
@@ -68,6 +75,14 @@ bool HasMovedIntoAFolder(const ExistingTable& existing, const InferredTable& tab
   return existing.is_at_files && existing.origin != Origin::kPerson && existing.keys.empty() && !table.is_at_files &&
          ParentFolder(table.location) == ParentFolder(existing.place) &&
          std::ranges::find_first_of(table.columns, existing.columns, {}, &schema::Field::name) != table.columns.end();
+}
+
+// A table of some of a folder's files lies at its file while it is served from there, and at the folder as a copy.
+bool MayHaveMoved(const ExistingTable& existing, const InferredTable& table) {
+  if (existing.origin == Origin::kPerson) return false;
+  const bool is_at_file = !table.location.ends_with('/');
+  return is_at_file ? !existing.copy.empty() && existing.source_name == table.name
+                    : existing.is_at_files || !existing.copy.empty();
 }
 
 void FindExisting(std::span<const InferredTable* const> tables, const TableList& existing, const Style& style,
@@ -86,17 +101,22 @@ void FindExisting(std::span<const InferredTable* const> tables, const TableList&
   constexpr std::size_t kMaxCompared =
       256;  // Past this many at one location, only the table of the same name is tried.
   std::vector<Match> matches;
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    const auto here = by_location.find(catalog::PlaceOf(tables[i]->location));
-    if (here == by_location.end()) continue;
+  const auto compare_at = [&](std::size_t i, const std::string& location) {
+    const auto here = by_location.find(catalog::PlaceOf(location));
+    if (here == by_location.end()) return;
     const auto named = by_name.find(NameOf(*tables[i], style, 0));
     const ExistingTable* namesake = named == by_name.end() ? nullptr : named->second;
     const bool is_crowded = here->second.size() > kMaxCompared && namesake != nullptr && namesake->place == here->first;
     for (const ExistingTable* candidate : is_crowded ? std::span(&namesake, 1) : std::span(here->second)) {
+      if (location != tables[i]->location && !MayHaveMoved(*candidate, *tables[i])) continue;
       // Of a table and its copy, the one with the expected name is continued.
       const double likeness = Likeness(*tables[i], *candidate);
       if (likeness > 0) matches.push_back({likeness + (candidate == namesake ? 1e-7 : 0), i, candidate});
     }
+  };
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    compare_at(i, tables[i]->location);
+    for (const std::string& location : tables[i]->former_locations) compare_at(i, location);
   }
   std::ranges::stable_sort(matches, std::greater(), &Match::likeness);
   std::unordered_set<const ExistingTable*> taken;

@@ -12,6 +12,7 @@
 #include "crawl/plan/definitions.h"
 #include "crawl/plan/partition_reviser.h"
 #include "crawl/scan/absence.h"
+#include "crawl/plan/existing_tables.h"
 
 namespace limno::crawl {
 namespace {
@@ -58,15 +59,19 @@ class PartitionMatcher {
 
  private:
   Result<> ListExisting() {
+    const std::string_view copy_root = catalog::CopyRootOf(*state_.before);
+    const std::string table_place = catalog::PlaceOf(*state_.before);
     return snapshot_.VisitPartitions(state_.after.name, [&](SeenPartition seen) {
       ExistingPartition& partition = existing_.emplace_back();
       partition.seen = {std::move(seen.values), seen.digest};
-      partition.place = catalog::PlaceOf(seen.location);
+      partition.place = SourcePlaceOf(seen.location, copy_root, table_place);
+      if (const std::string own = catalog::PlaceOf(seen.location); own != partition.place) partition.copy = own;
       partition.columns = seen.shared.columns;
       partition.remembered = builder_.memory.FindPartition(reviser_.RelativeLocation(partition));
       // People copy a crawled descriptor, mark and all, for partitions of their own.
       const bool is_strange = builder_.facts.knows_partitions && partition.remembered == nullptr;
       partition.is_crawled = seen.shared.parameters.contains(kTypeOfData) && !is_strange;
+      partition.is_crawled |= !partition.copy.empty();
 
       // An interrupted change of keys leaves a location under both its old and its new values.
       const auto [here, is_first] = by_place_.emplace(partition.place, &partition);
@@ -132,7 +137,8 @@ class PartitionMatcher {
       return reviser_.Add(partition, *values);
     }
     ExistingPartition& existing = *same->second;
-    const bool has_moved_here = !existing.is_claimed && existing.is_crawled && AbsenceOf(existing) == Absence::kGone;
+    const bool has_left = IsOfCopy(existing) || AbsenceOf(existing) == Absence::kGone;
+    const bool has_moved_here = !existing.is_claimed && existing.is_crawled && has_left;
     if (has_moved_here) {
       Continue(existing, partition, *values);
     } else {
@@ -162,6 +168,12 @@ class PartitionMatcher {
     builder_.plan.findings.Add(why, partition.parts);
   }
 
+  // A copy has the partitions that its files make now, and no others.
+  [[nodiscard]] bool IsOfCopy(const ExistingPartition& partition) const {
+    const bool is_below_source = partition.place.starts_with(table_.location);
+    return !partition.copy.empty() || (table_.copy && partition.is_crawled && is_below_source);
+  }
+
   [[nodiscard]] Absence AbsenceOf(const ExistingPartition& partition) const {
     if (survey_ == nullptr || !partition.place.starts_with(table_.location)) return Absence::kUnknown;
     // Under LOG, one whose files are still there is not given up to a new reading of the folders.
@@ -178,10 +190,11 @@ class PartitionMatcher {
         absence != Absence::kUnknown && (partition.is_crawled || survey_->Below(partition.place).empty());
     const bool goes_by_default =
         partition.is_crawled && absence == Absence::kGone && policy_.on_delete == OnDelete::kDeprecate;
-    if (is_superseded || goes_by_default || (is_gone && policy_.on_delete == OnDelete::kDelete)) {
+    if (is_superseded || goes_by_default || IsOfCopy(partition) || (is_gone && policy_.on_delete == OnDelete::kDelete)) {
       return reviser_.Remove(partition);
     }
 
+    if (table_.copy) reviser_.Leave(partition);
     if (is_gone) builder_.plan.report.missing.Add(partition.seen.values);
     if (partition.is_crawled && absence == Absence::kGone && IsBare(*survey_, partition.place)) {
       builder_.plan.findings.Add(notes::MissingData(), partition.place, 0);

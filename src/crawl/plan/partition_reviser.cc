@@ -30,7 +30,8 @@ PartitionReviser::PartitionReviser(Snapshot& snapshot, PlanBuilder& builder, con
 std::string_view PartitionReviser::RelativeLocation(const ExistingPartition& partition) const {
   if (!partition.place.starts_with(table_.location)) return partition.place;
   std::string_view relative = std::string_view(partition.place).substr(table_.location.size());
-  if (table_.is_at_files && !relative.empty()) relative.remove_suffix(1);  // A file's place has a slash too.
+  const bool was_at_files = state_.before->parameters.contains(kAtFilesParameter);
+  if (was_at_files && !relative.empty()) relative.remove_suffix(1);  // A file's place has a slash too.
   return relative;
 }
 
@@ -43,7 +44,7 @@ MergeRules PartitionReviser::RulesFor(const InferredPartition& partition) const 
 }
 
 Partition PartitionReviser::Inferred(const InferredPartition& partition, const catalog::Values& values) {
-  return PartitionDefinition(values, descriptors_.Of(*partition.layout), partition.location, partition.totals);
+  return PartitionDefinition(values, descriptors_.Of(*partition.layout), partition.served_from(), partition.totals);
 }
 
 Partition PartitionReviser::BaseOf(const ExistingPartition& existing, const Partition& current) {
@@ -57,12 +58,12 @@ Partition PartitionReviser::BaseOf(const ExistingPartition& existing, const Part
 Partition PartitionReviser::Merged(const Partition& base, const Partition& current, const InferredPartition& inferred) {
   const Partition fresh = Inferred(inferred, current.values);
   Partition merged = MergePartition(base, current, fresh, RulesFor(inferred));
-  if (context_.policy.inherit_from_table) {
+  if (follows_table()) {
     CopyHowToRead(fresh.storage, merged.storage);
     merged.storage.columns = fresh.storage.columns;
   }
-  if (catalog::PlaceOf(merged.storage.location) != catalog::PlaceOf(inferred.location)) {
-    merged.storage.location = inferred.location;
+  if (catalog::PlaceOf(merged.storage.location) != catalog::PlaceOf(inferred.served_from())) {
+    merged.storage.location = inferred.served_from();
   }
   return merged;
 }
@@ -75,8 +76,8 @@ Result<ParkedPartitions*> PartitionReviser::Parked() {
 Result<> PartitionReviser::Add(const InferredPartition& partition, const catalog::Values& values) {
   plan_.report.added.Add(values);
   // The descriptors are within the limits if the table's is.
-  if (partition.location.size() > longest_location_) {
-    longest_location_ = partition.location.size();
+  if (partition.served_from().size() > longest_location_) {
+    longest_location_ = partition.served_from().size();
     TRY(CheckLimits(Inferred(partition, values)));
   }
 
@@ -114,7 +115,7 @@ const PartitionReviser::Evolution& PartitionReviser::EvolutionOf(const ExistingP
     evolution.has_same_descriptor = evolution.has_same_settings && was->columns == is.columns;
   }
   evolution.columns =
-      context_.policy.inherit_from_table ? is.columns : MergeColumns(base, existing.columns, is.columns, rules);
+      follows_table() ? is.columns : MergeColumns(base, existing.columns, is.columns, rules);
   if (evolution.columns == existing.columns) evolution.columns = existing.columns;  // Quicker to compare.
   return evolution;
 }
@@ -124,7 +125,7 @@ void PartitionReviser::Continue(const ExistingPartition& existing, const Inferre
   Revision revision{.existing = &existing, .inferred = inferred};
   if (values != existing.seen.values) revision.new_values = values;
   const bool moves =
-      revision.new_values || (inferred != nullptr && existing.place != catalog::PlaceOf(inferred->location));
+      revision.new_values || (inferred != nullptr && (existing.copy != inferred->copy || existing.place != catalog::PlaceOf(inferred->location)));
   if (inferred == nullptr || !context_.policy.revises_partitions()) {
     if (moves) revisions_.push_back(std::move(revision));
     return;
@@ -142,6 +143,10 @@ void PartitionReviser::Continue(const ExistingPartition& existing, const Inferre
 }
 
 void PartitionReviser::Remove(const ExistingPartition& existing) { removals_.push_back({.existing = &existing}); }
+
+void PartitionReviser::Leave(const ExistingPartition& existing) {
+  if (snapshot_.shares_columns()) columns_rule_.Want(existing.columns, existing.columns);
+}
 
 Result<> PartitionReviser::ForEachWhole(std::span<const Revision> revisions, const Visitor& visit) {
   for (const auto some : std::views::chunk(revisions, Snapshot::kPartitionsAtOnce)) {

@@ -11,7 +11,8 @@ namespace limno::crawl {
 
 struct ExistingPartition {
   catalog::PartitionChange::Seen seen;
-  std::string place;
+  std::string place;  // Of its source.
+  std::string copy;   // If it is served from one, the place of that.
   catalog::Columns columns;  // If the snapshot shows them.
   const RememberedPartition* remembered = nullptr;
   bool is_crawled = false;  // A crawl wrote it.
@@ -32,6 +33,8 @@ class PartitionReviser {
   // Without `inferred`, only its values change.
   void Continue(const ExistingPartition& existing, const InferredPartition* inferred, const catalog::Values& values);
   void Remove(const ExistingPartition& existing);
+  // Says that it is not to change with the others.
+  void Leave(const ExistingPartition& existing);
 
   // Puts the changes into the plan.
   Result<> Finish();
@@ -53,6 +56,7 @@ class PartitionReviser {
   };
   using EvolutionKey = std::tuple<const void*, bool, const void*, const void*, MergeRules>;
 
+  [[nodiscard]] bool follows_table() const { return context_.policy.inherit_from_table || table_.copy; }
   [[nodiscard]] MergeRules RulesFor(const InferredPartition& partition) const;
   const Evolution& EvolutionOf(const ExistingPartition& existing, const InferredPartition& inferred);
   catalog::Partition Inferred(const InferredPartition& partition, const catalog::Values& values);

@@ -5,6 +5,7 @@
 #include "crawl/plan/report.h"
 #include "crawl/plan/snapshot.h"
 #include "crawl/scan/scan.h"
+#include "crawl/memory/copy_records.h"
 
 namespace limno::crawl {
 
@@ -28,12 +29,15 @@ struct TablePlan {
   std::string place;
   std::optional<std::string> seen_place;  // Of the table that had the name, if any.
 
+  std::string seen_manifest;
   catalog::TableChange change;
   std::string seen_version;
   bool drops_table = false;
   std::optional<ListUpdate> memory;
   std::optional<ListUpdate> parked;
   bool unparks = false;
+  std::optional<CopyRecord> served_copy;    // That the table will point at,
+  std::optional<CopyRecord> released_copy;  // and that it no longer will.
 
   [[nodiscard]] bool changes_catalog() const {
     return drops_table || change.definition || change.columns || change.partition_count > 0;

@@ -23,7 +23,9 @@ Result<PlanBuilder> PlanBuilder::Start(Snapshot& snapshot, const PlanContext& co
   plan.seen_version = seen->definition.version;
   plan.place = catalog::PlaceOf(seen->definition);
   plan.seen_place = plan.place;
+  plan.seen_manifest = ValueOf(seen->definition.parameters, kManifestParameter);
   builder.facts.origin = OriginOf(seen->definition, builder.memory.facts());
+  builder.facts.keeps_types |= !builder.memory.facts() && builder.facts.origin == Origin::kUnproven;
   builder.current = std::move(seen->definition);
   return builder;
 }
@@ -48,10 +50,21 @@ void PlanBuilder::Define(catalog::Table definition, bool is_new_definition) {
   facts.version = std::to_string(current ? ParseNumber(current->version).value_or(0) + 1 : 0);
 }
 
+void PlanBuilder::ReleaseCopy() {
+  const std::string root(catalog::CopyRootOf(*current));
+  plan.released_copy = CopyRecord{plan.place, root, plan.change.database, CopyState::kReleased, context.now};
+}
+
 void PlanBuilder::Deprecate() {
   if (current->parameters.contains(kDeprecatedByCrawler)) return Report(*current, TableAction::kMissing);
   catalog::Table deprecated = *current;
+  // A copy's rows go with their source. Its root holds none.
+  if (const std::string root(catalog::CopyRootOf(*current)); !root.empty()) {
+    deprecated.storage.location = root;
+    ReleaseCopy();
+  }
   for (Parameters* parameters : BothParameters(deprecated)) {
+    EraseParameter(*parameters, kManifestParameter);
     SetParameter(*parameters, kDeprecatedByCrawler, std::to_string(context.now));
   }
   Report(deprecated, TableAction::kDeprecated);

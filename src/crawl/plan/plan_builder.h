@@ -17,6 +17,8 @@ struct PlanBuilder {
   void Report(const catalog::Table& table, TableAction action);
   // `is_new_definition` is false if only the counts change.
   void Define(catalog::Table definition, bool is_new_definition);
+  // The one that the table has now.
+  void ReleaseCopy();
   void Deprecate();
 
   // What the table's memory is to hold besides its facts and findings.

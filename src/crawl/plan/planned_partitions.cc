@@ -6,7 +6,7 @@ namespace limno::crawl {
 namespace {
 
 catalog::Partition Spelt(const PlannedPartitions::Plain& plain, const catalog::Values& values) {
-  return PartitionDefinition(values, *plain.descriptor, plain.inferred->location, plain.inferred->totals);
+  return PartitionDefinition(values, *plain.descriptor, plain.inferred->served_from(), plain.inferred->totals);
 }
 
 }  // namespace

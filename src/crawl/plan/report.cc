@@ -21,6 +21,16 @@ Json ToJson(const TableReport& table) {
                            {"partitions_added", table.added.count},
                            {"partitions_updated", table.updated.count},
                            {"partitions_deleted", table.deleted.count}};
+  json.Set("ready", table.is_ready);
+  if (const auto& copy = table.copy) {
+    json.Set("copy", Json::Object{{"location", copy->location},
+                                  {"source", copy->source},
+                                  {"source_format", copy->source_format},
+                                  {"files", copy->sources.files},
+                                  {"bytes", copy->sources.bytes},
+                                  {"converted_files", copy->converted.files},
+                                  {"converted_bytes", copy->converted.bytes}});
+  }
   json.Set("definition", table.definition);
   return json;
 }
@@ -51,12 +61,26 @@ void CrawlReport::AddChangesOf(const CrawlReport& earlier) {
     const bool is_retired = table.action == TableAction::kDeprecated || table.action == TableAction::kDeleted;
     const bool has_returned = table.action != TableAction::kMissing && first.action >= TableAction::kDeprecated;
     if (!is_retired && !has_returned) table.action = first.action;
+    if (table.copy && first.copy) table.copy->converted += first.copy->converted;
     table.changes.insert_range(table.changes.begin(), first.changes);
     for (const auto changes : {&TableReport::added, &TableReport::updated, &TableReport::deleted}) {
       for (const auto& values : (first.*changes).examples) (table.*changes).Add(values);
       (table.*changes).count += (first.*changes).count - (first.*changes).examples.size();
     }
   }
+}
+
+CrawlSummary CrawlReport::Summary() const {
+  CrawlSummary summary;
+  for (const TableReport& table : tables) {
+    if (table.action > TableAction::kUnchanged) continue;
+    ++summary.tables;
+    summary.ready += table.is_ready ? 1 : 0;
+    summary.copied += table.is_ready && table.copy ? 1 : 0;
+    summary.need_warehouse += table.needs_warehouse ? 1 : 0;
+    if (table.copy) summary.converted += table.copy->converted;
+  }
+  return summary;
 }
 
 std::uint64_t CrawlReport::Count(TableAction action) const {
@@ -82,7 +106,12 @@ Json ToJson(const CrawlReport& report) {
     ignored.emplace_back(Json::Object{{"reason", reason}, {"count", count}});
   json.Set(
       "objects",
-      Json::Object{{"listed", report.files}, {"bytes", report.bytes}, {"opened", report.opened}, {"ignored", ignored}});
+      Json::Object{{"listed", report.files}, {"bytes", report.bytes}, {"opened", report.opened}, {"unread_bytes", report.unread_bytes}, {"ignored", ignored}});
+  const CrawlSummary summary = report.Summary();
+  json.Set("summary", Json::Object{{"tables", summary.tables},
+                                   {"ready", summary.ready},
+                                   {"copied", summary.copied},
+                                   {"need_warehouse", summary.need_warehouse}});
   json.Set("remarks", report.remarks);
   json.Set("seconds", report.seconds);
   json.Set("grouping_seconds", report.grouping_seconds);

@@ -25,6 +25,14 @@ struct PartitionChanges {
   void Add(const std::vector<std::string>& values);
 };
 
+struct CopyReport {
+  std::string location;
+  std::string source;
+  std::string source_format;
+  Totals sources;    // The files that the copy stands for,
+  Totals converted;  // and those among them that this crawl converted.
+};
+
 // What a crawl did to one table, or would do.
 struct TableReport {
   std::string database;
@@ -41,7 +49,19 @@ struct TableReport {
   PartitionChanges updated;
   PartitionChanges deleted;
   PartitionChanges missing;  // Their data is gone, and the policy keeps them.
+  std::optional<CopyReport> copy;
+  bool needs_warehouse = false;
+  bool is_ready = false;  // It has data, and no finding about it is an error.
   Json definition;           // Only if asked for.
+};
+
+// Counts of the tables that have data.
+struct CrawlSummary {
+  std::uint64_t tables = 0;
+  std::uint64_t ready = 0;
+  std::uint64_t copied = 0;  // Of those that are ready.
+  std::uint64_t need_warehouse = 0;
+  Totals converted;
 };
 
 struct CrawlReport {
@@ -51,6 +71,7 @@ struct CrawlReport {
   std::uint64_t files = 0;  // Listed, whatever became of them.
   std::uint64_t bytes = 0;
   std::uint64_t opened = 0;
+  std::uint64_t unread_bytes = 0;  // Of text files of which only a sample has been read.
   std::map<std::string, std::uint64_t> ignored;  // Counts by reason.
   std::vector<std::string> remarks;
   double seconds = 0;
@@ -61,6 +82,7 @@ struct CrawlReport {
   // For a crawl that has listed twice.
   void AddChangesOf(const CrawlReport& earlier);
 
+  [[nodiscard]] CrawlSummary Summary() const;
   [[nodiscard]] std::uint64_t Count(TableAction action) const;
   [[nodiscard]] std::uint64_t Count(PartitionChanges TableReport::* changes) const;
 };

@@ -4,6 +4,22 @@
 
 namespace limno::crawl {
 
+namespace {
+
+Result<> RemoveCopiedPartitions(Snapshot& snapshot, TablePlan& plan) {
+  const auto removals = std::make_shared<std::vector<catalog::PartitionChange::Seen>>();
+  TRY(snapshot.VisitPartitions(plan.change.name, [&](SeenPartition partition) {
+    if (!partition.location.starts_with(plan.released_copy->root)) return;
+    plan.report.deleted.Add(partition.values);
+    removals->push_back({std::move(partition.values), partition.digest});
+  }));
+  plan.change.partition_count = removals->size();
+  plan.change.partition = [removals](std::size_t i) { return catalog::PartitionChange{.before = (*removals)[i]}; };
+  return {};
+}
+
+}  // namespace
+
 Result<TablePlan> PlanRetirement(Snapshot& snapshot, const PlanContext& context, const std::string& name) {
   PlanBuilder builder = TRY(PlanBuilder::Start(snapshot, context, name));
   TablePlan& plan = builder.plan;
@@ -13,7 +29,7 @@ Result<TablePlan> PlanRetirement(Snapshot& snapshot, const PlanContext& context,
   const OnDelete on_delete = context.policy.on_delete;
   if (on_delete == OnDelete::kLog) {
     builder.Report(*builder.current, TableAction::kMissing);
-    if (context.survey != nullptr && IsBare(*context.survey, plan.place)) {
+    if (context.survey != nullptr && IsBare(*context.survey, plan.place) && plan.seen_manifest.empty()) {
       plan.findings.Add(notes::MissingData(), plan.place, 0);
     }
   } else if (has_files && !builder.memory.base()) {
@@ -26,6 +42,7 @@ Result<TablePlan> PlanRetirement(Snapshot& snapshot, const PlanContext& context,
     return std::move(plan);
   } else {
     builder.Deprecate();
+    if (plan.released_copy && !builder.current->keys.empty()) TRY(RemoveCopiedPartitions(snapshot, plan));
   }
   const PlanBuilder::Remembered remembered = builder.AsBefore(nullptr);
   return std::move(builder).Finish(remembered);

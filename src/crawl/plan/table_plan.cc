@@ -13,6 +13,7 @@
 #include "crawl/plan/narrow_types.h"
 #include "crawl/plan/partition_plan.h"
 #include "crawl/plan/plan_builder.h"
+#include "classify/hive_classes.h"
 
 namespace limno::crawl {
 namespace {
@@ -76,7 +77,7 @@ class TablePlanner {
 
     if (current_ && BelongsToAnEngine(*current_, base_, table_)) {
       builder_.Report(*current_, TableAction::kUnchanged);
-    } else if (current_ && policy_.merge_new_columns && HasChangedFormat(*current_, inferred_)) {
+    } else if (current_ && policy_.merge_new_columns && !involves_copy() && HasChangedFormat(*current_, inferred_)) {
       plan_.findings.Add(FormatChanged(), table_.location, table_.totals.files);
       builder_.Deprecate();
     } else {
@@ -88,11 +89,17 @@ class TablePlanner {
 
  private:
   [[nodiscard]] bool is_persons() const { return builder_.facts.origin == Origin::kPerson; }
-  [[nodiscard]] bool follows_data() const { return !current_ || policy_.updates || policy_.merge_new_columns; }
+  [[nodiscard]] std::string_view copy_before() const { return current_ ? catalog::CopyRootOf(*current_) : ""; }
+  [[nodiscard]] bool involves_copy() const { return table_.copy || (!copy_before().empty() && !is_persons()); }
+  [[nodiscard]] bool follows_data() const {
+    const bool is_served_otherwise = involves_copy() && table_.copy.has_value() == copy_before().empty();
+    return !current_ || policy_.updates || policy_.merge_new_columns || is_served_otherwise;
+  }
 
   Result<TablePlan> PlanUpdate() && {
     const Table merged = current_ ? Merged() : inferred_;
     TRY(PlanDefinition(merged));
+    PlanCopy();
 
     const TableState state{.before = current_,
                            .after = merged,
@@ -135,8 +142,25 @@ class TablePlanner {
     return {};
   }
 
+  void PlanCopy() {
+    plan_.report.needs_warehouse = table_.needs_warehouse;
+    if (!involves_copy()) return;
+    if (!copy_before().empty() && (!table_.copy || table_.copy->root != copy_before())) builder_.ReleaseCopy();
+    if (!table_.copy) return;
+    const CopyFacts& copy = *table_.copy;
+    plan_.served_copy =
+        CopyRecord{catalog::PlaceOf(table_.location), copy.root, plan_.change.database, CopyState::kServing};
+    plan_.report.copy = CopyReport{copy.root, table_.location, copy.source_format, copy.sources, copy.converted};
+    builder_.facts.keeps_types = false;
+  }
+
   Result<> ReportClashes(const TableState& state) {
     if (!current_) return {};
+    // A copy is written to fit its table's edits.
+    if (table_.copy) {
+      Clashes(table_, plan_.findings).ReportKeys(state.after, state.key_sources, false);
+      return {};
+    }
     const catalog::Columns known = base_ ? base_->storage.columns : catalog::Columns();
     const Sources sources = SourcesOf(known, state.after.storage.columns, inferred_.storage.columns, table_.binding);
     Clashes clashes(table_, plan_.findings);
@@ -149,7 +173,7 @@ class TablePlanner {
   }
 
   void ReportMisreadings(const TableState& state) {
-    if (table_.is_registered || (!current_ && !policy_.inherit_from_table)) return;
+    if (table_.is_registered || table_.copy || (!current_ && !policy_.inherit_from_table)) return;
     using enum PartitionSettings;
     const PartitionSettings unless_inherited = follows_data() ? kEditedLikeTheTable : kOwn;
     ReportMisreadFiles(state.after, policy_.inherit_from_table ? kInherited : unless_inherited, table_, plan_.findings);
@@ -158,6 +182,7 @@ class TablePlanner {
   [[nodiscard]] Table Merged() const {
     Table table = *current_;
     for (Parameters* parameters : BothParameters(table)) EraseParameter(*parameters, kDeprecatedByCrawler);
+    if (involves_copy()) FollowCopy(table);
     if (!follows_data()) return table;
 
     // A table at a file follows it into the folder that it was given.
@@ -167,6 +192,27 @@ class TablePlanner {
         WithoutDropped(table.storage.columns, builder_.facts.dropped, current_->storage.columns, table_.binding);
     MergeKeys(table);
     return table;
+  }
+
+  // Where and how a copy is read is the crawl's to say, whatever the policy.
+  void FollowCopy(Table& table) const {
+    table.storage.location = inferred_.storage.location;
+    CopyHowToRead(inferred_.storage, table.storage);
+    for (Parameters* parameters : BothParameters(table)) {
+      for (const std::string_view name :
+           {catalog::kSourceParameter, catalog::kCopyParameter, kManifestParameter, kAtFilesParameter, kClassification,
+            classify::kSkipHeaderLines, classify::kSkipFooterLines}) {
+        EraseParameter(*parameters, name);
+        const auto wanted = inferred_.parameters.find(name);
+        if (wanted != inferred_.parameters.end()) parameters->insert(*wanted);
+      }
+    }
+    // A key that told a folder's files apart gives way to the column that does.
+    if (!table_.copy) return;
+    std::vector<catalog::Column> keys = table.keys.items();
+    if (std::erase_if(keys, [&](const auto& key) { return key.name == table_.columns.back().name; }) > 0) {
+      table.keys = std::move(keys);
+    }
   }
 
   // Keys keep their names and order. A table that a crawl made also gains the keys of deeper folders.

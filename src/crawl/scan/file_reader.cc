@@ -36,7 +36,11 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
   auto reader = objects_.Open(folder, file.object);
   if (!reader) return Reject(folder, file, reader.error());
   objects::Content content(file.object.name, file.object.size, *std::move(reader));
-  auto sample = classifier_.Classify(content, limits_);
+  classify::SampleLimits limits = limits_;
+  const bool spends = !limits.full_scan && budget_ != nullptr && budget_->can_spare(file.object.size);
+  limits.full_scan |= spends;
+  auto sample = classifier_.Classify(content, limits);
+  if (spends && sample && *sample && !(*sample)->classification->self_describing) budget_->Spend(file.object.size);
   const bool was_read = sample || sample.error().kind == ErrorKind::kCorruptObject;
   const bool has_rows = sample && *sample && (*sample)->records > 1 &&
                         !std::ranges::contains((*sample)->classification->notes, "json_layout", &Note::code);

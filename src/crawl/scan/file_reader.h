@@ -6,6 +6,7 @@
 
 #include "classify/classifier.h"
 #include "crawl/scan/folder_summary.h"
+#include "crawl/scan/read_budget.h"
 
 namespace limno::crawl {
 
@@ -13,8 +14,8 @@ namespace limno::crawl {
 class FileReader {
  public:
   FileReader(objects::ObjectStore& objects, const classify::Classifier& classifier, classify::SampleLimits limits,
-             Verdicts& verdicts)
-      : objects_(objects), classifier_(classifier), limits_(limits), verdicts_(verdicts) {}
+             Verdicts& verdicts, ReadBudget* budget = nullptr)
+      : objects_(objects), classifier_(classifier), limits_(std::move(limits)), verdicts_(verdicts), budget_(budget) {}
 
   // Gives `file` its verdict. Fails only if the file changed since it was listed (kConflict), or if the store is down.
   Result<> Read(const std::string& folder, FileEntry& file);
@@ -30,6 +31,7 @@ class FileReader {
   const classify::Classifier& classifier_;
   classify::SampleLimits limits_;
   Verdicts& verdicts_;
+  ReadBudget* budget_;
 
   // Classifiers that cache hand out the same object again, which then need not be hashed.
   std::shared_mutex mutex_;

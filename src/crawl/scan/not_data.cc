@@ -3,9 +3,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/digest.h"
 
 namespace limno::crawl {
 namespace {
+
+constexpr std::string_view kCopyFolderStart = "limno-";
+constexpr std::size_t kCopyFolderIdBytes = 8;
 
 bool IsHidden(std::string_view name) { return name.starts_with('_') || name.starts_with('.'); }
 
@@ -84,6 +88,7 @@ std::optional<NotData> JudgeListing(const objects::Listing& listing) {
 }
 
 std::optional<NotData> JudgeFolder(std::string_view name) {
+  if (IsCopyFolder(name)) return kCleanCopy;
   if (name == "+tmp") return NotData{Status::kSideFile, "it holds what Kafka Connect is still writing"};
   if (IsHidden(name) && (name.starts_with('.') || !name.contains('='))) {
     return NotData{IsWritersFolder(name) ? Status::kUnfinished : Status::kHidden, "its name starts with _ or ."};
@@ -92,6 +97,15 @@ std::optional<NotData> JudgeFolder(std::string_view name) {
     return NotData{Status::kSkipped, "its name is not UTF-8 text, so no table's location can hold it"};
   }
   return std::nullopt;
+}
+
+std::string NewCopyFolder() { return std::string(kCopyFolderStart) + Hex(RandomBytes(kCopyFolderIdBytes)) + '/'; }
+
+bool IsCopyFolder(std::string_view path) {
+  if (path.ends_with('/')) path.remove_suffix(1);
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  return name.starts_with(kCopyFolderStart) && name.size() == kCopyFolderStart.size() + 2 * kCopyFolderIdBytes &&
+         std::ranges::all_of(name.substr(kCopyFolderStart.size()), IsHexDigit);
 }
 
 }  // namespace limno::crawl

@@ -24,4 +24,9 @@ std::optional<NotData> JudgeListing(const objects::Listing& listing);
 bool MayBeManifest(std::string_view file);
 constexpr std::string_view kIsManifest = "it is a manifest of other files";
 
+// The folders that hold the files of clean copies have names of their own, so that no crawl takes them for data.
+std::string NewCopyFolder();
+bool IsCopyFolder(std::string_view path);
+constexpr NotData kCleanCopy{Status::kHidden, "it is a clean copy that Limno keeps"};
+
 }  // namespace limno::crawl

@@ -12,6 +12,7 @@
 #include "crawl/scan/file_reader.h"
 #include "crawl/scan/glob.h"
 #include "crawl/scan/not_data.h"
+#include "crawl/scan/read_whole.h"
 
 namespace limno::crawl {
 namespace {
@@ -40,7 +41,7 @@ class Scanner {
         exclusions_(std::move(exclusions)),
         survey_{.root = AsFolder(target.url),
                 .verdicts = options.previous != nullptr ? options.previous->verdicts : std::make_shared<Verdicts>()},
-        reader_(objects, options.classifier, options.limits, *survey_.verdicts),
+        reader_(objects, options.classifier, options.limits, *survey_.verdicts, options.budget),
         threads_(objects.Concurrency(target.url)),
         queue_(queue) {}
 
@@ -62,6 +63,9 @@ class Scanner {
  private:
   // The target is a folder or, failing that, a file in its parent.
   Result<> VisitTarget() {
+    if (IsCopyFolder(target_.url) || IsCopyFolder(ParentFolder(target_.url))) {
+      return Fail(ErrorKind::kInvalidInput, "{}", kCleanCopy.reason).About(target_.url).Fix("crawl its table's source");
+    }
     Result<objects::Listing> listing = objects_.List(survey_.root);
     const bool is_nothing =
         listing ? listing->files.empty() && listing->folders.empty() : listing.error().kind == ErrorKind::kNotFound;
@@ -313,7 +317,12 @@ Result<std::vector<Survey>> ScanAll(objects::ObjectStore& objects, std::span<con
     return Result<>();
   });
   TRY(queue.Finish());
-  return std::vector<Survey>(std::from_range, std::views::transform(scanners, &Scanner::TakeSurvey));
+
+  std::vector<Survey> surveys(std::from_range, std::views::transform(scanners, &Scanner::TakeSurvey));
+  std::vector<SampledSurvey> sampled;
+  for (auto&& [survey, job] : std::views::zip(surveys, jobs)) sampled.push_back({survey, job.options});
+  TRY(ReadWithinBudget(objects, sampled));
+  return surveys;
 }
 
 }  // namespace limno::crawl

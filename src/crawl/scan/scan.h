@@ -8,6 +8,7 @@
 
 #include "classify/classifier.h"
 #include "crawl/scan/folder_summary.h"
+#include "crawl/scan/read_budget.h"
 
 namespace limno::crawl {
 
@@ -25,6 +26,9 @@ struct Progress {
   std::atomic<std::uint64_t> folders = 0;
   std::atomic<std::uint64_t> files = 0;
   std::atomic<std::uint64_t> opened = 0;
+  std::atomic<std::uint64_t> to_convert = 0;  // Files,
+  std::atomic<std::uint64_t> converted = 0;
+  std::atomic<std::uint64_t> rows = 0;  // and their rows.
   std::atomic<bool> writing = false;
   std::atomic<bool> cancelled = false;
   const std::atomic<bool>* shutdown = nullptr;  // Cancels too.
@@ -58,6 +62,7 @@ struct ScanOptions {
   // instead of entering them.
   std::string start;
   std::vector<std::string>* subfolders = nullptr;
+  ReadBudget* budget = nullptr;  // Without one, only samples are read.
 };
 
 // Lists and classifies, with both overlapping on all the threads that the store asks for.

@@ -1,0 +1,258 @@
+#include "crawl/copy/choice.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_map>
+
+#include "base/text.h"
+#include "catalog/places.h"
+#include "crawl/convert/conversion.h"
+#include "crawl/copy/copied_table.h"
+#include "crawl/copy/mending.h"
+#include "crawl/copy/sound_files.h"
+#include "crawl/describe/unit_tables.h"
+#include "base/location.h"
+#include "classify/hive_classes.h"
+
+namespace limno::crawl {
+namespace {
+
+using Tables = std::vector<InferredTable*>;
+
+constexpr std::string_view kTypedAsText = "typed values as text";
+
+// What the tables that exist say about a copy of one unit.
+struct Standing {
+  bool has_copy = false;
+  bool forbids_copy = false;
+  // Of a table that keeps the types which format 1 gave it for as long as its rows are right.
+  std::optional<std::set<std::string>> text_columns;
+};
+
+// A dataset that is to be copied, if the limit allows.
+struct Candidate {
+  std::size_t unit = 0;
+  std::shared_ptr<Dataset> dataset;
+  Tables on_source;
+  std::set<std::string> codes;
+  std::uint64_t bytes = 0;
+  bool has_copy = false;
+  std::string warehouse_of_neighbours;
+};
+
+bool IsReadOtherwise(const catalog::Table& current, const catalog::Table& base) {
+  const auto has_edited = [&](std::string_view name) {
+    return ValueOf(current.parameters, name) != ValueOf(base.parameters, name);
+  };
+  return current.storage.serde.library != base.storage.serde.library ||
+         current.storage.serde.parameters != base.storage.serde.parameters || has_edited(classify::kSkipHeaderLines) ||
+         has_edited(classify::kSkipFooterLines);
+}
+
+bool HasTruerType(const schema::Field& column) { return column.inferred.kind() != schema::TypeKind::kNull; }
+
+// Why a unit's tables call for a copy, if they do.
+std::set<std::string> CodesOf(const Tables& tables, const std::optional<std::set<std::string>>& text_columns) {
+  std::set<std::string> codes;
+  for (const InferredTable* table : tables) {
+    for (const Note& note : table->findings.notes()) {
+      const bool counts = note.severity == Severity::kError || !text_columns;
+      if (counts && CallsForCopy(note)) codes.insert(note.code);
+    }
+    for (const schema::Field& column : table->columns | std::views::filter(HasTruerType)) {
+      if (!text_columns || !text_columns->contains(column.name)) codes.emplace(kTypedAsText);
+    }
+  }
+  return codes;
+}
+
+std::uint64_t BytesToCopy(const Dataset& dataset) {
+  const Soundness soundness = SoundnessOf(dataset);
+  std::uint64_t bytes = 0;
+  for (const SourceFile& file : dataset.files) {
+    if (!soundness.of_partitions[file.partition]) bytes += file.entry.object.size;
+  }
+  return bytes;
+}
+
+class Chooser {
+ public:
+  Chooser(Description& description, const TableList& nearby, Snapshot& snapshot, const CopyChoice& choice)
+      : description_(description), snapshot_(snapshot), choice_(choice) {
+    for (const ExistingTable* table : nearby) by_place_[table->place].push_back(table);
+  }
+
+  Result<> Choose() && {
+    std::map<std::size_t, Tables> by_unit;
+    for (InferredTable& table : description_.tables) {
+      if (!table.is_registered) by_unit[table.unit].push_back(&table);
+    }
+    for (const auto& [unit, tables] : by_unit) TRY(Consider(unit, tables));
+    if (candidates_.empty()) return {};
+
+    std::ranges::stable_sort(candidates_, {}, [](const Candidate& it) { return std::pair(!it.has_copy, it.bytes); });
+    std::vector<InferredTable> tables;
+    for (const Candidate& candidate : candidates_) {
+      if (!Admit(candidate)) continue;
+      const std::vector<const InferredTable*> on_source(std::from_range, candidate.on_source);
+      replaced_.insert_range(on_source);
+      tables.push_back(CopiedTable(candidate.dataset, description_.units[candidate.unit], on_source, candidate.codes));
+      tables.back().copy->warehouse_of_neighbours = candidate.warehouse_of_neighbours;
+    }
+    for (InferredTable& table : description_.tables) {
+      if (!replaced_.contains(&table)) tables.push_back(std::move(table));
+    }
+    std::ranges::stable_sort(tables, {}, [](const InferredTable& it) { return std::tie(it.location, it.source_name); });
+    description_.tables = std::move(tables);
+    return {};
+  }
+
+ private:
+  // Those that the unit's tables, or their copies, could continue.
+  [[nodiscard]] TableList RelatedTo(const Unit& unit, const Tables& tables) const {
+    std::set<std::string> places = {std::string(unit.root->url)};
+    for (const InferredTable* table : tables) places.insert(catalog::PlaceOf(table->location));
+    const std::string of_unit = SourceNameOf(unit);
+    TableList related;
+    for (const std::string& place : places) {
+      const auto here = by_place_.find(place);
+      if (here == by_place_.end()) continue;
+      for (const ExistingTable* table : here->second) {
+        const std::string& name = table->source_name;
+        const bool is_of_unit = unit.only_file ? place != unit.root->url || name == tables.front()->name
+                                               : name.substr(0, name.rfind('/') + 1) == of_unit;
+        if (is_of_unit) related.push_back(table);
+      }
+    }
+    return related;
+  }
+
+  Result<Standing> StandingOf(const Unit& unit, const TableList& related) {
+    Standing standing;
+    const auto is_persons = [](const ExistingTable* table) { return table->origin == Origin::kPerson; };
+    const auto has_copy = [&](const ExistingTable* table) { return !table->copy.empty() && !is_persons(table); };
+    standing.has_copy = std::ranges::any_of(related, has_copy);
+    if (standing.has_copy) return standing;
+
+    const bool is_declared = std::ranges::all_of(related, is_persons) &&
+                             std::ranges::contains(related, unit.root->url, &ExistingTable::place);
+    standing.forbids_copy = is_declared;
+    for (const ExistingTable* table : related | std::views::filter(std::not_fn(is_persons))) {
+      const std::optional<SeenTable> seen = TRY(snapshot_.FindTable(table->name));
+      const TableMemory memory = TRY(snapshot_.Recall(table->name, TableMemory::Extent::kDefinition));
+      const bool may_change = choice_.policy.updates && !choice_.policy.merge_new_columns;
+      // Without the last inference, edits cannot be told from it.
+      if (!may_change || !seen || !memory.base() || IsReadOtherwise(seen->definition, *memory.base())) {
+        standing.forbids_copy = true;
+      } else if (memory.facts()->keeps_types) {
+        if (!standing.text_columns) standing.text_columns.emplace();
+        for (const catalog::Column& column : memory.base()->storage.columns) {
+          if (column.type == "string") standing.text_columns->insert(column.name);
+        }
+      }
+    }
+    return standing;
+  }
+
+  Result<> Consider(std::size_t number, const Tables& tables) {
+    const Unit& unit = description_.units[number];
+    const TableList related = RelatedTo(unit, tables);
+    const bool is_asked_for = choice_.settings.mode == CopyMode::kAlways;
+    const bool may_have_copy = std::ranges::any_of(related, [](const ExistingTable* it) { return !it->copy.empty(); });
+    if (!is_asked_for && !may_have_copy && CodesOf(tables, std::nullopt).empty()) return {};
+
+    const Standing standing = TRY(StandingOf(unit, related));
+    const std::set<std::string> codes = CodesOf(tables, standing.text_columns);
+    if (standing.forbids_copy || (!is_asked_for && !standing.has_copy && codes.empty())) return {};
+
+    if (!standing.has_copy && choice_.settings.WarehouseFor(unit.root->url).empty()) {
+      for (InferredTable* table : tables) table->needs_warehouse = true;
+      return {};
+    }
+    AddCandidates(number, tables, related, codes);
+    return {};
+  }
+
+  void AddCandidates(std::size_t number, const Tables& tables, const TableList& related,
+                     const std::set<std::string>& codes) {
+    const Unit& unit = description_.units[number];
+    std::set<std::string_view> copied_names;
+    std::string_view warehouse;
+    for (const ExistingTable* table : related) {
+      if (table->copy.empty()) continue;
+      copied_names.insert(table->source_name);
+      warehouse = ParentFolder(ParentFolder(table->copy));
+    }
+    std::unordered_map<const FileGroup*, std::size_t> candidate_of;
+    for (Dataset& dataset : DatasetsOf(unit, *description_.tree, choice_.grouping)) {
+      const std::string reserved(kFileColumn);
+      PlanRow(dataset, {}, {&reserved, 1});
+      for (const SourceFile& file : dataset.files) candidate_of.emplace(file.part.group, candidates_.size());
+      Candidate& candidate = candidates_.emplace_back(number, std::make_shared<Dataset>(std::move(dataset)));
+      candidate.codes = codes;
+      candidate.warehouse_of_neighbours = warehouse;
+      candidate.bytes = BytesToCopy(*candidate.dataset);
+      candidate.has_copy = copied_names.contains(SourceNameOf(*candidate.dataset, unit));
+    }
+    for (InferredTable* table : tables) {
+      Candidate& candidate = candidates_[candidate_of.at(table->partitions.front().parts.front().group)];
+      candidate.on_source.push_back(table);
+      // A folder's tables each have their own reasons.
+      if (table->is_at_files) candidate.codes = CodesOf(candidate.on_source, std::nullopt);
+    }
+  }
+
+  [[nodiscard]] std::optional<Note> ObstacleTo(const Candidate& candidate) const {
+    const Dataset& dataset = *candidate.dataset;
+    const Unit& unit = description_.units[candidate.unit];
+    for (const SourceFile& file : dataset.files) {
+      if (rows::CanRead(*file.part.file)) continue;
+      return CopySkipped(fmt::format("Limno does not read the rows of such {} files", file.part.file->format),
+                         "convert them with an engine that does");
+    }
+    if (dataset.row.children.size() > schema::kMaxColumns) {
+      return CopySkipped("the files have more columns than a table can", "nest the keys that vary");
+    }
+    const std::string location = unit.only_file ? dataset.files.front().url() : std::string(unit.root->url);
+    if (const auto failed = choice_.failed.find({location, SourceNameOf(dataset, unit)});
+        failed != choice_.failed.end()) {
+      const Error& error = failed->second;
+      return CopySkipped(error.subject + ": " + error.cause, "mend that, or choose another --warehouse");
+    }
+    if (candidate.has_copy || bytes_ + candidate.bytes <= choice_.settings.max_bytes) return std::nullopt;
+    return CopySkipped(fmt::format("its {} would take this location's copies past their limit of {}",
+                                   HumanBytes(candidate.bytes), HumanBytes(choice_.settings.max_bytes)),
+                       "raise --max-copy");
+  }
+
+  bool Admit(const Candidate& candidate) {
+    const std::optional<Note> obstacle = ObstacleTo(candidate);
+    if (!obstacle) {
+      bytes_ += candidate.bytes;
+      return true;
+    }
+    FindingList& findings = candidate.on_source.empty() ? description_.findings : candidate.on_source.front()->findings;
+    std::set<const FileGroup*> seen;
+    for (const SourceFile& file : candidate.dataset->files) {
+      if (seen.insert(file.part.group).second) findings.Add(*obstacle, file.part);
+    }
+    return false;
+  }
+
+  Description& description_;
+  Snapshot& snapshot_;
+  const CopyChoice& choice_;
+  std::unordered_map<std::string, TableList> by_place_;
+  std::vector<Candidate> candidates_;
+  std::set<const InferredTable*> replaced_;
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace
+
+Result<> ChooseCopies(Description& description, const TableList& nearby, Snapshot& snapshot, const CopyChoice& choice) {
+  if (choice.settings.mode == CopyMode::kNever || choice.grouping.rules == Rules::kGlue) return {};
+  return Chooser(description, nearby, snapshot, choice).Choose();
+}
+
+}  // namespace limno::crawl

@@ -1,0 +1,115 @@
+#include "crawl/copy/copied_table.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "classify/hive_classes.h"
+#include "crawl/convert/conversion.h"
+#include "crawl/copy/mending.h"
+#include "crawl/copy/sound_files.h"
+#include "crawl/describe/unit_tables.h"
+
+namespace limno::crawl {
+namespace {
+
+const classify::Classification& CopyLayout() {
+  static const classify::Classification layout{
+      .format = "parquet", .self_describing = true, .storage = classify::ParquetStorage()};
+  return layout;
+}
+
+void AddPartitions(const Dataset& dataset, InferredTable& table) {
+  for (const DatasetPartition& partition : dataset.partitions) {
+    table.partitions.push_back({.values = partition.values,
+                                .location = dataset.keys.empty() ? table.location : std::string(partition.folder->url),
+                                .layout = table.layout,
+                                .folder = partition.folder->summary});
+  }
+  std::set<const FileGroup*> seen;
+  for (const SourceFile& file : dataset.files) {
+    InferredPartition& partition = table.partitions[file.partition];
+    if (seen.insert(file.part.group).second) partition.parts.push_back(file.part);
+    partition.totals += Totals::Of(file.entry);
+    table.totals += Totals::Of(file.entry);
+  }
+}
+
+FindingList FindingsOnSource(const InferredTable& copied, std::span<const InferredTable* const> on_source) {
+  FindingList findings;
+  std::set<const FileGroup*> reported;
+  for (const InferredTable* table : on_source) {
+    findings.Add(table->findings);
+    for (const InferredPartition& partition : table->partitions) {
+      for (const Part& part : partition.parts) reported.insert(part.group);
+    }
+  }
+  for (const InferredPartition& partition : copied.partitions) {
+    for (const Part& part : partition.parts) {
+      if (reported.contains(part.group)) continue;
+      for (std::size_t i = 0; i < part.file->notes.size(); ++i) findings.Add(part.file->notes[i], part, i);
+    }
+  }
+  return findings;
+}
+
+std::string CommonestFormat(const Dataset& dataset) {
+  std::map<std::string_view, std::uint64_t> files;
+  for (const SourceFile& file : dataset.files) ++files[file.part.file->format];
+  return std::string(std::ranges::max_element(files, {}, [](const auto& entry) { return entry.second; })->first);
+}
+
+}  // namespace
+
+std::string SourceNameOf(const Dataset& dataset, const Unit& unit) {
+  return SourceNameOf(unit) + (dataset.is_named_after_files ? dataset.name : "");
+}
+
+InferredTable CopiedTable(std::shared_ptr<Dataset> dataset, const Unit& unit,
+                          std::span<const InferredTable* const> on_source, const std::set<std::string>& codes) {
+  const std::string root(unit.root->url);
+  InferredTable table{.name = dataset->name,
+                      .source_name = SourceNameOf(*dataset, unit),
+                      .location = unit.only_file ? dataset->files.front().url() : root,
+                      .named_after = unit.named_after->url,
+                      .reasons = unit.reasons,
+                      .shared_folders = unit.shared_folders,
+                      .layout = &CopyLayout(),
+                      .is_named_after_files = dataset->is_named_after_files};
+  if (!on_source.empty()) table.placed_keys = on_source.front()->placed_keys;
+  for (const std::string& key : dataset->keys) table.keys.push_back({.name = key, .type = schema::TypeKind::kString});
+  if (dataset->is_named_after_files) table.reasons.emplace_back("its files share their folder with others");
+  if (unit.only_file) table.former_locations.push_back(root);
+  for (const InferredTable* other : on_source) {
+    if (other->location != table.location) table.former_locations.push_back(other->location);
+  }
+  AddPartitions(*dataset, table);
+
+  for (CoveredFinding& covered : FindingsOnSource(table, on_source).Covered()) {
+    std::optional<Note> note = OnceCopied(covered.finding.note);
+    if (!note) continue;
+    covered.finding.note = *std::move(note);
+    table.findings.Add(covered);
+  }
+  table.findings.Add(Copied(codes), table.location, table.totals.files);
+  table.copy = CopyFacts{.source_format = CommonestFormat(*dataset), .dataset = std::move(dataset)};
+  DeclareCopiedColumns(table);
+  return table;
+}
+
+std::vector<std::size_t> DeclareCopiedColumns(InferredTable& table) {
+  const Dataset& dataset = *table.copy->dataset;
+  const bool is_all_parquet = IsAllParquet(dataset);
+  std::vector<std::size_t> places;
+  table.columns.clear();
+  for (std::size_t i = 0; i < dataset.row.children.size(); ++i) {
+    const rows::Column& column = dataset.row.children[i];
+    if (is_all_parquet && RepeatsKey(dataset, column)) continue;
+    table.columns.push_back({.name = column.name, .type = column.type});
+    places.push_back(i);
+  }
+  table.columns.push_back({.name = std::string(kFileColumn), .type = schema::TypeKind::kString});
+  return places;
+}
+
+}  // namespace limno::crawl
