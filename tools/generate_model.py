@@ -10,7 +10,7 @@ from typing import Any
 
 import botocore.session
 
-API = Path(__file__).parent.parent / "src" / "api"
+SOURCES = Path(__file__).parent.parent / "src"
 
 # Where Limno accepts more than Glue does. docs/api.md lists these.
 RELAXED: dict[str, dict[str, Any]] = {
@@ -38,7 +38,7 @@ def trimmed(shape: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> None:
     model = botocore.session.get_session().get_service_data("glue")
-    served = re.findall(r'\{"(\w+)", k(?:Read|Write)', (API / "operations.cc").read_text())
+    served = re.findall(r'\{"(\w+)", k(?:Read|Write)', (SOURCES / "api" / "operations.cc").read_text())
     pending = [(name, model["operations"][name]["input"]["shape"]) for name in served if name in model["operations"]]
     shapes: dict[str, dict[str, Any]] = {}
     while pending:
@@ -48,7 +48,7 @@ def main() -> None:
             used = [*shape.get("members", {}).values(), *(shape[k] for k in ("member", "key", "value") if k in shape)]
             pending += [(other, other) for other in used]
     lines = (f"{json.dumps(name)}:{json.dumps(shapes[name], separators=(',', ':'))}" for name in sorted(shapes))
-    (API / "model" / "glue.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (SOURCES / "glue" / "model" / "glue.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":
