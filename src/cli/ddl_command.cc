@@ -2,6 +2,7 @@
 
 #include "cli/catalog_option.h"
 #include "cli/terminal.h"
+#include "ddl/crawled/recollection.h"
 #include "ddl/ddl.h"
 
 namespace limno::cli {
@@ -38,8 +39,11 @@ Result<Exit> Run(const Arguments& arguments) {
             PrintRaw(
                 ddl::DatabaseDdl(dialect, tables.empty() ? arguments.name : tables.front()["DatabaseName"].text()) +
                 '\n');
+            using enum ddl::Recollection::Extent;
+            ddl::Recollection crawls(catalog, tables.size() == 1 ? kOneTable : kManyTables);
             for (const Json& table : tables) {
-              Result<ddl::Script> script = ddl::TableDdl(catalog, dialect, table);
+              const ddl::CrawlFacts facts = TRY(crawls.FactsOf(table));
+              Result<ddl::Script> script = ddl::TableDdl(catalog, dialect, table, facts);
               if (!script && script.error().kind == ErrorKind::kUnsupported) {
                 PrintError(script.error());
                 script = ddl::Script{ddl::SqlComment("Left out " + script.error().ToString())};

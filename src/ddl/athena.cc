@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "ddl/dialects.h"
+#include "ddl/obstacles.h"
 
 namespace limno::ddl {
 namespace {
@@ -26,10 +27,9 @@ std::string Buckets(Sql sql, const Json& storage) {
 }  // namespace
 
 Result<FileLayout> OnlyLayout(const HiveTable& table) {
-  constexpr std::string_view kRemedy = "make a uniform copy with `limno repair`";
   if (table.is_at_files) {
     return Fail(ErrorKind::kUnsupported, "it is located at single files, and this engine reads whole folders")
-        .Fix(kRemedy);
+        .Fix(kCopyRemedy);
   }
   const auto odd = std::ranges::find_if(table.groups, [&](const PlaceGroup& group) {
     return &group != table.groups.data() || !group.layout.stored_columns.empty();
@@ -39,7 +39,7 @@ Result<FileLayout> OnlyLayout(const HiveTable& table) {
               "the files at {} have a format, settings or types of their own, which this dialect cannot give a "
               "partition",
               odd->places.front().location)
-      .Fix(fmt::format("let the engine read this catalog, or {}", kRemedy));
+      .Fix(fmt::format("let the engine read this catalog, or {} under --copy always", kCopyRemedy));
 }
 
 std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& name, const schema::Schema& columns,
@@ -52,7 +52,7 @@ std::string HiveCreateTable(Sql sql, const HiveTable& table, const std::string& 
       if (!IsReserved(key)) of_table.emplace(key, value.text());
     }
   }
-  std::string text = fmt::format("CREATE EXTERNAL TABLE {} {}", name, sql.Columns(columns));
+  std::string text = fmt::format("CREATE EXTERNAL TABLE IF NOT EXISTS {} {}", name, sql.Columns(columns));
   if (!table.comment().empty()) text += "\nCOMMENT " + sql.Text(table.comment());
   if (!table.keys.empty()) text += "\nPARTITIONED BY " + sql.Columns(table.keys);
   text += Buckets(sql, table.storage()) + "\nROW FORMAT SERDE " + sql.Text(layout.serde);
@@ -96,8 +96,9 @@ Result<Script> AthenaScript(const HiveTable& table) {
   Script script;
   if (!table.location.starts_with("s3://")) script.push_back(SqlComment("Athena reads only locations in s3://."));
   if (table.kind == TableKind::kDelta) {
-    script.push_back(fmt::format("CREATE EXTERNAL TABLE {}\nLOCATION {}\nTBLPROPERTIES ('table_type' = 'DELTA');", name,
-                                 kSql.Text(table.location)));
+    script.push_back(
+        fmt::format("CREATE EXTERNAL TABLE IF NOT EXISTS {}\nLOCATION {}\nTBLPROPERTIES ('table_type' = 'DELTA');",
+                    name, kSql.Text(table.location)));
     return script;
   }
   script.push_back(HiveCreateTable(kSql, table, name, table.columns, TRY(OnlyLayout(table))));

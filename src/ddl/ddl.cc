@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "ddl/obstacles.h"
 
 namespace limno::ddl {
 namespace {
@@ -37,7 +38,7 @@ Result<Script> ViewScript(SqlDialect dialect, const HiveTable& view) {
   const Sql sql{dialect == kAthena ? kTrino : dialect};
   Script script;
   if (dialect != kAthena) script.push_back(fmt::format("USE {};", sql.Name(view.database)));
-  script.push_back(fmt::format("CREATE VIEW {} AS\n{}\n;", sql.Name(view.database, view.name), Trim(query)));
+  script.push_back(fmt::format("CREATE OR REPLACE VIEW {} AS\n{}\n;", sql.Name(view.database, view.name), Trim(query)));
   return script;
 }
 
@@ -45,6 +46,12 @@ Result<Script> ViewScript(SqlDialect dialect, const HiveTable& view) {
 bool IsKnownOnlyToSpark(const HiveTable& table) {
   return table.kind == TableKind::kFiles && !table.Parameter("spark.sql.sources.provider").empty() &&
          table.storage()["InputFormat"].text().ends_with(".SequenceFileInputFormat");
+}
+
+std::string RemarkOnCopy(SqlDialect dialect, const HiveTable& table) {
+  const bool is_replaced = dialect == kDuckDb || (dialect == kTrino && !table.keys.empty());
+  return SqlComment(fmt::format("A clean copy of {}, which moves when it changes. Then {}print this again.",
+                                table.Parameter("limno.source"), is_replaced ? "" : "drop the table, and "));
 }
 
 Result<Script> ScriptOf(SqlDialect dialect, const HiveTable& table) {
@@ -64,7 +71,12 @@ Result<Script> ScriptOf(SqlDialect dialect, const HiveTable& table) {
         .Fix("crawl its files into another table");
   }
   constexpr Result<Script> (*kWriters[])(const HiveTable&) = {AthenaScript, TrinoScript, SparkScript, DuckDbScript};
-  Script script = TRY(kWriters[std::to_underlying(dialect)](table));
+  TRY(CheckFindings(dialect, table));
+  Script script;
+  if (IsCopy(table.definition)) script.push_back(RemarkOnCopy(dialect, table));
+  const std::optional<std::string> on_text = RemarkOnTextColumns(table.columns);
+  if (on_text && dialect != kDuckDb) script.push_back(*on_text);
+  script.append_range(TRY(kWriters[std::to_underlying(dialect)](table)));
   if (table.has_more_partitions) script.push_back(SqlComment("It has more partitions: `limno ddl` prints them all."));
   return script;
 }
@@ -86,8 +98,9 @@ std::string DatabaseDdl(SqlDialect dialect, std::string_view database) {
   return fmt::format("CREATE {} IF NOT EXISTS {};", sql.is_hive() ? "DATABASE" : "SCHEMA", sql.Name(database));
 }
 
-Result<Script> TableDdl(glue::Client& catalog, SqlDialect dialect, const Json& table, std::size_t max_partitions) {
-  Result<Script> script = ReadHiveTable(catalog, table, max_partitions).and_then([&](const HiveTable& read) {
+Result<Script> TableDdl(glue::Client& catalog, SqlDialect dialect, const Json& table, const CrawlFacts& crawl,
+                        std::size_t max_partitions) {
+  Result<Script> script = ReadHiveTable(catalog, table, crawl, max_partitions).and_then([&](const HiveTable& read) {
     return ScriptOf(dialect, read);
   });
   if (script || script.error().kind != ErrorKind::kUnsupported) return script;

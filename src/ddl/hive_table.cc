@@ -44,6 +44,8 @@ Result<schema::Schema> ColumnsOf(const Json& columns) {
     const Result<schema::Type> type = schema::ParseType(column["Type"] ? column["Type"].text() : "string");
     if (!type) return Fail(ErrorKind::kUnsupported, "the column {}: {}", column["Name"].text(), type.error().cause);
     schema.push_back({.name = column["Name"].text(), .type = *type, .comment = column["Comment"].text()});
+    const Json& inferred = column["Parameters"]["limno.inferred_type"];
+    if (inferred) schema.back().inferred = schema::ParseType(inferred.text()).value_or(schema::Type());
   }
   return schema;
 }
@@ -153,13 +155,17 @@ TableKind KindOfTable(const Json& definition) {
   return is_hudi ? TableKind::kHudi : TableKind::kFiles;
 }
 
-Result<HiveTable> ReadHiveTable(glue::Client& catalog, const Json& definition, std::size_t max_partitions) {
+bool IsCopy(const Json& definition) { return definition["Parameters"]["limno.source"].is_string(); }
+
+Result<HiveTable> ReadHiveTable(glue::Client& catalog, const Json& definition, const CrawlFacts& crawl,
+                                std::size_t max_partitions) {
   HiveTable table{.definition = definition,
                   .database = definition["DatabaseName"].text(),
                   .name = definition["Name"].text(),
                   .location = definition["StorageDescriptor"]["Location"].text(),
                   .kind = KindOfTable(definition),
-                  .is_at_files = definition["Parameters"]["limno.located_at_files"].is_string()};
+                  .is_at_files = definition["Parameters"]["limno.located_at_files"].is_string(),
+                  .crawl = &crawl};
   if (table.kind != TableKind::kFiles && table.kind != TableKind::kHudi) return table;
   table.columns = TRY(ColumnsOf(table.storage()["Columns"]));
   table.keys = TRY(ColumnsOf(definition["PartitionKeys"]));

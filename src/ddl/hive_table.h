@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "ddl/crawl_facts.h"
 #include "glue/client/client.h"
 #include "schema/type.h"
 
@@ -57,6 +58,7 @@ struct HiveTable {
   std::string rare_compression;    // One in use that is neither gzip nor zstd.
   bool is_at_files = false;        // Its locations are files, not folders.
   bool has_more_partitions = false;
+  const CrawlFacts* crawl = nullptr;
 
   [[nodiscard]] const Json& storage() const { return definition["StorageDescriptor"]; }
   [[nodiscard]] const std::string& Parameter(std::string_view key) const {
@@ -70,7 +72,11 @@ struct HiveTable {
 };
 
 TableKind KindOfTable(const Json& definition);
+// Whether it is served from a clean copy in a warehouse.
+bool IsCopy(const Json& definition);
 
-Result<HiveTable> ReadHiveTable(glue::Client& catalog, const Json& definition, std::size_t max_partitions);
+// `crawl` must outlive the result.
+Result<HiveTable> ReadHiveTable(glue::Client& catalog, const Json& definition, const CrawlFacts& crawl,
+                                std::size_t max_partitions);
 
 }  // namespace limno::ddl

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ddl/conversion.h"
 #include "ddl/dialects.h"
+#include "ddl/obstacles.h"
 
 namespace limno::ddl {
 namespace {
@@ -42,10 +43,8 @@ Result<Source> LineSource(const schema::Schema& wanted, const FileLayout& layout
   Source source{.provider = "text", .columns = {{.name = std::string(kLine), .type = schema::TypeKind::kString}}};
   source.bindings = fmt::format("\nLATERAL VIEW explode(array({})) AS limno_members",
                                 conversion.Members(fmt::format("regexp_replace({}, ', *$', '')", kLine)));
-  // The lines to skip are the brackets around the records.
-  if (layout.header_lines() + layout.footer_lines() > 0) {
-    source.bindings += fmt::format("\nWHERE {} RLIKE '^\\\\s*[{{]'", kLine);
-  }
+  // Blank lines are no records, nor are the brackets around the records.
+  source.bindings += fmt::format("\nWHERE {} RLIKE '^\\\\s*[{{]'", kLine);
   for (const schema::Field& column : wanted) source.selected.push_back(TRY(conversion.Member("limno_members", column)));
   return source;
 }
@@ -66,7 +65,7 @@ Result<Source> SourceOf(const schema::Schema& wanted, const FileLayout& layout) 
     return Fail(ErrorKind::kUnsupported, "Spark cannot skip {} and {} in these files",
                 Counted(static_cast<std::uint64_t>(layout.header_lines()), "header line"),
                 Counted(static_cast<std::uint64_t>(layout.footer_lines()), "footer line"))
-        .Fix("make a copy without them with `limno repair`");
+        .Fix(kCopyRemedy);
   }
   Source source{.provider = std::string(is_csv ? "csv" : BinaryProvider(layout)),
                 .options = is_csv ? CsvOptions(layout) : Parameters(),
@@ -88,7 +87,8 @@ std::string Create(const HiveTable& table, const std::string& name, const Source
   if (source.provider.empty()) return HiveCreateTable(kSql, table, name, source.columns, layout);
   schema::Schema columns = source.columns;
   columns.append_range(table.keys);
-  std::string text = fmt::format("CREATE TABLE {} {}\nUSING {}", name, kSql.Columns(columns), source.provider);
+  std::string text =
+      fmt::format("CREATE TABLE IF NOT EXISTS {} {}\nUSING {}", name, kSql.Columns(columns), source.provider);
   if (!source.options.empty()) text += "\nOPTIONS " + kSql.Properties(source.options);
   std::vector<std::string> keys;
   for (const schema::Field& key : table.keys) keys.push_back(kSql.Name(key.name));
@@ -112,13 +112,17 @@ Script Registration(const HiveTable& table, const std::string& name) {
             fmt::format("CALL system.register_table({});", kSql.Texts({name, table.Parameter("metadata_location")}))};
   }
   const std::string_view provider = table.kind == TableKind::kDelta ? "delta" : "hudi";
-  return {SqlComment(fmt::format("Needs the {} connector.", provider)),
-          fmt::format("CREATE TABLE {} USING {} LOCATION {};", name, provider, kSql.Text(table.location))};
+  return {
+      SqlComment(fmt::format("Needs the {} connector.", provider)),
+      fmt::format("CREATE TABLE IF NOT EXISTS {} USING {} LOCATION {};", name, provider, kSql.Text(table.location))};
 }
 
 Result<Script> FilesScript(const HiveTable& table, const std::string& name) {
   if (table.keys.empty() && table.location.find_first_of("*?[]{}\\") != std::string::npos) {
     return Fail(ErrorKind::kUnsupported, "Spark would take its location for a pattern");
+  }
+  if (table.is_at_files && !table.keys.empty()) {
+    return Fail(ErrorKind::kUnsupported, "its partitions are located at single files").Fix(kCopyRemedy);
   }
   Script script;
   std::vector<std::string> selects;
@@ -133,7 +137,8 @@ Result<Script> FilesScript(const HiveTable& table, const std::string& name) {
     script.append_range(HiveAddPartitions(kSql, table, own, group));
     if (!is_direct) selects.push_back(Select(table, own, source));
   }
-  if (!selects.empty()) script.push_back(fmt::format("CREATE VIEW {} AS\n{};", name, Join(selects, "\nUNION ALL\n")));
+  if (!selects.empty())
+    script.push_back(fmt::format("CREATE OR REPLACE VIEW {} AS\n{};", name, Join(selects, "\nUNION ALL\n")));
   return script;
 }
 

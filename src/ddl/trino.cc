@@ -8,6 +8,7 @@ namespace limno::ddl {
 namespace {
 
 constexpr Sql kSql{SqlDialect::kTrino};
+constexpr std::string_view kOwnMark = "limno_ddl";  // A parameter of the tables that a script may drop.
 
 Result<std::string_view> FormatName(const FileLayout& layout) {
   switch (layout.format) {
@@ -89,7 +90,7 @@ Result<Script> Registration(const HiveTable& table) {
 
 Result<Script> TrinoScript(const HiveTable& table) {
   if (table.kind != TableKind::kFiles) return Registration(table);
-  const FileLayout layout = TRY(OnlyLayout(table));
+  FileLayout layout = TRY(OnlyLayout(table));
   if (layout.HasAvroType("decimal", "fixed")) {
     return Fail(ErrorKind::kUnsupported, "Trino does not read Avro decimals that are stored as fixed");
   }
@@ -109,12 +110,21 @@ Result<Script> TrinoScript(const HiveTable& table) {
   const std::string format = kSql.Text(TRY(FormatName(layout)));
   std::vector<std::string> properties = {"external_location = " + kSql.Text(table.location), "format = " + format};
   if (!keys.empty()) properties.push_back(fmt::format("partitioned_by = ARRAY[{}]", kSql.Texts(keys)));
+  if (!keys.empty()) layout.settings.emplace(kOwnMark, "true");
   properties.append_range(ReadingProperties(layout));
   const std::string comment = table.comment().empty() ? "" : "\nCOMMENT " + kSql.Text(table.comment());
-  script.push_back(fmt::format("CREATE TABLE {} {}{}\nWITH {};", kSql.Name(table.database, table.name),
-                               kSql.Columns(columns), comment, Block(properties)));
+  const std::string name = kSql.Name(table.database, table.name);
+  const std::string create = fmt::format("CREATE TABLE IF NOT EXISTS {} {}{}\nWITH {};", name, kSql.Columns(columns),
+                                         comment, Block(properties));
+  script.push_back(create);
   if (keys.empty()) return script;
 
+  // Dropping someone's managed table would delete its files.
+  script.push_back(SqlComment("A partition cannot be registered twice, so the table is made anew."));
+  script.push_back(SqlComment("The query stops the script if `limno ddl` did not make the table of this name."));
+  script.push_back(fmt::format("SELECT {} FROM {};", kOwnMark, kSql.Name(table.database, table.name + "$properties")));
+  script.push_back(fmt::format("DROP TABLE {};", name));
+  script.push_back(create);
   script.push_back(SqlComment("Needs hive.allow-register-partition-procedure=true."));
   for (const FilePlace& place : table.groups.front().places) {
     script.push_back(fmt::format("CALL system.register_partition({}, ARRAY[{}], ARRAY[{}], {});",

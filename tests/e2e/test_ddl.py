@@ -13,7 +13,7 @@ from pyiceberg.io.pyarrow import PyArrowFileIO
 from pyiceberg.schema import Schema
 from pyiceberg.typedef import Record
 from pyiceberg.types import DateType, DecimalType, ListType, LongType, NestedField, StringType, TimestampType
-from rigs.ddl import CASES, NOON, as_text, lake_files, query, statements
+from rigs.ddl import CASES, NOON, as_text, crawl_in_place, lake_files, query, statements
 from rigs.limno import Limno, write_files
 
 DATABASE = "ddl_copy"
@@ -40,6 +40,7 @@ def drifting_rows(lacking):
 EXPECTED = {table: case[1:] for table, case in CASES.items()} | {
     "columnar": (["id", ("place", "city"), "y"], [(1, "Oslo", "2023"), (2, "Lima", "2024")]),
     **{table: drifting_rows(lacking) for table, (_, lacking) in DRIFTING.items()},
+    "single": (["id", "n"], [(1, 2)]),
     "by_hand": (["n", "word"], [(1, "one"), (2, "two")]),
     "logs": (["clientip", "verb"], [("10.0.0.1", "GET"), ("10.0.0.2", "PUT")]),
 }
@@ -79,7 +80,8 @@ def crawled(tmp_path_factory):
         pyarrow.parquet.write_table(rows, lake / f"columnar/y={year}/a.parquet")
     write_drifting_tables(lake)
     limno = Limno(tmp_path_factory.mktemp("home"))
-    limno.crawl(*lake.iterdir(), database=DATABASE)
+    shared = write_files(tmp_path_factory.mktemp("shared"), {"single.csv": "id,n\n1,2\n", "other.csv": "id,n\n3,4\n"})
+    crawl_in_place(limno, *lake.iterdir(), shared / "single.csv", database=DATABASE)
     storage = {
         "Columns": [{"Name": "n", "Type": "int", "Comment": "it's ${a}"}, {"Name": "word", "Type": "string"}],
         "Location": f"file://{write_files(tmp_path_factory.mktemp('by_hand'), {'a': '1=one', 'b': '2=two'})}",
@@ -117,7 +119,7 @@ def spark(tmp_path_factory):
 
 def check(crawled, dialect, run, quote='"', refused=(), not_run=()):
     printed = crawled.run("ddl", DATABASE, "--dialect", dialect, status=1 if refused else 0)
-    for statement in statements(printed.stdout):
+    for statement in statements(printed.stdout) * 2:
         if not any(table in statement for table in not_run):
             run(statement)
     assert all(f"-- Left out {DATABASE}.{table}:" in printed.stdout for table in refused)
@@ -139,7 +141,19 @@ def test_duckdb(crawled):
 
 
 def test_trino(crawled, trino):
-    check(crawled, "trino", trino.query, refused=["mixed", "avro_of_all_types"])
+    check(crawled, "trino", trino.query, refused=["gaps", "single", "mixed", "avro_of_all_types"])
+
+
+def test_trino_stops_before_it_drops_another_table(limno, lake, trino):
+    crawl_in_place(limno, write_files(lake / "t", {"k=1/a.csv": "id,n\n1,2\n"}), database="ddl_taken")
+    script = statements(limno.run("ddl", "ddl_taken", "--dialect", "trino").stdout)
+    trino.query(script[0])
+    location = write_files(lake / "other", {"a": "7\n"})
+    trino.query(f"CREATE TABLE ddl_taken.t (x int) WITH (external_location = 'file://{location}', format = 'TEXTFILE')")
+    with pytest.raises(Exception, match="limno_ddl"):
+        for statement in script:
+            trino.query(statement)
+    assert trino.query("SELECT * FROM ddl_taken.t") == [[7]]
 
 
 def test_spark(crawled, spark):

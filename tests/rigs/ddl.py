@@ -47,6 +47,7 @@ CASES = {
         ["userid", "at", ("geo", "lat_n"), ("geo", "tags"), "ok"],
         [(1, NOON, 1.5, ["a"], True), (2, NOON, 2.5, ["b", "c"], None)],
     ),
+    "gaps": ({"a.json": '{"id":1}\n\n{"id":2}\n'}, ["id"], [(1,), (2,)]),
     "mixed": (
         {"k=1/a.csv": "id,name\n1,ann\n2,bob\n", "k=2/a.csv": "id;name\n3;cy\n4;di\n"},
         ["id", "name", "k"],
@@ -57,6 +58,11 @@ CASES = {
 
 def lake_files():
     return {f"{table}/{path}": content for table, (files, _, _) in CASES.items() for path, content in files.items()}
+
+
+def crawl_in_place(limno, *arguments, **options):
+    """Crawls so that every table stays on its source."""
+    return limno.crawl(*arguments, **options)
 
 
 def statements(script):

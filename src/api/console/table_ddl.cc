@@ -1,5 +1,6 @@
 #include "api/console/table_ddl.h"
 
+#include "ddl/crawled/recollection.h"
 #include "ddl/ddl.h"
 #include "glue/replies.h"
 
@@ -10,7 +11,9 @@ Result<Json> GetTableDdl(const Errand& errand, Json& request) {
   const ddl::SqlDialect dialect = TRY(ddl::ParseSqlDialect(request["Dialect"].text()));
   const Json lookup = Json::Object{{"DatabaseName", request["DatabaseName"]}, {"Name", request["TableName"]}};
   const Json table = TRY(errand.catalog.Call("GetTable", lookup)).Take("Table");
-  Result<ddl::Script> script = ddl::TableDdl(errand.catalog, dialect, table, kMaxPartitions);
+  ddl::Recollection crawls(errand.catalog, ddl::Recollection::Extent::kOneTable);
+  const ddl::CrawlFacts facts = TRY(crawls.FactsOf(table));
+  Result<ddl::Script> script = ddl::TableDdl(errand.catalog, dialect, table, facts, kMaxPartitions);
   if (!script && script.error().kind == ErrorKind::kUnsupported)
     script = ddl::Script{ddl::SqlComment(script.error().ToString())};
   return glue::Reply("Statements", TRY(std::move(script)));
