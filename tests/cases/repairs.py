@@ -60,13 +60,25 @@ CASES = {
     ),
     "a boolean among numbers": (
         {**{f"t/d={d}/a.json": lines({"x": d}) for d in (2, 3)}, "t/d=4/a.json": lines({"x": True})},
-        {"t/d=2": [{"x": 2}], "t/d=3": [{"x": 3}], "t/d=4": [{"x": 1}]},
+        {"t/d=2": [{"x": "2"}], "t/d=3": [{"x": "3"}], "t/d=4": [{"x": "true"}]},
     ),
     "mixed types in one file": (
         {"t/a.json": lines({"a": {"x": 5}}, {"a": {"x": 6}}, {"a": {"x": 7}}, {"a": {"x": "8"}}, {"a": {"x": False}})},
-        {"t": [{"a": {"x": x}} for x in (5, 6, 7, 8, 0)]},
+        {"t": [{"a": {"x": x}} for x in ("5", "6", "7", "8", "false")]},
     ),
-    "a tie is text": (
+    "a final among rounds": (
+        {f"t/{n}.csv": f"id,round\n{n},{n}\n" for n in range(1, 6)} | {"t/6.csv": "id,round\n6,Final\n"},
+        {"t": [{"id": n, "round": name} for n, name in enumerate([*"12345", "Final"], 1)]},
+    ),
+    "years of two lengths": (
+        {"t/a.csv": "id,day\n1,10/13/1998\n", "t/b.csv": "id,day\n2,10/14/1998\n", "t/c.csv": "id,day\n3,10/15/98\n"},
+        {"t": [{"id": n, "day": dt.date(1998, 10, 12 + n)} for n in (1, 2, 3)]},
+    ),
+    "empty text among numbers": (
+        {"t/a.csv": 'id,n\n1,5\n2,""\n', "t/b.json": lines({"id": 3, "n": 7}, {"id": 4, "n": ""})},
+        {"t": [{"id": n, "n": value} for n, value in enumerate([5, None, 7, None], 1)]},
+    ),
+    "an object beside a number": (
         {"t/d=1/a.json": lines({"x": 1}), "t/d=2/a.json": lines({"x": {"y": [1.50, None]}})},
         {"t/d=1": [{"x": "1"}], "t/d=2": [{"x": '{"y":[1.5,null]}'}]},
     ),
@@ -169,7 +181,7 @@ CASES = {
             "t/b.parquet": parquet({"cost": pa.array([2], pa.int32()), "u": pa.nulls(1)}),
             "t/c.parquet": parquet({"cost": ["3"], "u": pa.array(["k"]).dictionary_encode()}),
         },
-        {"t": [{"cost": 1.5, "u": None}, {"cost": 2.0, "u": None}, {"cost": 3.0, "u": "k"}]},
+        {"t": [{"cost": "1.5", "u": None}, {"cost": "2", "u": None}, {"cost": "3", "u": "k"}]},
     ),
     "a column named like a key": (
         {"sales/dt=1/a.parquet": parquet({"id": [1], "DT": ["2"]})},

@@ -40,11 +40,8 @@ def with_operation(row):
     return dict(zip(["op", "col0", "col1", "col2"][-len(row) :], row.values(), strict=True))
 
 
-# What becomes of a row where repair is meant to change it; None if it is rejected.
+# What becomes of a row where repair is meant to change it.
 CHANGES = {
-    "an_outlying_type_widens_to_string": lambda row: row | {"x": int(row["x"])},
-    "a_type_that_engines_do_not_convert": lambda row: None if isinstance(row["at"], str) else row,
-    "an_object_in_one_file_and_text_in_another": lambda row: None if row["v"] == "x" else row | {"v": {"a": 1}},
     "a_parquet_field_that_a_type_cannot_hold": lambda row: row | {"s": {"a_b": 2}},
     "an_orc_field_whose_name_no_type_can_hold": lambda row: {"s": {"a_b": 1, "c": 2}},
     "change_files_without_a_header_have_a_column_in_front": with_operation,
@@ -63,7 +60,7 @@ def can_be_repaired(case):
 def test_the_lakes_of_the_crawl(repaired, all_rows, case):
     files = {path: spec for path, spec in case.files().items() if path.startswith(case.target)}
     written = [row for path, spec in files.items() for row in spec.rows(path)]
-    expected = [row for row in map(CHANGES.get(case.name, dict), written) if row is not None]
+    expected = map(CHANGES.get(case.name, dict), written)
     exclusions = re.findall(r"--exclude (\S+)", case.options)
     database = repaired(case.contents(), *(f"--exclude={glob}" for glob in exclusions), target=case.target)
     assert counted(all_rows(database)) == counted(expected)

@@ -63,6 +63,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_catalog_of_one_machine(limno, l
         submit = [SPARK / "bin/spark-submit", "--master", url, "--driver-java-options", SMALL_JVM]
         submit += [f"--conf=spark.{setting}" for setting in settings]
         crawl = ["--limno", program, "--tasks", 3, lake, "--database", "db", "--exclude", "scratch/**"]
+        crawl += ["--copy", "never"]
         command = [*submit, ROOT / "tools/spark_crawl.py", *crawl]
         job = cluster.enter_context(Daemon(command, tmp_path / "job.log", limno.env, cwd=tmp_path))
 

@@ -162,13 +162,21 @@ def test_a_value_is_cast_only_if_it_stays_the_same(output, repair, type, kept, r
     assert [reject["record"] for reject in rejects(output)] == [f'{{"x":{value}}}' for value in rejected]
 
 
+def test_a_column_is_cast_to_its_common_type_only_on_request(output, repair):
+    repair({"t/a.json": lines({"x": 5}, {"x": "6"}, {"x": True}, {"x": "Final"})}, "--type", "x=bigint")
+    assert rows_by_folder(output) == {"t": [{"x": 5}, {"x": 6}, {"x": 1}]}
+    assert [json.loads(reject["record"]) for reject in rejects(output)] == [{"x": "Final"}]
+
+
 def test_rejects_say_where_they_came_from(limno, lake, output, repair):
     report = repair(
         {
             "t/a.csv": 'id,v\n1,"a\nb"\n2,b\n3,c,extra\n4,d\n5,e\n\nTotal,\n',
             "t/b.json": lines(ONE) + '{"id":2,"v":\n' + lines(THREE, ONE) + '{"id":',
-            "t/c.parquet": parquet({"id": ["1", "00420"], "v": ["a", "b"]}),
-        }
+            "t/c.parquet": parquet({"id": ["1", "D77"], "v": ["a", "b"]}),
+        },
+        "--type",
+        "id=int",
     )
     assert report["rows"] == {"in": 13, "out": 8, "rejected": 5}
     assert [(r["file"], r.get("line"), r.get("row"), r["record"]) for r in rejects(output)] == [
@@ -176,7 +184,7 @@ def test_rejects_say_where_they_came_from(limno, lake, output, repair):
         (f"file://{lake}/t/a.csv", 9, None, "Total,"),
         (f"file://{lake}/t/b.json", 2, None, '{"id":2,"v":'),
         (f"file://{lake}/t/b.json", 5, None, '{"id":'),
-        (f"file://{lake}/t/c.parquet", None, 2, '{"id":"00420","v":"b"}'),
+        (f"file://{lake}/t/c.parquet", None, 2, '{"id":"D77","v":"b"}'),
     ]
     assert_crawls_cleanly(limno, output, 1)
 
@@ -201,9 +209,9 @@ def test_files_that_cannot_be_read_are_reported(limno, lake, output, repair):
     torn = bytearray(parquet({"id": [2], "v": ["b"]}))
     torn[4:40] = b"\xff" * 36
     files = {"t/a.csv": "id,v\n1,a\n", "t/b.parquet": bytes(torn), "t/c.png": b"\x89PNG\r\n\x1a\n\0\0\0\0"}
-    report = repair(files | {"x/a.xml": "<rows><row><k>1</k></row><row><k>2</k></row></rows>"})
+    report = repair(files | {"x/a.png": files["t/c.png"]})
     assert {finding["code"] for finding in report["findings"]} == {"not_copied"}
-    assert set(re.findall(r"\w+\.(?:parquet|png|xml)", str(report["findings"]))) == {"b.parquet", "c.png", "a.xml"}
+    assert set(re.findall(r"\w+\.(?:parquet|png)", str(report["findings"]))) == {"b.parquet", "c.png", "a.png"}
     assert rows_by_folder(output) == {"t": [ONE]}
     limno.run("repair", lake, "--output", "other", "--dry-run", "--strict", status=3)
     assert "no file can be copied" in limno.run("repair", lake / "x", "--output", "other", status=1).stderr

@@ -38,11 +38,16 @@ def write_files(root, files):
 
 
 class Limno:
-    """The program, run in `folder` on one catalog."""
+    """The program, run in `folder` on one catalog.
 
-    def __init__(self, folder, catalog=None, env=None):
+    Most tests are about the definition over a source, so crawls and stored crawlers make no clean copies unless they
+    ask for them. With `copies`, they do as they would for a user.
+    """
+
+    def __init__(self, folder, catalog=None, env=None, copies=False):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
+        self.copies = copies
         self.catalog = str(catalog or folder / "limno.db")
         self.env = {
             "LIMNO_CATALOG": self.catalog,
@@ -52,10 +57,16 @@ class Limno:
             **(env or {}),
         }
 
+    def command(self, *arguments):
+        words = list(map(str, arguments))
+        if words[:1] == ["crawl"] and not self.copies and not {"--copy", "--warehouse"} & set(words):
+            words[1:1] = ["--copy", "never"]
+        return [PROGRAM, *words]
+
     def run(self, *arguments, status=0, env=None, wrapper=(), **options):
         """Runs a command, which must exit with `status` unless that is None. `wrapper` is a command that starts it."""
         done = subprocess.run(
-            [*wrapper, PROGRAM, *map(str, arguments)],
+            [*wrapper, *self.command(*arguments)],
             capture_output=True,
             text=True,
             cwd=self.folder,
@@ -81,6 +92,10 @@ class Limno:
         return Server(self, arguments, env, options)
 
 
+def stay_on_the_source(params, **_):
+    params.setdefault("Configuration", json.dumps({"Version": 1.0, "Limno": {"Copy": "never"}}))
+
+
 class Server(Daemon):
     def __init__(self, limno, arguments, env, options):
         listen = [] if "--listen" in arguments else ["--listen", "127.0.0.1:0"]
@@ -90,6 +105,8 @@ class Server(Daemon):
         self.url = self.wait_until(lambda: re.search(r"Listening on (\S+)\n", self.output()))[1]
         self.port = int(self.url.rpartition(":")[2])
         self.glue = self.client("glue")
+        if not limno.copies:
+            self.glue.meta.events.register("provide-client-params.glue.CreateCrawler", stay_on_the_source)
 
     def __exit__(self, *_):
         status = self.stop()

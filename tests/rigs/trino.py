@@ -1,3 +1,6 @@
+import base64
+import datetime
+import decimal
 import json
 import os
 import time
@@ -6,9 +9,36 @@ from pathlib import Path
 
 from rigs.process import KEY, SECRET, Daemon, free_port
 
+PARSERS = {
+    "date": datetime.date.fromisoformat,
+    "timestamp": datetime.datetime.fromisoformat,
+    "decimal": decimal.Decimal,
+    "double": float,
+    "real": float,
+    "varbinary": base64.b64decode,
+}
+
 
 class QueryError(Exception):
     pass
+
+
+def decoded_fields(types, values):
+    return {name: decoded(signature, value) for (name, signature), value in zip(types.items(), values, strict=True)}
+
+
+def decoded(signature, value):
+    """A value of Trino's protocol as Python has it. Structs and maps are both dictionaries."""
+    kind, inner = signature["rawType"], [argument["value"] for argument in signature["arguments"]]
+    if value is None:
+        return None
+    if kind == "array":
+        return [decoded(inner[0], item) for item in value]
+    if kind == "map":
+        return {key: decoded(inner[1], item) for key, item in value.items()}
+    if kind == "row":
+        return decoded_fields({field["fieldName"]["name"]: field["typeSignature"] for field in inner}, value)
+    return PARSERS[kind](value) if kind in PARSERS else value
 
 
 class Trino(Daemon):
@@ -75,6 +105,15 @@ class Trino(Daemon):
 
     def query(self, sql, catalog="hive"):
         """The rows, as lists. Raises QueryError with Trino's message."""
+        return self.answer(sql, catalog)[1]
+
+    def records(self, sql, catalog="hive"):
+        """The rows by column name, with values of the types that Trino gave them."""
+        columns, rows = self.answer(sql, catalog)
+        types = {column["name"]: column["typeSignature"] for column in columns}
+        return [decoded_fields(types, row) for row in rows]
+
+    def answer(self, sql, catalog):
         # The one node announces its catalogs some seconds after it has announced itself.
         for _ in range(60):
             try:
@@ -88,15 +127,16 @@ class Trino(Daemon):
     def query_once(self, sql, catalog):
         headers = {"X-Trino-User": "test", "X-Trino-Catalog": catalog}
         request = urllib.request.Request(f"{self.url}/v1/statement", sql.encode(), headers)
-        rows = []
+        columns, rows = [], []
         while request:
             with urllib.request.urlopen(request, timeout=300) as response:
                 page = json.load(response)
             if "error" in page:
                 raise QueryError(f"{page['error']['errorName']}: {page['error']['message']}")
+            columns = page.get("columns", columns)
             rows += page.get("data", [])
             request = page.get("nextUri") and urllib.request.Request(page["nextUri"], headers=headers)
-        return rows
+        return columns, rows
 
     def stop(self):
         self.kill()  # It holds nothing worth a slow shutdown.

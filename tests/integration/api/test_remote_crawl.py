@@ -7,7 +7,7 @@ import threading
 import pytest
 from moto.server import ThreadedMotoServer
 from rigs.glue import listed
-from rigs.limno import PROGRAM, Limno, aws_client, write_files
+from rigs.limno import Limno, aws_client, write_files
 from rigs.process import Daemon
 from rigs.stand_ins import GlueProxy
 
@@ -148,7 +148,8 @@ def test_a_killed_crawl_converges_when_repeated(remote, proxy, lake, name, conve
         killed.wait(60)
 
     proxy.fault = cut
-    with Daemon([PROGRAM, "crawl", lake, "--database", name, *DELETING], remote.folder / "log", remote.env) as crawl:
+    command = remote.command("crawl", lake, "--database", name, *DELETING)
+    with Daemon(command, remote.folder / "log", remote.env) as crawl:
         crawl.wait_until(reached.is_set)
         crawl.kill()
     proxy.fault = None

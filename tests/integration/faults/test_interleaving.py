@@ -18,7 +18,7 @@ from cases.catalogs import ROWS, columns, values
 from cases.edits import about, actions, edit_partition, get_distinct, get_partition, set_distinct
 from cases.files import csv, jsonl, parquet
 from integration.faults.support import sized
-from rigs.limno import PROGRAM, Limno, write_files
+from rigs.limno import Limno, write_files
 from rigs.process import environment
 
 TABLES = ("orders", "visits")
@@ -27,7 +27,7 @@ BATCHES, ITEMS = 60, 100
 
 
 def start(limno, *arguments):
-    command = [PROGRAM, *arguments]
+    command = limno.command(*arguments)
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen(command, env=environment(limno.env), **options)
 

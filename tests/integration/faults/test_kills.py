@@ -11,7 +11,7 @@ from pathlib import Path
 
 from botocore.exceptions import ConnectionError, HTTPClientError
 from integration.faults.support import csv_lake, essence, partition_batch, partition_values, sized, table_input
-from rigs.limno import PROGRAM, write_files
+from rigs.limno import write_files
 from rigs.process import environment
 
 
@@ -22,7 +22,7 @@ def assert_file_is_sound(limno):
 
 
 def start_crawl(limno, lake):
-    command = [PROGRAM, "crawl", lake, "--database", "db"]
+    command = limno.command("crawl", lake, "--database", "db")
     return subprocess.Popen(command, env=environment(limno.env), stdout=subprocess.DEVNULL)
 
 
