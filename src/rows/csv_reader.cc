@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "classify/csv/settings.h"
 #include "rows/readers.h"
 
 namespace limno::rows {
@@ -17,6 +18,25 @@ bool IsPadding(const classify::csv::Record& record) {
   return record.text == "\x1A" || std::ranges::none_of(record.cells, IsFilled);
 }
 
+// As PostgreSQL and MySQL read their own dumps.
+std::string UnescapeDumped(std::string_view text) {
+  constexpr std::string_view kLetters = "ntrbfv";
+  constexpr std::string_view kControls = "\n\t\r\b\f\v";
+  std::string value;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
+    const std::size_t control = is_escape ? kLetters.find(text[++i]) : std::string_view::npos;
+    value += control == std::string_view::npos ? text[i] : kControls[control];
+  }
+  return value;
+}
+
+std::string_view WithoutSpacing(std::string_view text, std::string_view spacing) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (spacing == classify::csv::kSpaceAround && text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
 // What all pieces of a file share.
 struct Table {
   const classify::Dialect& dialect;
@@ -24,6 +44,8 @@ struct Table {
   classify::csv::Syntax syntax;
   std::string header;  // Its last line, to know it again.
   std::uint64_t next_table_line = kNever;
+  std::string_view spacing;
+  bool is_dump = false;
 };
 
 class CsvPiece final : public Piece {
@@ -83,14 +105,19 @@ class CsvPiece final : public Piece {
     return text.empty() || text == "\\N" || text == table_.dialect.null_spelling;
   }
 
-  void ReadCells(const classify::csv::Record& record, Value& row, RowTexts& texts) const {
+  std::string_view ValueOf(const classify::csv::Cell& cell, RowTexts& texts) const {
     const classify::csv::Syntax& syntax = table_.syntax;
+    if (table_.is_dump && !cell.quoted && cell.text.contains('\\')) return texts.Keep(UnescapeDumped(cell.text));
+    const bool is_escaped = (cell.quoted && cell.text.contains(syntax.quote)) ||
+                            (syntax.escape != '\0' && cell.text.contains(syntax.escape));
+    return is_escaped ? texts.Keep(classify::csv::Unescape(cell, syntax)) : cell.text;
+  }
+
+  void ReadCells(const classify::csv::Record& record, Value& row, RowTexts& texts) const {
     for (std::size_t i = 0; i < row.items.size(); ++i) {
-      const classify::csv::Cell cell = i < record.cells.size() ? record.cells[i] : classify::csv::Cell();
-      const bool is_escaped = (cell.quoted && cell.text.contains(syntax.quote)) ||
-                              (syntax.escape != '\0' && cell.text.contains(syntax.escape));
-      row.items[i].SetText(!cell.quoted && IsNull(cell.text) ? Value::kNull : Value::kCell,
-                           is_escaped ? texts.Keep(classify::csv::Unescape(cell, syntax)) : cell.text);
+      classify::csv::Cell cell = i < record.cells.size() ? record.cells[i] : classify::csv::Cell();
+      if (!table_.spacing.empty() && !cell.quoted) cell.text = WithoutSpacing(cell.text, table_.spacing);
+      row.items[i].SetText(!cell.quoted && IsNull(cell.text) ? Value::kNull : Value::kCell, ValueOf(cell, texts));
     }
   }
 
@@ -120,6 +147,11 @@ class CsvReader final : public RowReader {
                      .quote = dialect.quoted ? dialect.quote : '\0',
                      .escape = dialect.escape,
                      .aligned = dialect.aligned};
+    const Parameters& settings = file.classification->reading.settings;
+    if (const auto spacing = settings.find(classify::csv::kSpacingSetting); spacing != settings.end()) {
+      table_.spacing = spacing->second;
+    }
+    table_.is_dump = settings.contains(classify::csv::kDumpSetting);
     if (const auto place = file.Noted("several_tables"))
       table_.next_table_line = ParseNumber<std::uint64_t>(Split(*place, ' ').back()).value_or(kNever);
   }

@@ -138,7 +138,7 @@ std::optional<Moment> ParseMoment(std::string_view text, Spelling spelling) {
     const bool month_first = day.digits == 0 || date->order == classify::DateOrder::kMonthFirst ||
                              (date->order == classify::DateOrder::kEither && spelling.month_first);
     if (month_first) std::swap(month, day);
-    if (year.digits != 4) return std::nullopt;
+    if (date->short_year) year.value = classify::FullYear(year.value);
   }
   Moment moment{.seconds = DaysSince1970(year.value, month.value, day.value) * kSecondsInDay};
   if (date->has_time) AddTime(parts, moment);

@@ -7,7 +7,7 @@
 
 #include "classify/classification.h"
 
-// The values of numbers and dates as people write them. Nothing here guesses or rounds.
+// The values of numbers and dates as people write them. Nothing here rounds, or chooses between two readings.
 namespace limno::rows {
 
 using classify::Spelling;
@@ -25,7 +25,7 @@ struct Moment {
   std::int32_t nanos = 0;
 };
 
-// Whatever ReadDate accepts, but for years of two digits.
+// Whatever ReadDate accepts. Years of two digits run from 1969 to 2068.
 std::optional<Moment> ParseMoment(std::string_view text, Spelling spelling);
 
 void AppendDate(std::string& out, std::int64_t days);

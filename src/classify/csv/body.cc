@@ -42,6 +42,19 @@ bool KeepsEscapes(std::string_view text, const Syntax& syntax) {
   return keeps;
 }
 
+// One program wrote the file, so a column that reads both ways is spelled as the others are.
+void ShareSpellings(std::span<ValueType> columns) {
+  Spelling shown;
+  for (const ValueType& column : columns) {
+    const Spelling own = column.spelling();
+    shown.decimal_comma |= own.decimal_comma;
+    shown.decimal_point |= own.decimal_point || column.suggests_groups();
+    shown.day_first |= own.day_first;
+    shown.month_first |= own.month_first;
+  }
+  for (ValueType& column : columns) column.Adopt(shown);
+}
+
 }  // namespace
 
 Body::Body(const Layout& layout) : layout_(layout), line_(layout.title_lines + layout.header_lines + 1) {
@@ -241,9 +254,7 @@ BodySummary Body::Finish(bool at_end) && {
     summary_.footer_lines += aside.lines;
     if (aside.kind != Kind::kBlank && aside.kind != Kind::kComment) Notice(Oddity::kFooter, aside.line);
   }
-  if (std::ranges::contains(summary_.columns, Obstacle::kDecimalComma, &ValueType::obstacle)) {
-    std::ranges::for_each(summary_.columns, &ValueType::ExpectDecimalCommas);
-  }
+  ShareSpellings(summary_.columns);
   // Without quoted values the file is read by a SerDe to which quotes are ordinary text.
   if (!summary_.quoted) summary_.oddities.erase(Oddity::kStrayQuote);
   // Only \N shows that a database wrote the file; elsewhere C:\temp is a path.

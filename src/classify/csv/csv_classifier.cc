@@ -6,6 +6,7 @@
 #include "classify/csv/column_names.h"
 #include "classify/csv/other_text.h"
 #include "classify/csv/sampler.h"
+#include "classify/csv/settings.h"
 
 namespace limno::classify {
 namespace csv {
@@ -38,6 +39,20 @@ std::optional<std::string> NullSpelling(std::span<const ValueType> columns) {
     }
   }
   return std::nullopt;
+}
+
+// What the row engine needs to know beyond the dialect.
+classify::Reading ReadingOf(const Table& table, const Schema& columns) {
+  classify::Reading reading;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Spelling spelling = table.body.columns[i].spelling();
+    if (columns[i].inferred.kind() == TypeKind::kNull || spelling == Spelling()) continue;
+    reading.spellings.resize(columns.size());
+    reading.spellings[i] = spelling;
+  }
+  if (!table.layout.spacing.empty()) reading.settings.emplace(kSpacingSetting, table.layout.spacing);
+  if (table.body.oddities.contains(Oddity::kEscapedValue)) reading.settings.emplace(kDumpSetting, "true");
+  return reading;
 }
 
 class CsvClassifier final : public Classifier {
@@ -127,6 +142,8 @@ class CsvClassifier final : public Classifier {
     if (body.quoted && options_.serde == "LazySimpleSerDe") oddities[kQuotesIgnored];
     if (layout.lacks_names && options_.names.empty())
       oddities[kMissingNames] = fmt::format("line {}", layout.title_lines + 1);
+    if (layout.has_row_names && options_.names.empty())
+      oddities[kRowNames] = fmt::format("line {}", layout.title_lines + 1);
     if (layout.has_title) oddities[kTitle] = Counted(layout.title_lines, "line");
     // Spreadsheets write semicolons where the decimal sign is a comma.
     const bool points_are_in_doubt =
@@ -138,6 +155,9 @@ class CsvClassifier final : public Classifier {
       if (obstacle == Obstacle::kThousandsSeparator) notice(kFormattedNumber);
       if (obstacle == Obstacle::kPadding) notice(options_.trim_values ? kTrimmedValue : kFormattedNumber);
       if (obstacle == Obstacle::kDayOrMonth) notice(kAmbiguousDate);
+      if (obstacle == Obstacle::kYear) notice(kAmbiguousYear);
+      if (body.columns[i].has_short_years() && columns[i].inferred.kind() != TypeKind::kNull) notice(kShortYear);
+      if (!layout.spacing.empty() && i > 0 && body.columns[i].is_text()) notice(kSpacedDelimiter);
       if (points_are_in_doubt && body.columns[i].declared().kind() == TypeKind::kDouble) notice(kAmbiguousNumber);
     }
     return oddities;
@@ -154,7 +174,9 @@ class CsvClassifier final : public Classifier {
       column.name = std::move(name);
       if (column.type.kind() == TypeKind::kTimestamp) result.timestamp_formats.merge(values.timestamp_formats());
     }
-    Sample sample{.records = table.body.records, .record_size = table.body.record_size};
+    result.reading = ReadingOf(table, result.columns);
+    Sample sample{
+        .records = table.body.records, .record_size = table.body.record_size, .is_partial = table.body.is_partial};
     for (auto& [oddity, place] : OdditiesOf(table, result.columns)) {
       result.notes.push_back(NoteFor(oddity));
       sample.details.push_back(std::move(place));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "classify/csv/settings.h"
 #include "classify/csv/table_start.h"
 
 namespace limno::classify::csv {
@@ -22,6 +23,13 @@ bool ContinuesSentence(const Row& row, std::size_t width) {
          !row.cells[width - 1].text.starts_with(' ');
 }
 
+// Whether a column of this name would tell rows apart.
+bool NamesKey(std::string_view label) {
+  constexpr std::string_view kKeys = " # n no nr num number index idx row rank key code name label ";
+  const std::string name = ToLower(label);
+  return name.ends_with("id") || name.ends_with("name") || kKeys.contains(' ' + name + ' ');
+}
+
 bool HasGapsOrRepeats(const Row& row) {
   std::set<std::string_view> names;
   for (std::size_t column = 0; column < row.width(); ++column) {
@@ -38,6 +46,23 @@ bool NamesIndex(std::span<const Row* const> header, const Row& row) {
   }
   return header.front()->shape(row.filled - 1) == Shape::kEmpty;
 }
+
+// How many of the delimiters between unquoted values have a space beside them.
+struct SpaceTally {
+  void Add(const Row& row) {
+    for (std::size_t column = 0; column < row.width(); ++column) {
+      const Cell& cell = row.cells[column];
+      if (cell.quoted || row.shapes[column] == Shape::kEmpty) continue;
+      if (column > 0) ++(cell.text.starts_with(' ') ? spaced_after : tight_after);
+      if (column + 1 < row.width()) ++(cell.text.ends_with(' ') ? spaced_before : tight_before);
+    }
+  }
+
+  std::size_t spaced_after = 0;
+  std::size_t tight_after = 0;
+  std::size_t spaced_before = 0;
+  std::size_t tight_before = 0;
+};
 
 class LayoutFinder {
  public:
@@ -60,6 +85,7 @@ class LayoutFinder {
     if (layout.header == Header::kUnlikely) header_rows = {&rows_[start]};
     Label(header_rows, body, layout);
 
+    layout.spacing = Spacing(header_rows, body);
     layout.title_lines = rows_[start].line;
     layout.header_lines = (body < rows_.size() ? rows_[body].line : top_.end_line) - layout.title_lines;
     layout.body_offset = body < rows_.size() ? rows_[body].offset : top_.end_offset;
@@ -149,6 +175,36 @@ class LayoutFinder {
     return (longer - broken_sentences) * 4 > count * 3 ? std::max(width, usual) : width;
   }
 
+  [[nodiscard]] std::string_view Spacing(std::span<const Row* const> header, std::size_t body) const {
+    constexpr std::size_t kProofWithoutHeader = 4;
+    SpaceTally values;
+    for (const Row& row : rows_.subspan(body)) {
+      if (row.has_values()) values.Add(row);
+    }
+    SpaceTally names;
+    if (!header.empty()) names.Add(*header.back());
+    const bool names_are_spaced = names.spaced_after > 0 && names.tight_after == 0;
+    if (values.tight_after > 0 || values.spaced_after < (names_are_spaced ? 1 : kProofWithoutHeader)) return "";
+    return values.spaced_before > values.tight_before ? kSpaceAround : kSpaceAfter;
+  }
+
+  // R writes no name for its column of row names, which are all distinct: 1, 2, 3, ... unless they were set.
+  [[nodiscard]] bool StartsWithRowNames(const Row& names, std::size_t body, std::size_t width) const {
+    if (names.width() + 1 != width || body == rows_.size()) return false;
+    if (names.quoted_cells == names.width() && rows_[body].cells[0].quoted) return true;
+    std::set<std::string_view> distinct;
+    bool are_counted = true;
+    bool are_words = true;
+    for (const Row& row : rows_.subspan(body)) {
+      if (!row.has_values()) continue;
+      if (row.width() != width || !distinct.insert(row.value(0)).second) return false;
+      are_counted = are_counted && row.value(0) == std::to_string(distinct.size());
+      are_words = are_words && row.shapes[0] == Shape::kText && row.shapes[1] == Shape::kNumber;
+    }
+    // Under id,name the numbers are the ids, and under name,age the words are the names.
+    return distinct.size() > 1 && (are_counted || are_words) && !NamesKey(names.value(0));
+  }
+
   void Label(std::span<const Row* const> header, std::size_t body, Layout& layout) const {
     if (header.empty()) return;
     layout.labels.resize(layout.width);
@@ -165,12 +221,12 @@ class LayoutFinder {
       }
     }
     const Row& names = *header.back();
-    layout.lacks_names = IsNamed(layout.header) && names.width() < layout.width;
-    // R writes no name for its column of row names.
-    if (names.width() + 1 == layout.width && names.quoted_cells == names.width() && body < rows_.size() &&
-        rows_[body].cells[0].quoted) {
-      std::ranges::rotate(layout.labels, layout.labels.end() - 1);
-    }
+    if (!IsNamed(layout.header)) return;
+    layout.has_row_names = StartsWithRowNames(names, body, layout.width);
+    layout.lacks_names = names.width() < layout.width && !layout.has_row_names;
+    if (!layout.has_row_names) return;
+    layout.labels.pop_back();
+    layout.labels.insert(layout.labels.begin(), "row_name");
   }
 
   const Syntax& syntax_;

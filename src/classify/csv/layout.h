@@ -19,7 +19,11 @@ struct Layout {
   std::size_t body_offset = 0;
   bool has_title = false;  // Text above the table that is no comment.
   bool has_comments = false;
-  bool lacks_names = false;  // The header is narrower than the rows.
+  bool lacks_names = false;    // The header is narrower than the rows.
+  bool has_row_names = false;  // The name that it lacks is the first.
+  std::string_view spacing;    // Empty, kSpaceAfter or kSpaceAround.
+
+  bool operator==(const Layout&) const = default;
 };
 
 // The reading must have a row with values. `has_header` overrides what the rows suggest.

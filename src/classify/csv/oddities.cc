@@ -96,10 +96,25 @@ Note NoteFor(Oddity oddity) {
               "it is read as a decimal point, so 1.500 is one and a half",
               "if it separates thousands, export the numbers without it"};
     case kEscapedValue:
-      return {"escaped_values", kWarning,
+      return {"escaped_values", kError,
               "values hold \\n, \\t or \\\\, as PostgreSQL and MySQL write line breaks, tabs and backslashes",
               "engines do not turn these back into what they stand for",
-              "replace them in queries, or export the table as Parquet or JSON"};
+              repair_or("export the table as Parquet or JSON")};
+    case kSpacedDelimiter:
+      return {"spaced_delimiter", kError, "a space follows each delimiter, and engines take it for part of the value",
+              "text starts with a space, so comparisons and joins miss it",
+              repair_or("export them without the spaces")};
+    case kRowNames:
+      return {"row_names", kError, "each row starts with a name for which the header has none, as R writes tables",
+              "readers that go by the header put each name over the wrong values",
+              repair_or("write them with row.names = FALSE")};
+    case kShortYear:
+      return {"short_year", kWarning, "dates have years of two digits",
+              "as dates, 69 to 99 are read as 1969 to 1999, and 00 to 39 as 2000 to 2039",
+              "if they are of another century, export them with four digits"};
+    case kAmbiguousYear:
+      return {"ambiguous_year", kWarning, "dates such as 24/01/13 or 1/2/55 do not show their year or its century",
+              "the column is a string", "parse it with the right pattern in queries, or export dates as 2024-02-01"};
   }
   std::unreachable();
 }

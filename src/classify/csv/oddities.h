@@ -35,6 +35,10 @@ enum class Oddity : std::uint8_t {
   kAmbiguousDate,
   kAmbiguousNumber,
   kEscapedValue,
+  kSpacedDelimiter,
+  kRowNames,
+  kShortYear,
+  kAmbiguousYear,
 };
 
 // Each with the first place where it was seen, such as "line 41".

@@ -99,6 +99,7 @@ Result<SampledBody> SampleBody(TextSource& source, const Syntax& syntax, const L
     bytes_read += body.Read({FromFirstRecord(TRY(source.Tail(limits.tail_bytes)), syntax), true}, syntax, kAllRecords);
   }
   SampledBody sampled{std::move(body).Finish(at_end || has_tail)};
+  sampled.is_partial = !at_end;
   if (sampled.records == 0) return sampled;
   sampled.record_size = bytes_read * source.unit_size() / sampled.records;
   if (!at_end) {

@@ -11,6 +11,7 @@ Result<Text> PeekHead(TextSource& source, const Options& options, const SampleLi
 
 struct SampledBody : BodySummary {
   std::uint64_t record_size = 0;
+  bool is_partial = false;
 };
 
 // Reads as much below the header as the limits ask for. `records` is for the whole file, and may be an estimate.

@@ -27,6 +27,7 @@ Result<std::optional<Sample>> ClassifyWideJson(const Classifier& json, objects::
   classification.notes.push_back(NotUtf8());
   sample->classification = std::make_shared<const Classification>(std::move(classification));
   sample->details.emplace_back(source.wide_encoding());
+  sample->is_partial = !limits.full_scan && sample->is_partial;
   sample->records = sample->records * source.EstimatedBytesLeft() / text.size();
   return sample;
 }

@@ -62,7 +62,8 @@ Sample SampleDraft::Finish(const SampleWindow& window, std::uint64_t records) &&
   classification_.compression = window.content().compression();
   Sample sample{.classification = std::make_shared<const Classification>(std::move(classification_)),
                 .records = records,
-                .details = std::move(details_)};
+                .details = std::move(details_),
+                .is_partial = window.is_partial()};
   if (records == 0 || window.offset() == 0) return sample;
   sample.record_size = window.offset() / records;
   if (!window.at_end()) {

@@ -39,6 +39,9 @@ class SampleWindow {
     return offset() >= (records > 0 || limits_.full_scan ? enough_ : limits_.record_bytes);
   }
 
+  // Whether a full scan would have looked further.
+  [[nodiscard]] bool is_partial() const { return !limits_.full_scan && !at_end(); }
+
   // The present line, from 1.
   std::uint64_t LineNumber();
 

@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "classify/records/map_keys.h"
-#include "classify/text/numbers.h"
 #include "schema/merge.h"
 
 namespace limno::classify {
@@ -27,19 +26,6 @@ std::string FamilyNames(std::uint32_t families) {
   std::vector<std::string> names;
   for (; families != 0; families &= families - 1) names.emplace_back(kFamilyNames[std::countr_zero(families)]);
   return Join(names, ", ");
-}
-
-// The digits after the point, if the text is a plain number so short that a double keeps it. Otherwise -1.
-int ScaleOfShortNumber(std::string_view text) {
-  if (text.starts_with('-')) text.remove_prefix(1);
-  if (text.empty() || text.size() > schema::kDigitsExactInDouble) return -1;
-  std::size_t at = 0;
-  while (at < text.size() && IsDigit(text[at])) ++at;
-  if (at == 0 || (at > 1 && text.front() == '0')) return -1;
-  if (at == text.size()) return 0;
-  const std::string_view fraction = text.substr(at + 1);
-  if (text[at] != '.' || fraction.empty() || !std::ranges::all_of(fraction, IsDigit)) return -1;
-  return static_cast<int>(fraction.size());
 }
 
 }  // namespace
@@ -88,12 +74,8 @@ void Shape::AddDecimal(std::int64_t whole_digits, std::int64_t scale) {
 }
 
 bool Shape::AddNumber(std::string_view text) {
-  const int scale = ScaleOfShortNumber(text);
-  if (scale >= 0 && scale <= short_scale_ && !cells_.MayOutgrowInt(text)) return true;
-  if (scale < 0 && !ReadNumber(text)) return false;
-  short_scale_ = std::max(short_scale_, scale);
+  if (!cells_.AddSureNumber(text)) return false;
   cells_are_numbers_ = true;
-  cells_.Add(text);
   return true;
 }
 

@@ -116,7 +116,6 @@ class Shape {
   schema::Type exact_;  // What a kind alone does not tell.
   ValueType cells_;
   bool cells_are_numbers_ = false;
-  int short_scale_ = -1;  // Of the short numbers that `cells_` has seen.
 
   std::unique_ptr<Shape> element_;
   std::unique_ptr<Keys> keys_;

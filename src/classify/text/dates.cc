@@ -100,14 +100,15 @@ std::optional<DateText> TakeDay(Cursor& in) {
   const bool day_first = first.is_short() && second.digits <= 2 && IsRealDate(third.value, second.value, first.value);
   const bool month_first = second.is_short() && first.digits <= 2 && IsRealDate(third.value, first.value, second.value);
   if (!day_first && !month_first) return std::nullopt;
-  if (first.is_name() || second.is_name()) return DateText{};
+  DateText date{.first_part = static_cast<std::uint8_t>(first.value)};
+  if (third.digits == 2) date.short_year = static_cast<std::uint8_t>(third.value);
+  if (first.is_name() || second.is_name()) return date;
   // 1.2.10 is a version.
   if (separator == ' ' || (separator == '.' && third.digits == 2 && first.digits + second.digits < 4)) {
     return std::nullopt;
   }
-  return DateText{.order = !month_first ? DateOrder::kDayFirst
-                           : !day_first ? DateOrder::kMonthFirst
-                                        : DateOrder::kEither};
+  date.order = !month_first ? DateOrder::kDayFirst : !day_first ? DateOrder::kMonthFirst : DateOrder::kEither;
+  return date;
 }
 
 bool TakeTime(Cursor& in, DateLayout& layout) {

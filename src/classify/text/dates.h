@@ -33,7 +33,13 @@ struct DateText {
   DateOrder order = DateOrder::kPlain;
   bool has_time = false;
   std::optional<DateLayout> layout;
+  std::optional<std::uint8_t> short_year;  // If it has only two digits.
+  std::uint8_t first_part = 0;
 };
+
+// As POSIX reads a year of two digits: from 1969 to 2068.
+constexpr int kFirstShortYear = 69;
+constexpr int FullYear(int short_year) { return short_year + (short_year >= kFirstShortYear ? 1900 : 2000); }
 
 // Reads a day of the calendar, perhaps with a time, if that is the whole text.
 std::optional<DateText> ReadDate(std::string_view text);
