@@ -63,8 +63,8 @@ class ArchiveDecompressor final : public Decompressor {
       if (archive_entry_filetype(entry) == AE_IFDIR) continue;
       if (path == nullptr) return true;
       if (IsPartOfOfficeFile(path)) {
-        return Fail(ErrorKind::kUnsupported, "this is a spreadsheet or another office document, which no engine reads")
-            .Fix("save each sheet as CSV, or exclude the file");
+        return Fail(ErrorKind::kUnsupported, "this is an office document, of which only .xlsx spreadsheets are read")
+            .Fix("save it as .xlsx or CSV, or exclude the file");
       }
       if (!std::string_view(path).starts_with("__MACOSX/")) return true;
     }

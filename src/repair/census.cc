@@ -103,6 +103,7 @@ FileColumns AsClassified(const classify::Classification& file) {
   // CloudTrail's structs are declared from its documentation, and would have no room for newer fields.
   for (schema::Field& column : contents.columns) {
     if (file.format == "cloudtrail") column.type = kString;
+    if (!file.dialect && HasInferred(column)) column.type = column.inferred;
   }
   return contents;
 }

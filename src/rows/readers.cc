@@ -4,7 +4,12 @@
 
 #include "base/text.h"
 #include "classify/arrow/arrow_module.h"
+#include "classify/grok/line_scan.h"
 #include "classify/hive_classes.h"
+#include "classify/ion/ion_classifier.h"
+#include "classify/xlsx/sheet_layout.h"
+#include "classify/xml/row_fields.h"
+#include "rows/format_readers.h"
 
 namespace limno::rows {
 namespace {
@@ -18,6 +23,22 @@ std::optional<Format> FormatOf(const classify::Classification& file) {
   return std::nullopt;
 }
 
+using Opener = OpenedReader (*)(std::unique_ptr<objects::Content>, const Source&);
+
+// For the formats that are only read, never written. Null for the others.
+Opener OpenerOf(const classify::Classification& file) {
+  const classify::Storage& storage = file.storage;
+  if (storage.serde == classify::kAvroSerde) return OpenAvroReader;
+  if (storage.serde == classify::kIonSerde) return OpenIonReader;
+  if (storage.serde == classify::kRegexSerde || storage.table_parameters.contains(classify::kGrokPattern)) {
+    return OpenLogReader;
+  }
+  if (storage.serde_parameters.contains(classify::kXmlRowTag)) return OpenXmlReader;
+  if (FormatOf(file)) return nullptr;
+  if (file.format == classify::xlsx::kFormat) return OpenSheetReader;
+  return file.format == "bson" ? OpenBsonReader : nullptr;
+}
+
 }  // namespace
 
 std::optional<std::string_view> Source::Noted(std::string_view code) const {
@@ -27,12 +48,16 @@ std::optional<std::string_view> Source::Noted(std::string_view code) const {
   return index < details.size() ? details[index] : std::string_view();
 }
 
-bool CanRead(const classify::Classification& file) { return FormatOf(file).has_value(); }
+bool CanRead(const classify::Classification& file) { return FormatOf(file) || OpenerOf(file) != nullptr; }
 
 Result<std::unique_ptr<RowReader>> OpenReader(objects::ObjectStore& objects, const Source& file) {
-  const objects::ObjectInfo& object = file.object;
-  const Format format = FormatOf(*file.classification).value();
+  objects::ObjectInfo object = file.object;
+  object.name = classify::xlsx::StoredName(file.object.name, *file.classification);
   auto reader = TRY(objects.Open(file.folder, object));
+  if (const Opener open = OpenerOf(*file.classification)) {
+    return open(std::make_unique<objects::Content>(object.name, object.size, std::move(reader)), file);
+  }
+  const Format format = FormatOf(*file.classification).value();
   if (!IsText(format))
     return TRY(LIMNO_ARROW_FUNCTION(OpenColumnarReader))(std::move(reader), object.size, format, file.columns());
   auto content = std::make_unique<objects::Content>(object.name, object.size, std::move(reader));

@@ -1,1 +1,1 @@
-limno_module(classify/bson USES classify PRIVATE classify_records)
+limno_module(classify/bson USES classify classify_values)

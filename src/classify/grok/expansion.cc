@@ -116,6 +116,7 @@ class Expander {
       name = fmt::format("{}_{}", field, ++copy + 1);
     }
     out_.columns.push_back({.name = std::move(name), .type = kind});
+    out_.groups.push_back(++groups_);
     return true;
   }
 
@@ -153,11 +154,13 @@ class Expander {
       const std::string_view opening = TakeThrough(rest, ">");
       const std::size_t start = opening.find('<') + 1;
       const bool is_column = AddColumn(opening.substr(start, opening.size() - start - 1), TypeKind::kString);
+      if (keep_groups_ && !is_column) ++groups_;
       out_.regex += keep_groups_ ? opening : is_column ? "(" : "(?:";
       return;
     }
     Take(rest, 1);
     const bool is_special = rest.starts_with('?') || rest.starts_with('*');
+    if (rest.starts_with("?'") || (keep_groups_ && !is_special)) ++groups_;
     out_.regex += is_special || keep_groups_ ? "(" : "(?:";
     if (!is_special || looks_behind) return;
     const std::size_t after_flags = rest.find_first_not_of("ims-", 1);
@@ -167,6 +170,7 @@ class Expander {
   }
 
   bool keep_groups_;
+  std::size_t groups_ = 0;  // That capture, so far.
   std::map<std::string_view, std::string_view> custom_;
   std::vector<std::string_view> open_;  // The references that are being expanded.
   std::set<std::string> names_;

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 #include "schema/type.h"
@@ -12,6 +13,7 @@ namespace limno::classify {
 struct Expansion {
   std::string regex;
   schema::Schema columns;
+  std::vector<std::size_t> groups;  // For each column, the number of its group.
   // Whether Java reads `regex` as PCRE2 does, and its groups are exactly the columns, as RegexSerDe needs.
   bool portable = true;
 };

@@ -35,11 +35,19 @@ bool SurvivesCast(std::string_view value, TypeKind kind) {
   }
 }
 
+std::string AnywhereInLine(std::string_view regex) { return fmt::format(".*?(?:{}).*", regex); }
+
+Parameters SettingsOf(const Expansion& expansion) {
+  std::vector<std::string> groups;
+  for (const std::size_t group : expansion.groups) groups.push_back(std::to_string(group));
+  return {{std::string(kLineRegex), AnywhereInLine(expansion.regex)}, {std::string(kLineGroups), Join(groups, ",")}};
+}
+
 Storage GrokStorage(const Json& definition, const Expansion& expansion, const std::string& regex) {
   const std::string& pattern = definition["GrokPattern"].text();
   const std::string& custom = definition["CustomPatterns"].text();
   Storage storage = expansion.portable ? RegexStorage(regex) : TextStorage("com.amazonaws.glue.serde.GrokSerDe");
-  storage.table_parameters.emplace("grokPattern", pattern);
+  storage.table_parameters.emplace(kGrokPattern, pattern);
   if (expansion.portable) return storage;
   storage.serde_parameters.emplace("input.format", pattern);
   if (!custom.empty()) storage.serde_parameters.emplace("input.grokCustomPatterns", custom);
@@ -68,19 +76,21 @@ class GrokClassifier final : public Classifier {
 
     SampleDraft draft = DraftOfLog(format_, storage_, expansion_.columns, scan);
     if (!expansion_.portable) {
+      draft.classification().reading.settings = SettingsOf(expansion_);
       draft.AddNote({.code = "grok_engine",
                      .severity = Severity::kWarning,
                      .cause = "the Grok pattern uses back references or syntax that RegexSerDe cannot be given",
                      .effect = "the table uses GrokSerDe, which Athena and Glue have, but Spark and older Trino lack",
                      .remedy = "rewrite the pattern in Java's syntax, without back references"});
     }
-    return std::move(draft).Finish(window, scan.passed);
+    return FinishLog(std::move(draft), window, scan);
   }
 
  private:
   [[nodiscard]] bool CastsHold(const LineRegex::Matcher& matcher) const {
-    for (std::size_t i = 0; expansion_.portable && i < expansion_.columns.size(); ++i) {
-      if (!SurvivesCast(matcher.Group(i + 1), expansion_.columns[i].type.kind())) return false;
+    for (std::size_t i = 0; i < expansion_.columns.size(); ++i) {
+      if (!SurvivesCast(matcher.Group(expansion_.groups[i]).value_or(""), expansion_.columns[i].type.kind()))
+        return false;
     }
     return true;
   }
@@ -106,7 +116,7 @@ Result<std::unique_ptr<Classifier>> MakeGrokClassifier(const Json& definition) {
     return Fail(kInvalidInput, "CustomPatterns is longer than {} characters", kMaxCustomPatternsSize);
   }
   Expansion expansion = TRY(ExpandGrok(pattern, custom));
-  const std::string whole_line = fmt::format(".*?(?:{}).*", expansion.regex);
+  const std::string whole_line = AnywhereInLine(expansion.regex);
   LineRegex regex = TRY(LineRegex::Compile(whole_line, LineRegex::kFromUser));
   Storage storage = GrokStorage(definition, expansion, whole_line);
   return std::make_unique<GrokClassifier>(format, std::move(storage), std::move(expansion), std::move(regex));

@@ -117,10 +117,11 @@ Result<bool> LineRegex::Matcher::Matches(std::string_view line) {
       .Fix("start it with ^, and use narrower patterns than DATA and GREEDYDATA");
 }
 
-std::string_view LineRegex::Matcher::Group(std::size_t number) const {
-  if (number >= pcre2_get_ovector_count(state_->groups.get())) return "";
+std::optional<std::string_view> LineRegex::Matcher::Group(std::size_t number) const {
+  if (number >= pcre2_get_ovector_count(state_->groups.get())) return std::nullopt;
   const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(state_->groups.get()) + (2 * number);
-  return bounds[0] == PCRE2_UNSET ? "" : state_->line.substr(bounds[0], bounds[1] - bounds[0]);
+  if (bounds[0] == PCRE2_UNSET) return std::nullopt;
+  return state_->line.substr(bounds[0], bounds[1] - bounds[0]);
 }
 
 }  // namespace limno::classify

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "base/result.h"
@@ -25,8 +26,8 @@ class LineRegex {
 
     // Fails with kLimitExceeded once the work is out of proportion to the lines so far.
     Result<bool> Matches(std::string_view line);
-    // Of the last line that matched; empty if the group took no part.
-    [[nodiscard]] std::string_view Group(std::size_t number) const;
+    // Of the last line that matched; nothing if the group took no part.
+    [[nodiscard]] std::optional<std::string_view> Group(std::size_t number) const;
 
    private:
     struct State;

@@ -25,7 +25,8 @@ Result<> AddLines(LineScan& scan, SampleWindow& window, const SampleLimits& limi
                   std::uint64_t header_lines) {
   TRY(window.SkipBom());
   for (std::uint64_t number = 1; TRY(window.Need(1)); ++number) {
-    if (window.Suffices(scan.passed) || (!limits.full_scan && scan.passed >= limits.records)) break;
+    scan.is_partial = window.Suffices(scan.passed) || (!limits.full_scan && scan.passed >= limits.records);
+    if (scan.is_partial) break;
     if (scan.matched == 0 && scan.passed >= kLinesBeforeGivingUp) return {};
     std::string_view text = TRY(window.PeekLine());
     window.Advance(text.size());
@@ -54,7 +55,7 @@ Result<LineScan> ScanLines(SampleWindow& window, const SampleLimits& limits, con
 
 Storage RegexStorage(std::string_view regex) {
   Storage storage = TextStorage(kRegexSerde);
-  storage.serde_parameters.emplace("input.regex", regex);
+  storage.serde_parameters.emplace(kLineRegex, regex);
   return storage;
 }
 
@@ -79,6 +80,12 @@ SampleDraft DraftOfLog(std::string_view format, Storage storage, Schema columns,
                   scan.bad_values.Detail());
   }
   return draft;
+}
+
+Sample FinishLog(SampleDraft draft, const SampleWindow& window, const LineScan& scan) {
+  Sample sample = std::move(draft).Finish(window, scan.passed);
+  sample.is_partial = scan.is_partial;
+  return sample;
 }
 
 }  // namespace limno::classify

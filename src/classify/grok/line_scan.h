@@ -10,6 +10,13 @@
 
 namespace limno::classify {
 
+// The SerDe parameter of a log's regular expression. Where RegexSerDe cannot be given it, it is in `Reading::settings`,
+// beside the numbers of the columns' groups.
+constexpr std::string_view kLineRegex = "input.regex";
+constexpr std::string_view kLineGroups = "groups";
+// The table parameter of a pattern that a user wrote.
+constexpr std::string_view kGrokPattern = "grokPattern";
+
 enum class LineFit : std::uint8_t { kNone, kBadValue, kWhole };
 using LineJudge = std::function<Result<LineFit>(std::string_view line)>;
 
@@ -21,6 +28,7 @@ struct LineScan {
   LineTally unmatched;  // With the blank ones.
   LineTally bad_values;
   bool first_matches = false;
+  bool is_partial = false;
 
   [[nodiscard]] bool all_match() const { return unmatched.count() == blank; }
   [[nodiscard]] bool mostly_matches() const { return matched >= unmatched.count() - blank; }
@@ -34,5 +42,6 @@ Result<LineScan> ScanLines(SampleWindow& window, const SampleLimits& limits, con
 Storage RegexStorage(std::string_view regex);
 
 SampleDraft DraftOfLog(std::string_view format, Storage storage, Schema columns, const LineScan& scan);
+Sample FinishLog(SampleDraft draft, const SampleWindow& window, const LineScan& scan);
 
 }  // namespace limno::classify

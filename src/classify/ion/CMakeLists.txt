@@ -1,1 +1,1 @@
-limno_module(classify/ion USES classify PRIVATE classify_records)
+limno_module(classify/ion USES classify classify_values)

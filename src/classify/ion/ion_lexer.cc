@@ -61,6 +61,7 @@ IonToken IonLexer::ScanQuoted(std::string_view quote, IonToken::Kind kind) {
 // Base64, or strings that may themselves hold braces.
 IonToken IonLexer::ScanLob() {
   rest_.remove_prefix(2);
+  const std::string_view from_start = rest_;
   while (!rest_.starts_with("}}")) {
     if (rest_.empty()) return {};
     if (rest_.starts_with('"') || rest_.starts_with(kLongQuote)) {
@@ -69,8 +70,9 @@ IonToken IonLexer::ScanLob() {
       rest_.remove_prefix(1);
     }
   }
+  const std::string_view inside = from_start.substr(0, from_start.size() - rest_.size());
   rest_.remove_prefix(2);
-  return {IonToken::kLob};
+  return {IonToken::kLob, inside};
 }
 
 IonToken IonLexer::ScanWord() {

@@ -1,86 +1,46 @@
-#include <algorithm>
-
 #include "base/text.h"
 #include "classify/ion/ion_lexer.h"
-#include "classify/ion/ion_readers.h"
+#include "classify/ion/ion_literals.h"
+#include "classify/ion/ion_parsers.h"
+#include "classify/values/value_typer.h"
 
 namespace limno::classify {
 namespace {
 
-bool IsSymbol(const IonToken& token) {
-  if (token.kind != IonToken::kWord) return token.kind == IonToken::kQuotedSymbol;
-  return IsLetter(token.text.front()) || token.text.front() == '_' || token.text.front() == '$';
-}
+using ion::IsSymbol;
 
-// 1.50, 8. or 15d-1, without its sign.
-bool AddDecimal(Shape& shape, std::string_view text) {
-  const std::string_view digits = text.substr(0, text.find_first_of("dD"));
-  std::string_view exponent_text = digits.size() == text.size() ? "0" : text.substr(digits.size() + 1);
-  if (exponent_text.starts_with('+')) exponent_text.remove_prefix(1);
-  const std::optional<std::int32_t> exponent = ParseNumber<std::int32_t>(exponent_text);
-  const std::string_view whole = digits.substr(0, digits.find('.'));
-  const std::string_view fraction = digits.substr(std::min(whole.size() + 1, digits.size()));
-  if (!exponent || !AllDigits(whole) || !std::ranges::all_of(fraction, IsDigit)) return false;
-  shape.AddDecimal(std::ssize(whole) + *exponent, std::max<std::int64_t>(std::ssize(fraction) - *exponent, 0));
-  return true;
-}
+struct Opening {
+  IonToken token;
+  std::string_view annotation;  // The first.
 
-bool AddNumber(Shape& shape, std::string_view text) {
-  std::string plain;
-  if (text.contains('_')) text = plain = ReplaceAll(text, "_", "");
-  if (text.starts_with('-')) text.remove_prefix(1);
-  if (const std::optional<std::int64_t> number = ParseNumber(text)) {
-    shape.AddInteger(*number);
-  } else if (text.size() > 2 && text[0] == '0' && (ToLower(text[1]) == 'x' || ToLower(text[1]) == 'b')) {
-    shape.Add(TypeKind::kBigint);
-  } else if (text.size() > 4 && AllDigits(text.substr(0, 4)) && (text[4] == '-' || text[4] == 'T')) {
-    shape.Add(TypeKind::kTimestamp);
-  } else if (text == "inf" || text == "+inf" || (text.find_first_of("eE") != text.npos && ParseNumber<double>(text))) {
-    shape.Add(TypeKind::kDouble);
-  } else {
-    return AddDecimal(shape, text);
+  [[nodiscard]] bool is_container() const { return token.Is("{") || token.Is("[") || token.Is("("); }
+};
+
+// Passes annotations, and the first token of the value.
+Opening TakeOpening(IonLexer& lexer) {
+  Opening opening{.token = lexer.Advance()};
+  while (IsSymbol(opening.token) && lexer.token().Is("::")) {
+    if (opening.annotation.empty()) opening.annotation = opening.token.text;
+    lexer.Advance();
+    opening.token = lexer.Advance();
   }
-  return true;
+  return opening;
 }
 
-bool AddScalar(Shape& shape, const IonToken& token) {
-  if (token.kind != IonToken::kWord) {
-    shape.Add(token.kind == IonToken::kLob ? TypeKind::kBinary : TypeKind::kString);
-  } else if (!IsSymbol(token)) {
-    return AddNumber(shape, token.text);
-  } else if (token.text == "true" || token.text == "false") {
-    shape.Add(TypeKind::kBoolean);
-  } else if (token.text != "null" && !token.text.starts_with("null.")) {
-    shape.Add(token.text == "nan" ? TypeKind::kDouble : TypeKind::kString);
-  }
-  return true;
-}
-
-// The functions return false on bad syntax, and where the lexer's text ends too soon.
-class IonTextParser {
+// Reports one value. The functions return false on bad syntax, and where the lexer's text ends too soon.
+class ValueParser {
  public:
-  explicit IonTextParser(IonLexer& lexer) : lexer_(lexer) {}
+  ValueParser(IonLexer& lexer, IonDialect dialect, ValueListener& listener)
+      : lexer_(lexer), dialect_(dialect), listener_(listener) {}
 
-  // Passes annotations, and the first token of the value.
-  IonToken TakeOpening() {
-    IonToken opening = lexer_.Advance();
-    annotation_ = "";
-    while (IsSymbol(opening) && lexer_.token().Is("::")) {
-      if (annotation_.empty()) annotation_ = opening.text;
-      lexer_.Advance();
-      opening = lexer_.Advance();
-    }
-    while (opening.kind == IonToken::kLongString && lexer_.token().kind == IonToken::kLongString) lexer_.Advance();
-    return opening;
-  }
-
-  [[nodiscard]] std::string_view annotation() const { return annotation_; }
-
-  Result<bool> AddValue(Shape& shape, const IonToken& opening) {
-    if (opening.Is("{")) return AddStruct(shape);
-    if (opening.Is("[")) return AddList(shape);
-    if (opening.Is("(")) return AddSexp(shape);
-    return opening.kind > IonToken::kPunctuation && AddScalar(shape, opening);
+  Result<bool> Report(const IonToken& opening) {
+    if (opening.Is("{")) return ReportStruct();
+    if (opening.Is("[")) return ReportList("]");
+    if (opening.Is("(")) return dialect_ == IonDialect::kPython ? ReportList(")") : ReportSexp();
+    if (opening.kind <= IonToken::kPunctuation) return false;
+    const std::optional<Scalar> scalar = ScalarOf(opening);
+    if (scalar) TRY(listener_.Add(*scalar));
+    return scalar.has_value();
   }
 
  private:
@@ -90,95 +50,157 @@ class IonTextParser {
     return is_next;
   }
 
-  // A value and its comma. One that the text's end may have cut is not typed.
-  Result<bool> AddItem(Shape& shape, std::string_view closer) {
-    const IonToken opening = TakeOpening();
-    if (lexer_.token().kind == IonToken::kEnd || !TRY(AddValue(shape, opening))) return false;
+  // Long strings that follow each other are one.
+  std::optional<Scalar> ScalarOf(const IonToken& token) {
+    if (token.kind != IonToken::kLongString) return ion::ScalarOf(token, dialect_, spelled_);
+    spelled_.clear();
+    ion::AppendUnescaped(spelled_, token.text);
+    while (lexer_.token().kind == IonToken::kLongString) ion::AppendUnescaped(spelled_, lexer_.Advance().text);
+    return Scalar{.kind = Scalar::kText, .text = spelled_};
+  }
+
+  // A value and its comma. One that the text's end may have cut is not reported.
+  Result<bool> ReportItem(std::string_view closer) {
+    const Opening opening = TakeOpening(lexer_);
+    if (lexer_.token().kind == IonToken::kEnd || !TRY(Report(opening.token))) return false;
     return Take(",") || lexer_.token().Is(closer);
   }
 
-  Result<bool> AddStruct(Shape& shape) {
-    shape.BeginObject();
+  Result<bool> ReportStruct() {
+    TRY(listener_.OpenObject());
     while (!Take("}")) {
       const IonToken name = lexer_.Advance();
       if (name.kind <= IonToken::kPunctuation || !Take(":")) return false;
-      Shape* member = shape.Member(name.text);
-      if (member == nullptr) return shape.LimitError();
-      if (!TRY(AddItem(*member, "}"))) return false;
+      spelled_.clear();
+      ion::AppendUnescaped(spelled_, name.text);
+      TRY(listener_.Key(spelled_));
+      if (!TRY(ReportItem("}"))) return false;
     }
+    listener_.Close();
     return true;
   }
 
-  Result<bool> AddList(Shape& shape) {
-    Shape* element = shape.Element();
-    if (element == nullptr) return shape.LimitError();
-    while (!Take("]")) {
-      if (!TRY(AddItem(*element, "]"))) return false;
+  Result<bool> ReportList(std::string_view closer) {
+    TRY(listener_.OpenList());
+    while (!Take(closer)) {
+      if (!TRY(ReportItem(closer))) return false;
     }
+    listener_.Close();
     return true;
   }
 
   // Its elements need no commas, and an operator among them is a symbol.
-  Result<bool> AddSexp(Shape& shape) {
-    Shape* element = shape.Element();
-    if (element == nullptr) return shape.LimitError();
+  Result<bool> ReportSexp() {
+    TRY(listener_.OpenList());
     while (!Take(")")) {
-      const IonToken opening = TakeOpening();
+      const Opening opening = TakeOpening(lexer_);
       if (lexer_.token().kind == IonToken::kEnd) return false;
-      if (TRY(AddValue(*element, opening))) continue;
-      if (opening.Is("{") || opening.Is("[") || opening.Is("(")) return false;
-      element->Add(TypeKind::kString);
+      if (TRY(Report(opening.token))) continue;
+      if (opening.is_container()) return false;
+      TRY(listener_.Add({.kind = Scalar::kText, .text = opening.token.text}));
     }
+    listener_.Close();
     return true;
   }
 
   IonLexer& lexer_;
-  std::string_view annotation_;
+  IonDialect dialect_;
+  ValueListener& listener_;
+  std::string spelled_;
 };
 
-// False if the lexer does not stand at a whole value.
-Result<bool> ReadTopLevel(IonLexer& lexer, bool is_whole, Shape& records, IonSurvey& survey) {
-  IonTextParser parser(lexer);
-  const IonToken opening = parser.TakeOpening();
-  if (lexer.token().kind == IonToken::kEnd && !is_whole) return false;
-  if (opening.kind == IonToken::kWord && opening.text == kIonTextMarker) return true;
-  if (parser.annotation() == "$ion_symbol_table") {
-    Shape ignored;
-    return parser.AddValue(ignored, opening);
+class IonTextParser final : public RecordParser {
+ public:
+  IonTextParser(SampleWindow& window, IonDialect dialect) : window_(window), dialect_(dialect) {}
+
+  Result<Parsed> Next(ValueListener& listener) override {
+    if (has_given_up_) return Parsed();
+    if (window_.offset() == 0) TRY(window_.SkipBom());
+    while (true) {
+      IonLexer lexer(window_.rest(), window_.reaches_end());
+      AdvanceTo(lexer);
+      if (window_.at_end()) return Parsed();
+      Parsed parsed{.line = window_.LineNumber()};
+      parsed.kind = TRY(ReadTopLevel(lexer, listener));
+      if (parsed.kind != Parsed::kDamage) {
+        AdvanceTo(lexer);
+        return parsed;
+      }
+      if (window_.reaches_end() || lexer.token().kind != IonToken::kEnd) {
+        parsed.text = TRY(SkipDamage());
+        return parsed;
+      }
+      TRY(window_.Grow());  // The value is read again with more of it in view.
+      if (window_.Suffices(0)) return Parsed{.kind = Parsed::kNoRecord};
+    }
   }
-  const bool is_struct = opening.Is("{");
-  if (opening.kind <= IonToken::kPunctuation && !is_struct && !opening.Is("[") && !opening.Is("(")) return false;
-  Shape* shape = is_struct ? &records : records.WholeRecord();
-  if (shape == nullptr) return records.LimitError();
-  if (!TRY(parser.AddValue(*shape, opening))) return false;
-  ++survey.records;
-  survey.structs += is_struct ? 1 : 0;
-  return true;
-}
+
+ private:
+  // Each damaged record may have been read far beyond its end, so their number is bounded.
+  static constexpr int kMaxDamagedRecords = 100;
+
+  void AdvanceTo(const IonLexer& lexer) { window_.Advance(window_.rest().size() - lexer.from_token().size()); }
+
+  // kDamage if the lexer does not stand at a whole value.
+  Result<Parsed::Kind> ReadTopLevel(IonLexer& lexer, ValueListener& listener) const {
+    const Opening opening = TakeOpening(lexer);
+    const auto may_go_on = [&] { return lexer.token().kind == IonToken::kEnd && !window_.reaches_end(); };
+    if (may_go_on()) return Parsed::kDamage;
+    if (opening.token.kind == IonToken::kWord && opening.token.text == kIonTextMarker) return Parsed::kNoRecord;
+    if (opening.token.kind <= IonToken::kPunctuation && !opening.is_container()) return Parsed::kDamage;
+    if (opening.annotation == "$ion_symbol_table") return SkipValue(lexer, opening.token);
+
+    ValueParser parser(lexer, dialect_, listener);
+    listener.StartRecord();
+    if (opening.token.Is("{")) return TRY(parser.Report(opening.token)) ? Parsed::kObject : Parsed::kDamage;
+    TRY(listener.OpenObject());
+    TRY(listener.Key(kWholeRecordColumn));
+    if (!TRY(parser.Report(opening.token)) || may_go_on()) return Parsed::kDamage;
+    listener.Close();
+    return Parsed::kOtherValue;
+  }
+
+  Result<Parsed::Kind> SkipValue(IonLexer& lexer, const IonToken& opening) const {
+    Shape ignored;
+    ValueTyper typer(ignored);
+    typer.StartRecord();
+    return TRY(ValueParser(lexer, dialect_, typer).Report(opening)) ? Parsed::kNoRecord : Parsed::kDamage;
+  }
+
+  // Moves to the next line that starts a struct, and returns what lay between. Nothing if it gives up.
+  Result<std::string_view> SkipDamage() {
+    has_given_up_ = ++damaged_records_ > kMaxDamagedRecords;
+    while (!has_given_up_) {
+      const std::string_view rest = window_.rest();
+      const std::size_t end = std::min(rest.find("\n{"), rest.find("\n$ion_1_0 "));
+      if (end != std::string_view::npos || window_.reaches_end()) {
+        window_.Advance(std::min(end, rest.size()));
+        return Trim(rest.substr(0, end));
+      }
+      const Result<bool> grown = window_.Grow();
+      has_given_up_ = !grown && grown.error().kind == ErrorKind::kLimitExceeded;
+      if (!grown && !has_given_up_) return std::unexpected(grown.error());
+    }
+    return "";
+  }
+
+  SampleWindow& window_;
+  IonDialect dialect_;
+  int damaged_records_ = 0;
+  bool has_given_up_ = false;
+};
 
 }  // namespace
 
 bool OpensIonText(std::string_view text) {
   IonLexer lexer(text, /*is_whole=*/true);
-  const IonToken opening = IonTextParser(lexer).TakeOpening();
+  const IonToken opening = TakeOpening(lexer).token;
   if (opening.kind == IonToken::kWord) return opening.text == kIonTextMarker;
   return opening.Is("{") && IsSymbol(lexer.Advance()) && lexer.token().Is(":");
 }
 
-Result<IonSurvey> ReadIonText(SampleWindow& window, Shape& records) {
-  IonSurvey survey;
-  TRY(window.SkipBom());
-  while (true) {
-    const bool is_whole = window.reaches_end();
-    IonLexer lexer(window.rest(), is_whole);
-    do {
-      window.Advance(window.rest().size() - lexer.from_token().size());
-      if (window.at_end() || window.Suffices(survey.records)) return survey;
-    } while (TRY(ReadTopLevel(lexer, is_whole, records, survey)));
-    survey.damaged = is_whole || lexer.token().kind != IonToken::kEnd;
-    if (survey.damaged) return survey;
-    TRY(window.Grow());  // The value is read again with more of it in view.
-  }
+std::unique_ptr<RecordParser> MakeIonTextParser(SampleWindow& window, IonDialect dialect) {
+  return std::make_unique<IonTextParser>(window, dialect);
 }
 
 }  // namespace limno::classify

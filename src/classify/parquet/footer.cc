@@ -63,8 +63,8 @@ constexpr std::array kLogicalTypes = {
     kNull,       // UNKNOWN
     kText,       // JSON
     kPlain,      // BSON
-    kOpaque,     // UUID
-
+    kUuid,       // UUID
+    kHalfFloat,  // FLOAT16
 };
 
 int ReadInt(ThriftReader& in, const Member& member) {

@@ -35,8 +35,10 @@ struct SchemaElement {
     kSigned,
     kUnsigned,
     kNull,
+    kUuid,
     kOpaque,
-    kRecent,  // FLOAT16 and all that came after it.
+    kHalfFloat,
+    kRecent,  // All that came after FLOAT16.
   };
 
   std::string_view name;

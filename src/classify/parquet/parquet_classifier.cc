@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "classify/parquet/footer.h"
+#include "classify/parquet/null_columns.h"
 #include "classify/parquet/parquet_schema.h"
 #include "classify/self_describing/container.h"
 #include "classify/self_describing/schema_cache.h"
@@ -17,11 +18,11 @@ constexpr std::size_t kTrailerSize = 8;  // The footer's length, then the magic.
 
 class ParquetClassifier final : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& /*limits*/) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
     const std::string_view tail = TRY(content.Tail(std::max(kTrailerSize, content.reader().cheap_read_size())));
     const bool encrypted = tail.ends_with(kEncryptedMagic);
     if (tail.ends_with(kMagic) && tail.size() >= kTrailerSize) {
-      if (auto sample = TRY(ReadFooter(content, tail))) return sample;
+      if (auto sample = TRY(ReadFooter(content, tail, limits.full_scan))) return sample;
     }
     if (!LooksLikeParquet(TRY(content.Peek(kHeadBytes)))) return std::nullopt;
     TRY(RequireUnwrapped(content, "Parquet"));
@@ -31,31 +32,37 @@ class ParquetClassifier final : public Classifier {
   }
 
  private:
-  // nullopt if there is no valid footer. Of a long one only the start is read: the row groups fill the rest.
-  Result<std::optional<Sample>> ReadFooter(objects::Content& content, std::string_view tail) const {
+  // nullopt if there is no valid footer. The row groups fill most of a long one, and are read only for `statistics`.
+  Result<std::optional<Sample>> ReadFooter(objects::Content& content, std::string_view tail, bool statistics) const {
     constexpr std::size_t kFirstPart = 64 << 10;
     const std::uint64_t length = LittleEndian<std::uint32_t>(tail.substr(tail.size() - kTrailerSize));
     const std::uint64_t from_end = length + kTrailerSize;
     if (from_end + kMagic.size() > content.stored_size()) return std::nullopt;
-    if (from_end <= tail.size()) return Describe(ReadFooterStart(tail.substr(tail.size() - from_end, length)), content);
+    if (from_end <= tail.size()) return Describe(tail.substr(tail.size() - from_end, length), content, statistics);
 
-    std::string part;
-    std::optional<FooterStart> start;
-    while (!start && part.size() < length) {
+    for (std::string part; part.size() < length;) {
       const std::size_t have = part.size();
       if (have == kMaxMetadataBytes) return MetadataTooLarge("Parquet schema");
-      part.resize(std::min({length, std::max(kFirstPart, 8 * have), kMaxMetadataBytes}));
+      part.resize(std::min({length, statistics ? length : std::max(kFirstPart, 8 * have), kMaxMetadataBytes}));
       TRY(content.reader().ReadAt(content.stored_size() - from_end + have, std::span(part).subspan(have)));
-      start = ReadFooterStart(part);
+      if (auto sample = TRY(Describe(part, content, statistics))) return sample;
     }
-    return Describe(start, content);
+    return std::nullopt;
   }
 
-  Result<std::optional<Sample>> Describe(const std::optional<FooterStart>& footer,
-                                         const objects::Content& content) const {
-    if (!footer) return std::nullopt;
-    auto classification = TRY(cache_.Get(footer->schema, [&] { return DescribeParquetSchema(footer->schema); }));
-    return SampleOf(std::move(classification), footer->rows, content);
+  Result<std::optional<Sample>> Describe(std::string_view footer, const objects::Content& content,
+                                         bool statistics) const {
+    const std::optional<FooterStart> start = ReadFooterStart(footer);
+    if (!start) return std::nullopt;
+    const std::vector<bool> null_leaves = statistics && start->rows > 0 ? FindNullLeaves(footer) : std::vector<bool>();
+    std::string marked_schema;
+    if (std::ranges::contains(null_leaves, true)) {
+      marked_schema = start->schema;
+      for (const bool is_null : null_leaves) marked_schema += is_null ? '1' : '0';
+    }
+    const std::string_view key = marked_schema.empty() ? start->schema : marked_schema;
+    auto classification = TRY(cache_.Get(key, [&] { return DescribeParquetSchema(start->schema, null_leaves); }));
+    return SampleOf(std::move(classification), start->rows, content);
   }
 
   mutable SchemaCache cache_;

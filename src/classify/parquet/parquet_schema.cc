@@ -1,5 +1,6 @@
 #include "classify/parquet/parquet_schema.h"
 
+#include "base/text.h"
 #include "classify/hive_classes.h"
 #include "classify/parquet/footer.h"
 #include "classify/self_describing/container.h"
@@ -34,10 +35,11 @@ constexpr Quirk kBareRepeated = {
 // Turns the elements into Hive types, by the format's rules for lists and maps, those for older writers included.
 class Converter {
  public:
-  explicit Converter(std::span<const SchemaElement> elements) : rest_(elements) {}
+  Converter(std::span<const SchemaElement> elements, const std::vector<bool>& null_leaves, SchemaWalk& walk)
+      : rest_(elements), null_leaves_(null_leaves), walk_(walk) {}
 
   Result<Schema> Columns() { return Fields(*TRY(Take()), 1); }
-  [[nodiscard]] std::vector<Note> notes() const { return walk_.notes(); }
+  [[nodiscard]] const std::vector<std::string>& null_columns() const { return null_columns_; }
 
  private:
   Result<const SchemaElement*> Take() {
@@ -50,10 +52,17 @@ class Converter {
     for (int i = 0; i < group.children; ++i) {
       const SchemaElement& element = *TRY(Take());
       if (depth == 1) walk_.StartColumn(element.name);
+      if (depth == 1 && HoldsOnlyNulls(element)) null_columns_.push_back(std::to_string(i));
       Type type = TRY(FieldType(element, depth));
       fields.push_back({.name = std::string(element.name), .type = std::move(type)});
     }
     return fields;
+  }
+
+  // Of a column that is about to be converted. A nested one is not null because its leaves are.
+  [[nodiscard]] bool HoldsOnlyNulls(const SchemaElement& column) const {
+    if (column.physical == Physical::kGroup || column.repeated) return false;
+    return column.meaning == Meaning::kNull || (leaves_ < null_leaves_.size() && null_leaves_[leaves_]);
   }
 
   Result<Type> NextFieldType(int depth) { return FieldType(*TRY(Take()), depth); }
@@ -93,6 +102,7 @@ class Converter {
   }
 
   Result<Type> Primitive(const SchemaElement& element) {
+    ++leaves_;
     Type stored = TRY(StoredType(element.physical));
     switch (element.meaning) {
       case Meaning::kText:
@@ -106,12 +116,15 @@ class Converter {
       case Meaning::kSigned:
         return Integer(element.bits, stored);
       case Meaning::kUnsigned:
-        return element.bits < 32 ? Integer(element.bits == 8 ? 16 : 32, stored)
-                                 : walk_.Flag(kUnsignedInteger, TypeKind::kBigint);
+        return Unsigned(element.bits, stored);
       case Meaning::kTime:
-        return walk_.Flag(stored.kind() == TypeKind::kInt ? kTimeInMillis : kTimeOfDay, stored);
+        return walk_.Flag(stored.kind() == TypeKind::kInt ? kTimeInMillis : kTimeOfDay, stored, TypeKind::kString);
       case Meaning::kNull:
         return walk_.Flag(kNullColumn, stored);
+      case Meaning::kUuid:
+        return walk_.Flag(kOpaqueType, stored, TypeKind::kString);
+      case Meaning::kHalfFloat:
+        return walk_.Flag(kRecentType, stored, TypeKind::kFloat);
       case Meaning::kOpaque:
         return walk_.Flag(kOpaqueType, stored);
       default:
@@ -123,8 +136,15 @@ class Converter {
     if (element.precision < 1 || element.scale < 0 || element.scale > element.precision) {
       return Damaged("Parquet", "a decimal has an impossible precision or scale");
     }
-    if (element.precision > schema::kMaxDecimalPrecision) return walk_.Flag(kOpaqueType, stored);
+    if (element.precision > schema::kMaxDecimalPrecision) return walk_.Flag(kOpaqueType, stored, TypeKind::kString);
     return Type::Decimal(element.precision, element.scale);
+  }
+
+  Type Unsigned(int bits, const Type& stored) {
+    constexpr int kDigitsOf64Bits = 20;
+    if (bits < 32) return Integer(bits == 8 ? 16 : 32, stored);
+    if (bits == 32) return walk_.Flag(kUnsignedInteger, TypeKind::kBigint);
+    return walk_.Flag(kUnsignedInteger, TypeKind::kBigint, Type::Decimal(kDigitsOf64Bits, 0));
   }
 
   static Type Integer(int bits, const Type& stored) {
@@ -156,20 +176,31 @@ class Converter {
   }
 
   std::span<const SchemaElement> rest_;
-  SchemaWalk walk_;
+  const std::vector<bool>& null_leaves_;
+  SchemaWalk& walk_;
+  std::size_t leaves_ = 0;  // That have been converted.
+  std::vector<std::string> null_columns_;
 };
 
 }  // namespace
 
-Result<Classification> DescribeParquetSchema(std::string_view schema) {
+Result<Classification> DescribeParquetSchema(std::string_view schema, const std::vector<bool>& null_leaves) {
   const std::vector<SchemaElement> elements = TRY(ReadSchemaElements(schema));
-  Converter converter(elements);
-  Schema columns = TRY(converter.Columns());
-  return Classification{.format = "parquet",
-                        .self_describing = true,
-                        .columns = std::move(columns),
-                        .storage = ParquetStorage(),
-                        .notes = converter.notes()};
+  std::string null_columns;
+  const auto convert = [&](SchemaWalk& walk) {
+    Converter converter(elements, null_leaves, walk);
+    Result<Schema> columns = converter.Columns();
+    null_columns = Join(converter.null_columns(), ",");
+    return columns;
+  };
+  WalkedSchema walked = TRY(WalkSchema(convert));
+  Classification file{.format = "parquet",
+                      .self_describing = true,
+                      .columns = std::move(walked.columns),
+                      .storage = ParquetStorage(),
+                      .notes = std::move(walked.notes)};
+  if (!null_columns.empty()) file.reading.settings.emplace("null_columns", null_columns);
+  return file;
 }
 
 }  // namespace limno::classify

@@ -53,6 +53,11 @@ Type SchemaWalk::Flag(const Quirk& quirk, Type declared) {
   return declared;
 }
 
+Type SchemaWalk::Flag(const Quirk& quirk, Type declared, Type inferred) {
+  has_inferred_ = true;
+  return Flag(quirk, std::move(typing_ == kDeclared ? declared : inferred));
+}
+
 Type SchemaWalk::Struct(std::vector<Field> fields) {
   return fields.empty() ? Flag(kEmptyStruct, TypeKind::kString) : Type::Struct(std::move(fields));
 }
@@ -67,6 +72,19 @@ std::vector<Note> SchemaWalk::notes() const {
                      .remedy = std::string(flagged.quirk->remedy)});
   }
   return notes;
+}
+
+Result<WalkedSchema> WalkSchema(const std::function<Result<Schema>(SchemaWalk&)>& convert) {
+  SchemaWalk walk;
+  Schema columns = TRY(convert(walk));
+  if (walk.has_inferred()) {
+    SchemaWalk again(SchemaWalk::kInferred);
+    const Schema inferred = TRY(convert(again));
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (inferred[i].type != columns[i].type) columns[i].inferred = inferred[i].type;
+    }
+  }
+  return WalkedSchema{std::move(columns), walk.notes()};
 }
 
 }  // namespace limno::classify

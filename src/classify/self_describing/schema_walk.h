@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -41,6 +43,11 @@ inline constexpr Quirk kBareValues = {"bare_values", Severity::kError, "the file
 // Accompanies the conversion of one source schema: holds it to the limits, and gathers its quirks by column.
 class SchemaWalk {
  public:
+  // Whether a quirk gives the type that engines must be told, or the type of the row engine's values.
+  enum Typing : std::uint8_t { kDeclared, kInferred };
+
+  explicit SchemaWalk(Typing typing = kDeclared) : typing_(typing) {}
+
   // Call for each type before descending into it. A column's own type has depth 1.
   Result<> Visit(int depth);
   static Failure TooManyColumns();
@@ -50,8 +57,10 @@ class SchemaWalk {
   void StartColumn(std::string_view name);
   // Notes a quirk of the current column, and returns the type that stands in.
   schema::Type Flag(const Quirk& quirk, schema::Type declared = {});
+  schema::Type Flag(const Quirk& quirk, schema::Type declared, schema::Type inferred);
   schema::Type Struct(std::vector<schema::Field> fields);
 
+  [[nodiscard]] bool has_inferred() const { return has_inferred_; }
   // One for each quirk, naming its columns.
   [[nodiscard]] std::vector<Note> notes() const;
 
@@ -61,10 +70,20 @@ class SchemaWalk {
     std::vector<std::string> columns;
   };
 
+  Typing typing_;
+  bool has_inferred_ = false;
   std::size_t visited_ = 0;
   std::size_t name_bytes_ = 0;
   std::string column_;
   std::map<std::string_view, Flagged> flagged_;
 };
+
+struct WalkedSchema {
+  schema::Schema columns;
+  std::vector<Note> notes;
+};
+
+// Converts a schema, and once more for the columns' inferred types if a quirk has one.
+Result<WalkedSchema> WalkSchema(const std::function<Result<schema::Schema>(SchemaWalk&)>& convert);
 
 }  // namespace limno::classify

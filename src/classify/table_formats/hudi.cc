@@ -3,7 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
-#include "classify/avro/avro_classifier.h"
+#include "classify/avro/avro_container.h"
 #include "classify/avro/avro_schema.h"
 #include "classify/hive_classes.h"
 #include "classify/table_formats/formats.h"

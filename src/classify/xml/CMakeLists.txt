@@ -1,1 +1,1 @@
-limno_module(classify/xml USES classify PRIVATE classify_records lib::expat lib::iconv)
+limno_module(classify/xml USES classify classify_records PRIVATE lib::expat lib::iconv)

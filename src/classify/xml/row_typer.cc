@@ -1,18 +1,18 @@
 #include "classify/xml/row_typer.h"
 
 #include "base/text.h"
+#include "classify/xml/row_fields.h"
 
 namespace limno::classify {
 namespace {
 
-constexpr std::string_view kTextField = "_VALUE";
 constexpr std::size_t kLongestTypedText = 256;
 
 // Every element is typed as an object. One that only ever held text is that text.
 Type WithoutTextWrappers(const Type& type) {
   if (!type.is_nested()) return type;
   std::vector<Field> children(type.children().begin(), type.children().end());
-  if (children.size() == 1 && children.front().name == kTextField) return children.front().type;
+  if (children.size() == 1 && children.front().name == kXmlTextField) return children.front().type;
   for (Field& child : children) child.type = WithoutTextWrappers(child.type);
   return type.WithChildren(std::move(children));
 }
@@ -20,7 +20,7 @@ Type WithoutTextWrappers(const Type& type) {
 }  // namespace
 
 Result<> RowTyper::Open(std::string_view name, std::span<const XmlAttribute> attributes) {
-  if (open_.empty() && name != tag_ && name.substr(name.find(':') + 1) != tag_) return {};
+  if (open_.empty() && !IsXmlRow(name, tag_)) return {};
   TRY(EndText());
   Shape* shape = open_.empty() ? &row_ : open_.back()->RepeatableMember(name);
   if (shape == nullptr) return row_.LimitError();
@@ -28,7 +28,7 @@ Result<> RowTyper::Open(std::string_view name, std::span<const XmlAttribute> att
   shape->FixKeys();
   open_.push_back(shape);
   for (const XmlAttribute& attribute : attributes) {
-    TRY(AddValue(attribute_field_.assign("_").append(attribute.name), attribute.value));
+    TRY(AddValue(XmlFieldOf(attribute), attribute.value));
   }
   return {};
 }
@@ -49,7 +49,7 @@ Result<> RowTyper::Close() {
 
 Result<> RowTyper::EndText() {
   if (text_.empty()) return {};
-  TRY(AddValue(kTextField, text_));
+  TRY(AddValue(kXmlTextField, text_));
   text_.clear();
   return {};
 }
@@ -63,7 +63,10 @@ Result<> RowTyper::AddValue(std::string_view field, std::string_view text) {
 
 Result<> RowTyper::TakeColumns(SampleDraft& draft) {
   TRY(draft.TakeColumns(row_));
-  for (Field& column : draft.classification().columns) column.type = WithoutTextWrappers(column.type);
+  for (Field& column : draft.classification().columns) {
+    column.type = WithoutTextWrappers(column.type);
+    column.inferred = WithoutTextWrappers(column.inferred);
+  }
   return {};
 }
 

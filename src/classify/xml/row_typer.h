@@ -9,11 +9,9 @@
 
 namespace limno::classify {
 
-// Types the elements with one tag, at any depth. An attribute is a field that starts with '_', and text beside
-// attributes or elements is the field _VALUE.
+// Types the elements with one tag, at any depth.
 class RowTyper final : public XmlListener {
  public:
-  // A tag without a prefix also matches elements that have one.
   explicit RowTyper(std::string tag) : tag_(std::move(tag)) {}
 
   Result<> Open(std::string_view name, std::span<const XmlAttribute> attributes) override;
@@ -33,7 +31,6 @@ class RowTyper final : public XmlListener {
   Shape row_;
   std::vector<Shape*> open_;
   std::string text_;  // Since the last tag, and only as much as can matter.
-  std::string attribute_field_;
   std::uint64_t whole_rows_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "classify/xml/row_fields.h"
 #include "classify/xml/row_finder.h"
 #include "classify/xml/row_typer.h"
 
@@ -31,7 +32,8 @@ Opening OpeningOf(std::string_view text) {
 }
 
 SampleDraft DraftOfXml(const std::string& format, const std::string& tag, const XmlFault& fault) {
-  SampleDraft draft(format, {.serde_parameters = {{"rowTag", tag}}, .table_parameters = {{"rowTag", tag}}});
+  SampleDraft draft(format, {.serde_parameters = {{std::string(kXmlRowTag), tag}},
+                             .table_parameters = {{std::string(kXmlRowTag), tag}}});
   draft.AddNote(NeedsAnotherEngine("XML", "Spark and Glue jobs read it with the table's rowTag"));
   if (fault.line != 0) draft.AddNote(BreaksOff("XML"), fmt::format("line {}: {}", fault.line, fault.cause));
   return draft;
@@ -50,7 +52,7 @@ class XmlClassifier final : public Classifier {
     if (row_tag_.empty()) {
       SampleWindow window(content, limits);
       RowFinder finder;
-      const Result<XmlFault> outlined = ReadXml(window, finder);
+      const Result<XmlFault> outlined = XmlParser(window, finder).Read();
       if ((finder.root_has_text() && !declared) || EqualsIgnoringCase(finder.root(), "html")) return std::nullopt;
       TRY(outlined);
       guess = finder.guess();
@@ -59,7 +61,8 @@ class XmlClassifier final : public Classifier {
 
     SampleWindow window(content, limits);
     RowTyper rows(guess.tag);
-    const XmlFault fault = TRY(ReadXml(window, rows));
+    XmlParser parser(window, rows);
+    const XmlFault fault = TRY(parser.Read());
     if (fault.line != 0 && rows.whole_rows() == 0) {
       if (!declared || !row_tag_.empty()) return std::nullopt;
       return Fail(ErrorKind::kCorruptObject, "the XML is not well-formed on line {}: {}", fault.line, fault.cause)
@@ -79,7 +82,9 @@ class XmlClassifier final : public Classifier {
                      .remedy = "if that is the wrong element, name the right one as RowTag in an XML classifier"},
                     fmt::format("<{}> beside <{}>", Truncate(guess.left_out, 80), Truncate(guess.tag, 80)));
     }
-    return std::move(draft).Finish(window, rows.rows());
+    Sample sample = std::move(draft).Finish(window, rows.rows());
+    sample.is_partial = !parser.is_done();
+    return sample;
   }
 
  private:

@@ -1,15 +1,14 @@
 #include "classify/xml/xml_events.h"
 
 #include <expat.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "base/handle.h"
 #include "base/text.h"
 #include "classify/records/shape.h"
+#include "classify/xml/xml_encodings.h"
 
 namespace limno::classify {
 namespace {
@@ -24,53 +23,45 @@ Failure TooMuchExpansion() {
       .Fix("write the file without them, or exclude it");
 }
 
-// For an encoding that expat lacks. Only names are kept, so a byte that is no character by itself may be any.
-int MapBytes(void* /*data*/, const char* name, XML_Encoding* encoding) {
-  std::ranges::iota(encoding->map, 0);
-  const iconv_t converter = iconv_open("UTF-32LE", name);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return XML_STATUS_OK;
-  for (int& character : std::span(encoding->map).subspan(0x80)) {
-    auto byte = static_cast<char>(character);
-    char* in = &byte;
-    auto* out = reinterpret_cast<char*>(&character);
-    std::size_t in_left = 1;
-    std::size_t out_left = sizeof character;
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv(converter, nullptr, nullptr, &out, &out_left);  // Some encodings wait to see whether an accent follows.
-  }
-  iconv_close(converter);
-  return XML_STATUS_OK;
-}
+}  // namespace
 
-class XmlReader {
+class XmlParser::Reader {
  public:
-  XmlReader(SampleWindow& window, XmlListener& listener) : window_(window), listener_(listener) {}
+  Reader(SampleWindow& window, XmlListener& listener) : window_(window), listener_(listener) {}
 
   Result<XmlFault> Read() {
-    TRY(window_.SkipBom());
-    while (TRY(window_.Need(1)) && IsSpace(window_.rest().front()) && !window_.Suffices(0)) window_.Advance(1);
-    while (true) {
-      const std::uint64_t first_line = window_.LineNumber();
-      const XML_Error error = TRY(ReadDocument());
-      if (error == XML_ERROR_NONE) return XmlFault{};
+    if (first_line_ == 0) TRY(Start());
+    do {
+      const XML_Error error = TRY(ReadChunk());
+      if (error == XML_ERROR_NONE) continue;
       if (error == XML_ERROR_AMPLIFICATION_LIMIT_BREACH) return TooMuchExpansion();
-      if (error != XML_ERROR_JUNK_AFTER_DOC_ELEMENT || !window_.rest().starts_with('<') || declares_entities_) {
-        return XmlFault{.line = first_line + XML_GetCurrentLineNumber(parser_.get()) - 1,
-                        .cause = XML_ErrorString(error),
-                        .after_root = depth_ == 0};
-      }
-      if (listener_.HasEnough(window_)) return XmlFault{};
-    }
+      is_done_ = error != XML_ERROR_JUNK_AFTER_DOC_ELEMENT || !window_.rest().starts_with('<') || declares_entities_;
+      if (is_done_) return XmlFault{.line = line(), .cause = XML_ErrorString(error), .after_root = depth_ == 0};
+      Restart();
+    } while (!is_done_ && !listener_.HasEnough(window_));
+    return XmlFault{};
   }
 
+  [[nodiscard]] bool is_done() const { return is_done_; }
+  [[nodiscard]] std::uint64_t line() const { return first_line_ + XML_GetCurrentLineNumber(parser_.get()) - 1; }
+
  private:
-  static XmlReader& Of(void* reader) { return *static_cast<XmlReader*>(reader); }
+  static Reader& Of(void* reader) { return *static_cast<Reader*>(reader); }
+
+  Result<> Start() {
+    TRY(window_.SkipBom());
+    while (TRY(window_.Need(1)) && IsSpace(window_.rest().front()) && !window_.Suffices(0)) window_.Advance(1);
+    Restart();
+    return {};
+  }
 
   void Restart() {
+    first_line_ = window_.LineNumber();
+    start_ = fed_ = window_.offset();
     XML_Parser parser = parser_.get();
     XML_ParserReset(parser, nullptr);
     XML_SetUserData(parser, this);
-    XML_SetUnknownEncodingHandler(parser, MapBytes, nullptr);
+    XML_SetUnknownEncodingHandler(parser, DescribeEncoding, nullptr);
     XML_SetElementHandler(
         parser, [](void* self, const char* name, const char** pairs) { Of(self).Open(name, pairs); },
         [](void* self, const char* /*name*/) { Of(self).Close(); });
@@ -82,23 +73,17 @@ class XmlReader {
   }
 
   // The window follows expat's own position, so that it stands at the error if there is one.
-  Result<XML_Error> ReadDocument() {
-    Restart();
-    const std::uint64_t start = window_.offset();
-    for (std::uint64_t fed = 0;;) {
-      const std::size_t pending = start + fed - window_.offset();
-      const bool is_last = !TRY(window_.Need(pending + 1));
-      const std::string_view chunk = window_.rest().substr(pending, kChunk);
-      fed += chunk.size();
-      allowance_ += kMaxExpansionRatio * static_cast<std::int64_t>(chunk.size());
-      const XML_Status status =
-          XML_Parse(parser_.get(), chunk.begin(), static_cast<int>(chunk.size()), is_last ? 1 : 0);
-      TRY(heard_);
-      const auto parsed = static_cast<std::uint64_t>(std::max<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0));
-      window_.Advance(std::clamp(start + parsed, window_.offset(), start + fed) - window_.offset());
-      if (status != XML_STATUS_OK) return XML_GetErrorCode(parser_.get());
-      if (is_last || listener_.HasEnough(window_)) return XML_ERROR_NONE;
-    }
+  Result<XML_Error> ReadChunk() {
+    const std::size_t pending = fed_ - window_.offset();
+    is_done_ = !TRY(window_.Need(pending + 1));
+    const std::string_view chunk = window_.rest().substr(pending, kChunk);
+    fed_ += chunk.size();
+    allowance_ += kMaxExpansionRatio * static_cast<std::int64_t>(chunk.size());
+    const XML_Status status = XML_Parse(parser_.get(), chunk.begin(), static_cast<int>(chunk.size()), is_done_ ? 1 : 0);
+    TRY(heard_);
+    const auto parsed = static_cast<std::uint64_t>(std::max<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0));
+    window_.Advance(std::clamp(start_ + parsed, window_.offset(), fed_) - window_.offset());
+    return status == XML_STATUS_OK ? XML_ERROR_NONE : XML_GetErrorCode(parser_.get());
   }
 
   // Whether the event may go to the listener.
@@ -143,10 +128,23 @@ class XmlReader {
   std::int64_t allowance_ = kFreeExpansion;
   int depth_ = 0;
   bool declares_entities_ = false;
+  bool is_done_ = false;
+
+  // Of the present document.
+  std::uint64_t first_line_ = 0;
+  std::uint64_t start_ = 0;
+  std::uint64_t fed_ = 0;  // The offset up to which expat has been given the file.
 };
 
-}  // namespace
+XmlParser::XmlParser(SampleWindow& window, XmlListener& listener)
+    : reader_(std::make_unique<Reader>(window, listener)) {}
 
-Result<XmlFault> ReadXml(SampleWindow& window, XmlListener& listener) { return XmlReader(window, listener).Read(); }
+XmlParser::~XmlParser() = default;
+
+Result<XmlFault> XmlParser::Read() { return reader_->Read(); }
+
+bool XmlParser::is_done() const { return reader_->is_done(); }
+
+std::uint64_t XmlParser::line() const { return reader_->line(); }
 
 }  // namespace limno::classify

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -35,7 +36,26 @@ struct XmlFault {
 };
 
 // Reports one document, or several in a row. External entities are never read, and their references are passed over.
-// Fails with kLimitExceeded if elements nest too deeply, or entities expand out of proportion to the file.
-Result<XmlFault> ReadXml(SampleWindow& window, XmlListener& listener);
+class XmlParser {
+ public:
+  XmlParser(SampleWindow& window, XmlListener& listener);
+  ~XmlParser();
+
+  // Reads on until the listener has enough, the file ends or a fault is met.
+  // Fails with kLimitExceeded if elements nest too deeply, or entities expand out of proportion to the file.
+  Result<XmlFault> Read();
+  // Whether nothing more can be read.
+  [[nodiscard]] bool is_done() const;
+  // Of the event that is being reported.
+  [[nodiscard]] std::uint64_t line() const;
+
+ private:
+  class Reader;
+
+  std::unique_ptr<Reader> reader_;
+};
+
+// The name without its prefix.
+constexpr std::string_view LocalName(std::string_view name) { return name.substr(name.find(':') + 1); }
 
 }  // namespace limno::classify

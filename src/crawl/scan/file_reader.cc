@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/location.h"
+#include "classify/xlsx/xlsx_classifier.h"
 #include "crawl/scan/not_data.h"
 
 namespace limno::crawl {
@@ -30,13 +31,30 @@ Note ExtensionNote(objects::Compression actual) {
   return note;
 }
 
+std::string_view WhyUnknown(objects::Content& content) {
+  constexpr std::size_t kMagicBytes = 8;
+  content.Rewind();
+  if (classify::IsOldOfficeFile(content.Peek(kMagicBytes).value_or(""))) {
+    return "its format is UNKNOWN: it is .xls or another old Office format, or has a password; only plain .xlsx is "
+           "read";
+  }
+  return "its format is UNKNOWN: no classifier recognises it";
+}
+
 }  // namespace
 
-Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
+Result<> FileReader::Read(const std::string& folder, FileEntry& file, Workbooks& workbooks) {
   auto reader = objects_.Open(folder, file.object);
   if (!reader) return Reject(folder, file, reader.error());
   objects::Content content(file.object.name, file.object.size, *std::move(reader));
   auto sample = classifier_.Classify(content, limits_);
+  // Classifiers refuse a ZIP archive of several files, which is what a workbook is.
+  if (!sample && sample.error().kind == ErrorKind::kUnsupported &&
+      content.compression() == objects::Compression::kZip) {
+    const Result<bool> is_workbook = ReadWorkbook(content, file, workbooks);
+    if (!is_workbook) return Reject(folder, file, is_workbook.error());
+    if (*is_workbook) return {};
+  }
   const bool was_read = sample || sample.error().kind == ErrorKind::kCorruptObject;
   const bool has_rows = sample && *sample && (*sample)->records > 1 &&
                         !std::ranges::contains((*sample)->classification->notes, "json_layout", &Note::code);
@@ -48,7 +66,7 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
   if (!*sample) {
     const bool is_empty = content.compression() != objects::Compression::kNone && content.EstimatedSize() == 0;
     file.verdict = is_empty ? verdicts_.Intern(Status::kEmpty, "it is empty once unpacked")
-                            : verdicts_.Intern(Status::kUnknown, "its format is UNKNOWN: no classifier recognises it");
+                            : verdicts_.Intern(Status::kUnknown, WhyUnknown(content));
     return {};
   }
   if ((*sample)->classification->columns.empty()) {
@@ -62,6 +80,28 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
   file.record_size = (*sample)->record_size;
   file.details = std::move((*sample)->details);
   return {};
+}
+
+Result<bool> FileReader::ReadWorkbook(objects::Content& content, FileEntry& file, Workbooks& workbooks) {
+  const auto samples = TRY(classify::ClassifyWorkbook(content));
+  if (!samples) return false;
+  Workbooks::Sheets sheets;
+  for (const auto& [suffix, sample] : *samples) {
+    sheets.push_back({.object = file.object,
+                      .verdict = verdicts_.Intern({.classification = *sample.classification}),
+                      .records = sample.records,
+                      .record_size = sample.record_size,
+                      .details = sample.details});
+    sheets.back().object.name += suffix;
+  }
+  if (sheets.empty()) {
+    file.verdict = verdicts_.Intern(Status::kNoTable, "its sheets are empty");
+  } else if (sheets.size() == 1) {
+    file = std::move(sheets.front());
+  } else {
+    workbooks.Add(file, std::move(sheets));
+  }
+  return true;
 }
 
 Result<> FileReader::Reject(const std::string& folder, FileEntry& file, const Error& error) {

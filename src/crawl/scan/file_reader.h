@@ -6,6 +6,7 @@
 
 #include "classify/classifier.h"
 #include "crawl/scan/folder_summary.h"
+#include "crawl/scan/workbooks.h"
 
 namespace limno::crawl {
 
@@ -17,12 +18,15 @@ class FileReader {
       : objects_(objects), classifier_(classifier), limits_(limits), verdicts_(verdicts) {}
 
   // Gives `file` its verdict. Fails only if the file changed since it was listed (kConflict), or if the store is down.
-  Result<> Read(const std::string& folder, FileEntry& file);
+  // A workbook with several sheets is added to `workbooks`.
+  Result<> Read(const std::string& folder, FileEntry& file, Workbooks& workbooks);
 
   // The same for a failure to read something.
   Result<> Reject(const std::string& folder, FileEntry& file, const Error& error);
 
  private:
+  // False if the ZIP archive is no workbook.
+  Result<bool> ReadWorkbook(objects::Content& content, FileEntry& file, Workbooks& workbooks);
   const Verdict* VerdictOf(const std::shared_ptr<const classify::Classification>& classification,
                            std::string_view name);
 

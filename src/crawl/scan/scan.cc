@@ -24,6 +24,7 @@ struct OpenFolder {
   std::string url;
   std::vector<FileEntry> files;
   std::vector<FileEntry*> unread;
+  Workbooks workbooks;
   int attempt = 1;
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> readers = 0;
@@ -223,6 +224,7 @@ class Scanner {
       if (file.verdict == nullptr && file.object.size == old.object.size && file.object.stamp == old.object.stamp)
         file = old;
     });
+    folder.workbooks.Recall(folder.files, known);
   }
 
   Result<> StartReading(const std::shared_ptr<OpenFolder>& folder, const FolderSummary* before) {
@@ -242,13 +244,15 @@ class Scanner {
     for (std::size_t i = 0; (i = folder.next++) < folder.unread.size();) {
       TRY(options_.progress.Check());
       ++options_.progress.opened;
-      const Result<> read = reader_.Read(folder.url, *folder.unread[i]);
+      const Result<> read = reader_.Read(folder.url, *folder.unread[i], folder.workbooks);
       if (read) continue;
       if (read.error().kind != ErrorKind::kConflict || folder.attempt == kMaxAttempts) return read;
       folder.unread[i]->verdict = Judged(Status::kUnreadable, read.error().cause);
       folder.has_changed = true;
     }
     if (--folder.readers > 0) return {};
+    if (before != nullptr && !folder.has_changed) KeepUnreadSheets(folder, *before);
+    folder.workbooks.Expand(folder.files);
     if (folder.has_changed) return VisitFolder(folder.url, &folder);
     if (before != nullptr && !folder.unread.empty()) {
       // What could not be read now may have been before; its columns must not vanish on that account.
@@ -258,6 +262,17 @@ class Scanner {
       });
     }
     return folder.files.empty() ? Result<>() : Keep(FolderSummary(folder.url, folder.files));
+  }
+
+  void KeepUnreadSheets(OpenFolder& folder, const FolderSummary& before) {
+    if (folder.unread.empty()) return;
+    auto known = Workbooks::In(before);
+    for (FileEntry* file : folder.unread) {
+      const auto old = known.find(file->object.name);
+      if (old == known.end() || file->verdict->status != Status::kUnreadable) continue;
+      for (FileEntry& sheet : old->second) sheet = Stale(sheet, *file->verdict);
+      folder.workbooks.Add(*file, std::move(old->second));
+    }
   }
 
   // Without a stamp it is tried again next time.

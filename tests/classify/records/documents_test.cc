@@ -108,7 +108,7 @@ TEST(Ion, ReadsText) {
         "Item:struct<id:decimal(19,0),tags:array<string>,on:boolean> | format_engine"},
        {"symbol table", "$ion_1_0 $ion_symbol_table::{symbols:[\"x\"]} {a:1}", "a:bigint | format_engine"},
        {"cut off", "{a:1}\n{a:2}\n{a:", "a:bigint | format_engine | damaged_records (line 3)"},
-       {"printed by Python", "{'a': 1, 'on': True}\n", "a:bigint on:string | python_records"},
+       {"printed by Python", "{'a': 1, 'on': True}\n", "a:bigint on:string(boolean) | python_records"},
        {"no whole value", "$ion_1_0 {a:1 b}", "damaged"},
        {"too deep", "{a:" + Repeated("[", 5000), "past a limit"}});
 }

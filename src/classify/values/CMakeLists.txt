@@ -1,0 +1,1 @@
+limno_module(classify/values USES classify classify_records)
