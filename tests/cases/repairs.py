@@ -97,7 +97,7 @@ CASES = {
     ),
     "types that Hive lacks": (
         {"t/a": parquet({"u": pa.array([2**32 - 1], pa.uint32()), "h": pa.array([1.5]).cast(pa.float16())})},
-        {"t": [{"u": 2**32 - 1, "h": b"\x00\x3e"}]},
+        {"t": [{"u": 2**32 - 1, "h": 1.5}]},
     ),
     "a title": (
         {"t/a.csv": "Export of 2024-05-01\nid;v\n1;a\n\n2;b\nid;v\n3;c\n"},

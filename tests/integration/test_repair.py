@@ -201,9 +201,9 @@ def test_files_that_cannot_be_read_are_reported(limno, lake, output, repair):
     torn = bytearray(parquet({"id": [2], "v": ["b"]}))
     torn[4:40] = b"\xff" * 36
     files = {"t/a.csv": "id,v\n1,a\n", "t/b.parquet": bytes(torn), "t/c.png": b"\x89PNG\r\n\x1a\n\0\0\0\0"}
-    report = repair(files)
+    report = repair(files | {"x/d.png": files["t/c.png"]})
     assert {finding["code"] for finding in report["findings"]} == {"not_copied"}
-    assert set(re.findall(r"\w+\.(?:parquet|png)", str(report["findings"]))) == {"b.parquet", "c.png"}
+    assert set(re.findall(r"\w+\.(?:parquet|png)", str(report["findings"]))) == {"b.parquet", "c.png", "d.png"}
     assert rows_by_folder(output) == {"t": [ONE]}
     limno.run("repair", lake, "--output", "other", "--dry-run", "--strict", status=3)
     assert "no file can be copied" in limno.run("repair", lake / "x", "--output", "other", status=1).stderr

@@ -256,6 +256,8 @@ FILES = {
             }
         ],
     ),
+    "xlsx_large_and_small_numbers": (xlsx({"S": [["x"], [1e21], [1e-7]]}), [{"x": 1e21}, {"x": 1e-7}]),
+    "xlsx_dates_as_text": (xlsx({"S": [["day"], ["13/02/2024"]]}), [{"day": dt.date(2024, 2, 13)}]),
     "xlsx_1904": (xlsx({"S": [["day"], [Raw('s="1"><v>1</v>')]]}, 'date1904="1"'), [{"day": dt.date(1904, 1, 2)}]),
     "xlsx_without_header": (xlsx({"S": [["a", 1], ["b", 2]]}), [{"col0": "a", "col1": 1}, {"col0": "b", "col1": 2}]),
     "xlsx_years": (xlsx({"S": [["land", 2023, 2024], ["NO", 1, 2]]}), [{"land": "NO", "2023": 1, "2024": 2}]),

@@ -25,9 +25,7 @@ class BsonClassifier final : public Classifier {
     if (draft.classification().columns.empty()) return std::nullopt;
     draft.AddNote(NeedsAnotherEngine("BSON", "MongoDB's own tools read the files"));
     if (survey.damage) draft.AddNote(BreaksOff("BSON"), fmt::format("byte {}", survey.damage->offset));
-    Sample sample = std::move(draft).Finish(window, survey.records);
-    sample.is_partial = survey.is_partial;
-    return sample;
+    return std::move(draft).Finish(window, survey.records);
   }
 };
 

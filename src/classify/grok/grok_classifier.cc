@@ -83,7 +83,7 @@ class GrokClassifier final : public Classifier {
                      .effect = "the table uses GrokSerDe, which Athena and Glue have, but Spark and older Trino lack",
                      .remedy = "rewrite the pattern in Java's syntax, without back references"});
     }
-    return FinishLog(std::move(draft), window, scan);
+    return std::move(draft).Finish(window, scan.passed);
   }
 
  private:

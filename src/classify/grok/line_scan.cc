@@ -25,8 +25,7 @@ Result<> AddLines(LineScan& scan, SampleWindow& window, const SampleLimits& limi
                   std::uint64_t header_lines) {
   TRY(window.SkipBom());
   for (std::uint64_t number = 1; TRY(window.Need(1)); ++number) {
-    scan.is_partial = window.Suffices(scan.passed) || (!limits.full_scan && scan.passed >= limits.records);
-    if (scan.is_partial) break;
+    if (window.Suffices(scan.passed) || (!limits.full_scan && scan.passed >= limits.records)) break;
     if (scan.matched == 0 && scan.passed >= kLinesBeforeGivingUp) return {};
     std::string_view text = TRY(window.PeekLine());
     window.Advance(text.size());
@@ -80,12 +79,6 @@ SampleDraft DraftOfLog(std::string_view format, Storage storage, Schema columns,
                   scan.bad_values.Detail());
   }
   return draft;
-}
-
-Sample FinishLog(SampleDraft draft, const SampleWindow& window, const LineScan& scan) {
-  Sample sample = std::move(draft).Finish(window, scan.passed);
-  sample.is_partial = scan.is_partial;
-  return sample;
 }
 
 }  // namespace limno::classify

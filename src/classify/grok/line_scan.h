@@ -28,7 +28,6 @@ struct LineScan {
   LineTally unmatched;  // With the blank ones.
   LineTally bad_values;
   bool first_matches = false;
-  bool is_partial = false;
 
   [[nodiscard]] bool all_match() const { return unmatched.count() == blank; }
   [[nodiscard]] bool mostly_matches() const { return matched >= unmatched.count() - blank; }
@@ -42,6 +41,5 @@ Result<LineScan> ScanLines(SampleWindow& window, const SampleLimits& limits, con
 Storage RegexStorage(std::string_view regex);
 
 SampleDraft DraftOfLog(std::string_view format, Storage storage, Schema columns, const LineScan& scan);
-Sample FinishLog(SampleDraft draft, const SampleWindow& window, const LineScan& scan);
 
 }  // namespace limno::classify

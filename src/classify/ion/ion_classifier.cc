@@ -70,9 +70,7 @@ class IonClassifier final : public Classifier {
     if (survey.damage) draft.AddNote(BreaksOff("Ion"), place);
     if (is_binary) draft.classification().reading.settings.emplace(kIonSyntaxSetting, kBinaryIonSyntax);
     if (may_be_python) TRY(InferPythonTypes(content, limits, draft.classification()));
-    Sample sample = std::move(draft).Finish(window, survey.records);
-    sample.is_partial = survey.is_partial;
-    return sample;
+    return std::move(draft).Finish(window, survey.records);
   }
 };
 

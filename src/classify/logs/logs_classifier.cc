@@ -56,7 +56,7 @@ Result<std::optional<Sample>> ClassifyListed(const ListedFields& fields, objects
   if (!scan.mostly_matches()) return std::nullopt;
   Storage storage = RegexStorage(fields.Regex());
   if (fields.header_lines > 0) storage.serde_parameters.emplace(kSkipHeaderLines, std::to_string(fields.header_lines));
-  return FinishLog(DraftOfLog(fields.format, std::move(storage), fields.columns, scan), window, scan);
+  return DraftOfLog(fields.format, std::move(storage), fields.columns, scan).Finish(window, scan.passed);
 }
 
 class LogsClassifier final : public Classifier {
@@ -108,7 +108,7 @@ class LogsClassifier final : public Classifier {
     if (scan.matched < (scan.first_matches ? 1 : 2) || !scan.mostly_matches()) return std::nullopt;
     const std::string_view name = only_kernel ? "linux_kernel" : format.name;
     const Expansion& expansion = lazy.log->expansion;
-    return FinishLog(DraftOfLog(name, RegexStorage(expansion.regex), expansion.columns, scan), window, scan);
+    return DraftOfLog(name, RegexStorage(expansion.regex), expansion.columns, scan).Finish(window, scan.passed);
   }
 
   mutable std::vector<Lazy> compiled_ = std::vector<Lazy>(LogFormats().size());

@@ -81,7 +81,6 @@ Result<RecordSurvey> SurveyRecords(RecordParser& parser, const SampleWindow& win
     survey.objects += parsed.kind == Parsed::kObject ? 1 : 0;
     survey.records_before_damage += survey.damage ? 0 : 1;
   }
-  survey.is_partial = !window.at_end();
   return survey;
 }
 

@@ -37,7 +37,6 @@ struct RecordSurvey {
   std::uint64_t objects = 0;
   std::optional<Parsed> damage;  // The first.
   std::uint64_t records_before_damage = 0;
-  bool is_partial = false;
 };
 
 // Types the sample of the file that the parser reads through `window`.

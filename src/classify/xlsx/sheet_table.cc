@@ -85,7 +85,7 @@ class TableTyper {
     for (const auto& [index, column] : columns_) labels.push_back(column.label);
     const std::vector<std::string> names = csv::ColumnNames(labels, labels.size());
     for (const auto& [index, column] : columns_) {
-      table_.columns.push_back({.name = names[table_.columns.size()], .type = column.values.declared()});
+      AddColumn(names[table_.columns.size()], column);
       table_.layout.columns.push_back(index);
     }
     return std::move(table_);
@@ -95,12 +95,26 @@ class TableTyper {
   struct Column {
     std::string label;
     ValueType values;
+    bool has_stored_fraction = false;  // Which is spelled with a point, whatever the column's text has.
   };
+
+  // Text such as 13/02/2024 is typed as it is in CSV.
+  void AddColumn(const std::string& name, const Column& column) {
+    const Spelling spelling = column.values.spelling();
+    const bool has_two_spellings = spelling.decimal_comma && column.has_stored_fraction;
+    const Type inferred = has_two_spellings ? Type() : column.values.inferred();
+    table_.columns.push_back({.name = name, .type = column.values.declared(), .inferred = inferred});
+    if (inferred.kind() == TypeKind::kNull) return;
+    table_.spellings.resize(columns_.size());
+    table_.spellings[table_.columns.size() - 1] = spelling;
+  }
 
   void AddData(const SheetRow& row) {
     ++table_.rows;
     for (const Cell& cell : row.cells) {
-      columns_[cell.column].values.Add(cell.text);
+      Column& column = columns_[cell.column];
+      column.values.Add(cell.text);
+      column.has_stored_fraction |= !cell.is_text && cell.text.contains('.');
       table_.text_bytes += cell.text.size();
     }
   }

@@ -63,10 +63,7 @@ Result<> RowTyper::AddValue(std::string_view field, std::string_view text) {
 
 Result<> RowTyper::TakeColumns(SampleDraft& draft) {
   TRY(draft.TakeColumns(row_));
-  for (Field& column : draft.classification().columns) {
-    column.type = WithoutTextWrappers(column.type);
-    column.inferred = WithoutTextWrappers(column.inferred);
-  }
+  for (Field& column : draft.classification().columns) column.type = WithoutTextWrappers(column.type);
   return {};
 }
 

@@ -61,8 +61,7 @@ class XmlClassifier final : public Classifier {
 
     SampleWindow window(content, limits);
     RowTyper rows(guess.tag);
-    XmlParser parser(window, rows);
-    const XmlFault fault = TRY(parser.Read());
+    const XmlFault fault = TRY(XmlParser(window, rows).Read());
     if (fault.line != 0 && rows.whole_rows() == 0) {
       if (!declared || !row_tag_.empty()) return std::nullopt;
       return Fail(ErrorKind::kCorruptObject, "the XML is not well-formed on line {}: {}", fault.line, fault.cause)
@@ -82,9 +81,7 @@ class XmlClassifier final : public Classifier {
                      .remedy = "if that is the wrong element, name the right one as RowTag in an XML classifier"},
                     fmt::format("<{}> beside <{}>", Truncate(guess.left_out, 80), Truncate(guess.tag, 80)));
     }
-    Sample sample = std::move(draft).Finish(window, rows.rows());
-    sample.is_partial = !parser.is_done();
-    return sample;
+    return std::move(draft).Finish(window, rows.rows());
   }
 
  private:

@@ -72,23 +72,37 @@ TEST(ArrowsParquet, AnyTypeReadsBack) {
   for (int i = 0; i < 300; ++i) {
     const auto [type, spelling] = RandomType(random, 4);
     const Sample sample = MustClassify(*classifier, ParquetOf(type, "c", "[]", i % 2 == 0));
-    ASSERT_EQ(ColumnsText(sample.classification->columns), "c:" + spelling);
+    ASSERT_EQ(sample.classification->columns.at(0).type.ToString(), spelling);
   }
 }
 
 TEST(ArrowsParquet, TypesThatEnginesMisreadAreNoted) {
   const std::pair<ArrowType, const char*> cases[] = {
       {arrow::null(), "c:int !null_typed_column"},
-      {arrow::uint64(), "c:bigint !unsigned_integer"},
-      {arrow::float16(), "c:binary !parquet_recent_type"},
-      {arrow::time32(arrow::TimeUnit::MILLI), "c:int !parquet_time_millis"},
-      {arrow::time64(arrow::TimeUnit::NANO), "c:bigint !time_of_day"},
+      {arrow::uint64(), "c:bigint(decimal(20,0)) !unsigned_integer"},
+      {arrow::float16(), "c:binary(float) !parquet_recent_type"},
+      {arrow::time32(arrow::TimeUnit::MILLI), "c:int(string) !parquet_time_millis"},
+      {arrow::time64(arrow::TimeUnit::NANO), "c:bigint(string) !time_of_day"},
   };
   for (const auto& [type, expected] : cases) {
     const Sample sample = MustClassify(*MakeParquetClassifier(), ParquetOf(type, "c", "[null, null, null]"));
     EXPECT_EQ(Described(*sample.classification), expected);
     EXPECT_EQ(sample.records, 3);
   }
+}
+
+TEST(ArrowsParquet, ColumnsOfNullsAreListed) {
+  const auto classifier = MakeParquetClassifier();
+  const auto listed = [&](const ArrowType& type, std::string_view values, bool full_scan) {
+    const Sample sample =
+        Must(ClassifyBytes(*classifier, ParquetOf(type, "c", values), {.full_scan = full_scan})).value();
+    return std::string(ValueOf(sample.classification->reading.settings, "null_columns"));
+  };
+  EXPECT_EQ(listed(arrow::null(), "[null]", false), "0");
+  EXPECT_EQ(listed(arrow::float64(), "[null, null, null]", true), "0");
+  EXPECT_EQ(listed(arrow::float64(), "[null, null, null]", false), "") << "a sample reads no statistics";
+  EXPECT_EQ(listed(arrow::float64(), "[null, null, 1.5]", true), "") << "the second row group has a value";
+  EXPECT_EQ(listed(arrow::list(arrow::float64()), "[[null], []]", true), "");
 }
 
 std::string Checkpoint(bool with_metadata) {

@@ -64,9 +64,9 @@ TEST(Parquet, ReadsWhatOlderWritersMade) {
       {{"uint8", kInt32, 11}, "uint8:smallint"},
       {{"uint16", kInt32, 12}, "uint16:int"},
       {{"uint32", kInt32, 13}, "uint32:bigint !unsigned_integer"},
-      {{"micros", kInt64, 8}, "micros:bigint !time_of_day"},
+      {{"micros", kInt64, 8}, "micros:bigint(string) !time_of_day"},
       {{"interval", kFixedBytes, 21}, "interval:binary !opaque_type"},
-      {{"wide", kBytes, kDecimal, kOptional, {}, 50, 2}, "wide:binary !opaque_type"},
+      {{"wide", kBytes, kDecimal, kOptional, {}, 50, 2}, "wide:binary(string) !opaque_type"},
   };
   for (const auto& [column, expected] : cases) {
     EXPECT_EQ(Described(*MustClassify(*kParquet, FileOf({column})).classification), expected);

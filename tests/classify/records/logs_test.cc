@@ -24,7 +24,8 @@ std::string RowOf(const Classification& log, std::string_view line) {
   if (!Must(matcher.Matches(line))) return "no match";
   std::string row = " ";
   for (std::size_t i = 0; i < log.columns.size(); ++i) {
-    if (!matcher.Group(i + 1).empty()) row += fmt::format("{}={} ", log.columns[i].name, matcher.Group(i + 1));
+    const std::string_view value = matcher.Group(i + 1).value_or("");
+    if (!value.empty()) row += fmt::format("{}={} ", log.columns[i].name, value);
   }
   return row;
 }
