@@ -54,7 +54,7 @@ Result<LineScan> ScanLines(SampleWindow& window, const SampleLimits& limits, con
 
 Storage RegexStorage(std::string_view regex) {
   Storage storage = TextStorage(kRegexSerde);
-  storage.serde_parameters.emplace("input.regex", regex);
+  storage.serde_parameters.emplace(kLineRegex, regex);
   return storage;
 }
 

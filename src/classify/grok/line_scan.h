@@ -10,6 +10,13 @@
 
 namespace limno::classify {
 
+// The SerDe parameter of a log's regular expression. Where RegexSerDe cannot be given it, it is in `Reading::settings`,
+// beside the numbers of the columns' groups.
+constexpr std::string_view kLineRegex = "input.regex";
+constexpr std::string_view kLineGroups = "groups";
+// The table parameter of a pattern that a user wrote.
+constexpr std::string_view kGrokPattern = "grokPattern";
+
 enum class LineFit : std::uint8_t { kNone, kBadValue, kWhole };
 using LineJudge = std::function<Result<LineFit>(std::string_view line)>;
 

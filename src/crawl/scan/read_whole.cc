@@ -21,6 +21,7 @@ class WholeReader {
   struct File {
     FileEntry* entry = nullptr;
     const std::string* folder = nullptr;
+    Workbooks* workbooks = nullptr;
     FileReader* reader = nullptr;
     const ScanOptions* options = nullptr;
   };
@@ -44,7 +45,7 @@ class WholeReader {
       return true;
     });
     for (FileEntry& entry : entries) {
-      if (is_wanted(entry.verdict)) files.push_back({&entry, &folder.url(), &readers_.back(), options_});
+      if (is_wanted(entry.verdict)) files.push_back({&entry, &folder.url(), &folders_.back().workbooks, &readers_.back(), options_});
     }
   }
 
@@ -56,7 +57,10 @@ class WholeReader {
       return Result<>();
     });
     TRY(queue.Finish());
-    for (auto& [summary, entries] : folders_) *summary = FolderSummary(summary->url(), entries);
+    for (auto& [summary, entries, workbooks] : folders_) {
+ workbooks.Expand(entries);
+ *summary = FolderSummary(summary->url(), entries);
+}
     return {};
   }
 
@@ -66,13 +70,14 @@ class WholeReader {
   struct Unpacked {
     FolderSummary* summary = nullptr;
     std::vector<FileEntry> entries;
+    Workbooks workbooks;
   };
 
   // A file that has changed or cannot be read now keeps what its sample showed, until the next crawl.
   static Result<> ReadOne(const File& file) {
     TRY(file.options->progress.Check());
     FileEntry whole = *file.entry;
-    const Result<> read = file.reader->Read(*file.folder, whole);
+    const Result<> read = file.reader->Read(*file.folder, whole, *file.workbooks);
     if (!read) return read.error().kind == ErrorKind::kConflict ? Result<>() : read;
     if (whole.verdict->status != Status::kUnreadable) *file.entry = std::move(whole);
     return {};
