@@ -50,6 +50,10 @@ std::optional<std::string_view> Source::Noted(std::string_view code) const {
 
 bool CanRead(const classify::Classification& file) { return FormatOf(file) || OpenerOf(file) != nullptr; }
 
+std::string Source::stored_url() const {
+  return folder + std::string(classify::xlsx::StoredName(object.name, *classification));
+}
+
 Result<std::unique_ptr<RowReader>> OpenReader(objects::ObjectStore& objects, const Source& file) {
   objects::ObjectInfo object = file.object;
   object.name = classify::xlsx::StoredName(file.object.name, *file.classification);

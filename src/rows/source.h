@@ -15,6 +15,8 @@ struct Source {
   std::span<const schema::Field> renamed;
 
   [[nodiscard]] std::string url() const { return folder + object.name; }
+  // The same, but for a sheet that of its workbook.
+  [[nodiscard]] std::string stored_url() const;
   [[nodiscard]] std::span<const schema::Field> columns() const {
     return renamed.empty() ? classification->columns : renamed;
   }

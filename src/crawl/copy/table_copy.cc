@@ -54,8 +54,7 @@ TableCopy::TableCopy(objects::ObjectStore& objects, InferredTable& table, Column
 
 Result<> TableCopy::Open() {
   for (const SourceFile& file : dataset_.files) {
-    // A file that has gone fails when it is read.
-    create_.audience = Narrower(create_.audience, objects_.AudienceOf(file.url()).value_or(create_.audience));
+    create_.audience = Narrower(create_.audience, TRY(objects_.AudienceOf(file.source().stored_url())));
   }
   if (!table_.copy->last_manifest.empty()) {
     listing_ = TRY(ListRoot(objects_, root()));
