@@ -51,6 +51,9 @@ void PrintExplanation(const Json& explanation) {
                explanation["location"].text()});
   }
   for (const Json& reason : explanation["reasons"].items()) PrintLine({"  - ", reason.text()});
+  if (const auto unread = static_cast<std::uint64_t>(explanation["unread_bytes"].integer()); unread > 0) {
+    PrintLine({"  - ", HumanBytes(unread), " of its text is unread but for samples, so its types may still widen"});
+  }
   if (explanation["classification"]) PrintLine({"  - its format is ", explanation["classification"].text()});
   if (const auto keys = explanation["partition_keys"].texts(); !keys.empty())
     PrintLine({"  - the folders below it give the keys ", Join(keys, ", ")});

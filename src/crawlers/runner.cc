@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
+#include <ranges>
 
 #include "base/digest.h"
 #include "base/file.h"
@@ -203,6 +204,15 @@ void CrawlerRunner::Execute(Run& run, const Claim& claim) {
       return stored && stored->id == claim.run_id ? step(store) : Result<>();
     });
   };
+  // A crawl of many tables has many lines, which must not keep other writers waiting.
+  constexpr std::size_t kLinesATurn = 2'000;
+  for (const auto lines : OutcomeLines(claim.crawler, outcome) | std::views::chunk(kLinesATurn)) {
+    static_cast<void>(while_ours([&](catalog::Transaction& store) -> Result<> {
+      const StoredCrawler stored = TRY(Crawlers(store).Get(run.crawler));
+      const ActiveRun active = TRY(ActiveRuns(store).Get(run.crawler));
+      return AppendLog(store, stored, active, options_.clock(), {std::from_range, lines});
+    }));
+  }
   if (while_ours(
           [&](catalog::Transaction& store) { return RecordOutcome(store, run.crawler, outcome, options_.clock()); })) {
     Sleep(kStoppingPause);

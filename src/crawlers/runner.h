@@ -13,6 +13,7 @@
 #include "crawlers/records.h"
 #include "glue/client/client.h"
 #include "objects/access_policy.h"
+#include "crawl/copy/copy_settings.h"
 
 namespace limno::crawlers {
 

@@ -114,7 +114,6 @@ Result<> RecordOutcome(catalog::Transaction& store, const std::string& name, con
                     .deleted = outcome->Count(kDeleted)};
   }
   TRY(SaveEntry(store, stored, run, entry, outcome ? KeptReport(*outcome).Dump() : ""));
-  TRY(AppendLog(store, stored, run, now, OutcomeLines(stored.definition, outcome)));
 
   stored.last_crawl = AsLastCrawl(entry.crawl);
   TRY(Crawlers(store).Put(name, stored));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/table.h"
+#include "catalog/types.h"
 #include "crawl/describe/inferred_table.h"
 #include "crawl/plan/policy.h"
 

@@ -166,6 +166,15 @@ void SayFolder(const Lake& lake, const std::string& url, Json& explanation) {
                                                       count > kMaxNamed ? ", ..." : ""));
 }
 
+// Of the text files that have only been sampled.
+std::uint64_t UnreadBytes(const InferredTable& table) {
+  std::uint64_t bytes = 0;
+  for (const InferredPartition& partition : table.partitions) {
+    for (const Part& part : partition.parts) bytes += part.group->verdict->is_partial ? part.group->totals.bytes : 0;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Result<Json> ExplainTable(const Lake& lake, std::string_view name) {
@@ -182,6 +191,7 @@ Result<Json> ExplainTable(const Lake& lake, std::string_view name) {
                       {"classification", table.layout->format},
                       {"reasons", table.reasons},
                       {"partition_keys", keys},
+                      {"unread_bytes", UnreadBytes(table)},
                       {"columns", ColumnSources(table)},
                       {"headers", Headers(table)},
                       {"left_out", LeftOut(lake, table.location)},
