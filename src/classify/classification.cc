@@ -74,7 +74,7 @@ struct Reader {
   template <class T>
   void Read(T& value) {
     if constexpr (std::same_as<T, objects::Compression>) {
-      value = std::min(static_cast<objects::Compression>(in.Varint()), objects::Compression::kDeflate);
+      value = std::min(static_cast<objects::Compression>(in.Varint()), objects::Compression::kGzipTwice);
     } else if constexpr (Scalar<T>) {
       value = static_cast<T>(in.Varint());
     } else if constexpr (std::same_as<T, std::string>) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "classify/csv/escapes.h"
 #include "classify/csv/settings.h"
 #include "classify/csv/table_start.h"
 
@@ -76,10 +77,13 @@ class LayoutFinder {
     std::size_t body = start;
     if (IsNamed(layout.header)) {
       const Row& names = rows_[start];
-      for (const Cell& cell : names.cells) layout.header_row.emplace_back(cell.text);
       header_rows = {&names};
       body = ExtendHeader(header_rows, start + 1);
       if (start > 0 && GroupsColumns(rows_[start - 1], names)) header_rows.insert(header_rows.begin(), &rows_[--start]);
+      for (const Row* row : header_rows) {
+        std::vector<std::string>& spelled = layout.header_rows.emplace_back();
+        for (const Cell& cell : row->cells) spelled.emplace_back(cell.text);
+      }
     }
     layout.width = Width(header_rows, body);
     if (layout.header == Header::kUnlikely) header_rows = {&rows_[start]};
@@ -199,7 +203,7 @@ class LayoutFinder {
       if (!row.has_values()) continue;
       if (row.width() != width || !distinct.insert(row.value(0)).second) return false;
       are_counted = are_counted && row.value(0) == std::to_string(distinct.size());
-      are_words = are_words && row.shapes[0] == Shape::kText && row.shapes[1] == Shape::kNumber;
+      are_words = are_words && row.shapes[0] == Shape::kText && row.shapes[1] != Shape::kText;
     }
     // Under id,name the numbers are the ids, and under name,age the words are the names.
     return distinct.size() > 1 && (are_counted || are_words) && !NamesKey(names.value(0));

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "classify/text/dates.h"
+#include "classify/text/encodings.h"
 #include "objects/content.h"
 
 namespace limno::classify {
@@ -31,7 +32,9 @@ bool IsReadableTimestamp(std::string_view text) {
 bool AddScalar(Shape& shape, std::string_view token) {
   if (token.front() == '"' && shape.Saw(schema::TypeKind::kString)) return true;
   while (token.size() > 1 && IsSpace(token.back())) token.remove_suffix(1);
-  if (token.front() == '"') {
+  if (token == R"("")") {
+    shape.AddEmptyText();
+  } else if (token.front() == '"') {
     const std::string_view text = token.substr(1, token.size() - 2);
     shape.Add(IsReadableTimestamp(text) ? schema::TypeKind::kTimestamp
               : IsIsoDate(text)         ? schema::TypeKind::kDate
@@ -109,20 +112,6 @@ Outcome AddDocument(Shape& records, ondemand::document& document, bool is_object
   return outcome == kAdded && !document.at_end() ? kMalformed : outcome;
 }
 
-// A padded copy without what the SerDe tolerates and simdjson does not: raw tabs, and bytes that are not UTF-8.
-std::string Mended(std::string_view text) {
-  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
-  std::string mended(text);
-  std::ranges::replace(mended, '\t', ' ');
-  for (auto run = mended.begin(); run != mended.end();) {
-    run = std::find_if_not(run, mended.end(), is_ascii);
-    const auto end = std::find_if(run, mended.end(), is_ascii);
-    if (!IsValidUtf8({run, end})) std::fill(run, end, '?');
-    run = end;
-  }
-  return mended.append(objects::Content::kPadding, ' ');
-}
-
 }  // namespace
 
 Outcome JsonRecords::Add(std::string_view text) {
@@ -139,8 +128,12 @@ Outcome JsonRecords::Add(std::string_view text) {
   if (!error) return AddDocument(shape_, document, text.front() == '{', names_only_);
   if (error != simdjson::UTF8_ERROR && error != simdjson::UNESCAPED_CHARS) return kMalformed;
 
-  const std::string mended = Mended(text);
-  if (parser.iterate(mended.data(), text.size(), capacity).get(document)) return kMalformed;
+  // The SerDe tolerates what simdjson does not: raw tabs, and bytes that are not UTF-8.
+  std::string mended = AsUtf8(text);
+  std::ranges::replace(mended, '\t', ' ');
+  const std::size_t size = mended.size();
+  mended.append(objects::Content::kPadding, ' ');
+  if (parser.iterate(mended.data(), size, mended.size()).get(document)) return kMalformed;
   const Outcome outcome = AddDocument(shape_, document, text.front() == '{', names_only_);
   return outcome == kAdded && !IsValidUtf8(text) ? kAddedDespiteEncoding : outcome;
 }
