@@ -53,8 +53,9 @@ class Matcher {
     const ExistingTable* only = TRY(OnlyTableOf(source));
     const bool shares_its_folder = only != nullptr && !only->copy.empty() && !only->source_name.empty();
     if (only != nullptr && !shares_its_folder) pins.insert_or_assign(only->place, only->ToPin());
-    Description description = Describe(source.survey, source.scope.grouping(), pins);
-    const GroupingOptions grouping = source.scope.grouping();
+    GroupingOptions grouping = source.scope.grouping();
+    grouping.unwraps_documents = MayCopy(source, nearby);
+    Description description = Describe(source.survey, grouping, pins);
     TRY(ChooseCopies(description, only != nullptr ? TableList{only} : nearby, snapshot_,
                      {settings_.copies, settings_.policy, grouping, failed_copies_}));
     if (source.is_empty()) description.findings.Add(notes::EmptyTarget(), source.survey.root, 0);
@@ -73,6 +74,13 @@ class Matcher {
   }
 
  private:
+  [[nodiscard]] bool MayCopy(const Source& source, const TableList& nearby) const {
+    const CopySettings& copies = settings_.copies;
+    const auto has_copy = [](const ExistingTable* table) { return !table->copy.empty(); };
+    const bool has_warehouse = !copies.WarehouseFor(source.survey.root).empty() || std::ranges::any_of(nearby, has_copy);
+    return copies.mode != CopyMode::kNever && has_warehouse;
+  }
+
   Result<const ExistingTable*> OnlyTableOf(const Source& source) {
     return source.only_table.empty() ? nullptr : existing_.Named(snapshot_, source.only_table);
   }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "crawl/scan/glob.h"
 #include "crawl/targets.h"
+#include "classify/text/encodings.h"
 
 namespace limno::crawl {
 namespace {
@@ -110,7 +111,8 @@ Result<> ReadConfiguration(const std::string& text, CrawlSettings& settings) {
   settings.policy.create_partition_index = TRY(Flag(root, "CreatePartitionIndex", true));
   settings.full_scan = TRY(Flag(root["Limno"], "FullScan", false));
   settings.read_budget = TRY(Size(root["Limno"], "ReadBudget"));
-  settings.encoding = TRY(Text(root["Limno"], "Encoding"));
+  const std::string encoding = TRY(Text(root["Limno"], "Encoding"));
+  if (!encoding.empty()) settings.encoding = TRY(classify::ParseEncoding(encoding));
   return ReadCopySettings(root["Limno"], settings.copies);
 }
 

@@ -216,10 +216,9 @@ std::optional<std::string> Caster::PlainNumberOf(const Value& in, const Column& 
   const bool is_asked_for = column.on_misfit != OnMisfit::kWiden;
   // Who asks for whole numbers says what the comma in 1,234 is.
   spelling.decimal_point |= is_asked_for && column.type.is_integer() && !spelling.decimal_comma;
-  // Postcodes and telephone numbers would not be the same without their first characters.
+  // A postcode would not be the same without its first zero.
   const std::string_view text = Trim(in.text);
-  const bool is_code = HasLeadingZero(text) || (text.starts_with('+') && column.type.is_integer());
-  return is_code && !is_asked_for ? std::nullopt : PlainNumber(text, spelling);
+  return HasLeadingZero(text) && !is_asked_for ? std::nullopt : PlainNumber(text, spelling);
 }
 
 bool Caster::ToNumber(const Value& in, const Column& column, Value& out) {

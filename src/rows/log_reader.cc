@@ -5,6 +5,7 @@
 #include "rows/built_rows.h"
 #include "rows/format_readers.h"
 #include "rows/readers.h"
+#include "classify/text/encodings.h"
 
 namespace limno::rows {
 namespace {
@@ -59,9 +60,7 @@ class LogReader final : public BuildingReader {
       has_other_fields_ = Trim(line) != first_fields_;
     }
     if (line_number_ <= header_lines_ || Trim(line).empty()) return {};
-    const std::optional<std::string> converted = IsValidUtf8(line) ? std::nullopt : FromLegacyEncoding(line);
-    const std::string_view text = converted ? *converted : line;
-    if (!converted && !IsValidUtf8(line)) return Reject(kUnknownEncoding, line, rows);
+    const std::string text = classify::AsUtf8(line);
     if (!TRY(matcher_.Matches(text))) return AddUnmatched(text, rows);
     if (has_other_fields_) return Reject("its fields are not those that the log's first header lists", text, rows);
     FinishEntry(rows);

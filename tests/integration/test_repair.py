@@ -178,9 +178,8 @@ def test_rejects_say_where_they_came_from(limno, lake, output, repair):
         "--type",
         "id=int",
     )
-    assert report["rows"] == {"in": 13, "out": 8, "rejected": 5}
+    assert report["rows"] == {"in": 13, "out": 9, "rejected": 4}
     assert [(r["file"], r.get("line"), r.get("row"), r["record"]) for r in rejects(output)] == [
-        (f"file://{lake}/t/a.csv", 5, None, "3,c,extra"),
         (f"file://{lake}/t/a.csv", 9, None, "Total,"),
         (f"file://{lake}/t/b.json", 2, None, '{"id":2,"v":'),
         (f"file://{lake}/t/b.json", 5, None, '{"id":'),

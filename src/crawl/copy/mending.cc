@@ -11,17 +11,16 @@ namespace {
 // Every other error about a table's files calls for a copy.
 constexpr std::array kErrorsThatStay = {"unreadable_file", "hive_acid_file", "too_many_columns"};
 
-constexpr std::array kWarningsThatCall = {"second_table",      "empty_rows",     "columns_guessed",    "escaped_values",
-                                          "unsigned_integer",  "format_engine",  "cloudtrail_engine",  "grok_engine",
-                                          "python_records",    "row_names",      "avro_fixed_decimal", "parquet_recent_type",
-                                          "orc_unknown_version"};
+constexpr std::array kWarningsThatCall = {"second_table", "columns_guessed", "unsigned_integer", "format_engine", "cloudtrail_engine", "grok_engine", "python_records", "avro_fixed_decimal", "parquet_recent_type", "orc_unknown_version"};
 
 // These call for a copy only through a column whose values are returned as text.
-constexpr std::array kWarningsMended = {"nested_tables", "decimal_comma", "formatted_values", "spaced_delimiter"};
+constexpr std::array kWarningsMended = {"nested_tables", "decimal_comma", "formatted_values"};
 
 // The copy counts such rows exactly, and keeps them.
-constexpr std::array kToldByRejects = {"ragged_rows",  "unclosed_quote",      "json_malformed",
-                                       "json_cut_off", "log_unmatched_lines", "damaged_records"};
+constexpr std::array kToldByRejects = {"several_tables", "json_malformed", "json_cut_off", "log_unmatched_lines", "damaged_records"};
+
+// The copy has such rows, but cannot know what was meant.
+constexpr std::array kLeftInDoubt = {"ragged_rows", "unclosed_quote"};
 
 bool IsAmong(const auto& codes, const Note& note) { return std::ranges::contains(codes, note.code); }
 
@@ -38,6 +37,9 @@ std::optional<Note> OnceCopied(Note note) {
     if (note.code == "damaged_file") return note;
     note.severity = Severity::kWarning;
     note.remedy = "if it holds rows, add a custom classifier";
+  } else if (IsAmong(kLeftInDoubt, note)) {
+    note.severity = Severity::kWarning;
+    note.effect = "the clean copy has these rows, but some of their values may be in the wrong columns";
   } else if (CallsForCopy(note) || IsAmong(kWarningsMended, note)) {
     note.severity = Severity::kInfo;
     note.effect = "none: the clean copy mends it";

@@ -17,6 +17,8 @@ struct GroupingOptions {
   bool combine_compatible_schemas = false;
   int table_level = 0;  // 0 leaves it to the rules.
 
+  bool unwraps_documents = true;  // Only a copy has a row for each record of a JSON document that wraps a list.
+
   // Whether a table is rooted by what its folders are, wherever the target starts.
   [[nodiscard]] bool finds_roots_itself() const { return rules == Rules::kAuto && table_level == 0; }
 };

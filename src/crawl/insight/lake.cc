@@ -94,7 +94,7 @@ Result<> Lake::RecallTables(Snapshot& snapshot, std::string_view within, bool ha
   if (!has_results)
     return InferTables({tables, [&](const std::string& name) { return existing.Named(snapshot, name); }});
 
-  description_.tree = std::make_unique<Tree>(survey_);
+  description_.tree = std::make_unique<Tree>(survey_, !scope_.has_glue_rules);
   std::ranges::stable_sort(tables, {}, &ExistingTable::place);
   for (const ExistingTable* table : tables) {
     const TableMemory memory = TRY(snapshot.Recall(table->name, TableMemory::Extent::kFacts));
