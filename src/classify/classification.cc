@@ -1,6 +1,7 @@
 #include "classify/classification.h"
 
 #include "base/bytes.h"
+#include "objects/decompressors.h"
 #include "schema/type_codec.h"
 
 namespace limno::classify {
@@ -74,7 +75,7 @@ struct Reader {
   template <class T>
   void Read(T& value) {
     if constexpr (std::same_as<T, objects::Compression>) {
-      value = std::min(static_cast<objects::Compression>(in.Varint()), objects::Compression::kDeflate);
+      value = std::min(static_cast<objects::Compression>(in.Varint()), objects::kGzipTwice);
     } else if constexpr (Scalar<T>) {
       value = static_cast<T>(in.Varint());
     } else if constexpr (std::same_as<T, std::string>) {

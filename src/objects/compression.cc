@@ -31,6 +31,7 @@ constexpr Codec kCodecs[] = {
      "\xfd"
      "7zXZ\0"sv},
     {kDeflate, "deflate", "x\x9c", ".deflate"},
+    {kGzipTwice, "gzip"},
 };
 
 // pzstd puts one, of four bytes, before each frame.
@@ -66,7 +67,7 @@ Compression DetectCompression(std::string_view head, std::uint64_t size) {
     if (codec.magic.empty() || !head.starts_with(codec.magic)) continue;
     // "BZh" can start a line of text too; a block or the end-of-stream mark follows in the real thing.
     if (codec.compression == kBzip2 && !head.contains("1AY&SY") && !head.contains("\x17rE8P")) continue;
-    return codec.compression;
+    return codec.compression == kGzip && HoldsGzip(head) ? kGzipTwice : codec.compression;
   }
   if (head.starts_with(kSkippableFrame)) return kZstd;
   // zlib at its best level. What it writes at the faster ones, x^ and x\x01, starts delimited text too.
@@ -76,6 +77,7 @@ Compression DetectCompression(std::string_view head, std::uint64_t size) {
 
 std::unique_ptr<Decompressor> MakeDecompressor(Compression compression, PackedInput& input) {
   if (compression == kGzip || compression == kDeflate) return MakeGzipDecompressor(compression, input);
+  if (compression == kGzipTwice) return MakeGzipTwiceDecompressor(input);
   if (compression == kLz4Hadoop || compression == kSnappyHadoop || compression == kSnappyFramed) {
     return MakeBlockDecompressor(compression, input);
   }

@@ -3,6 +3,8 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "objects/decompressors.h"
 
@@ -53,7 +55,46 @@ class GzipDecompressor final : public Decompressor {
   inflate_state state_;
 };
 
+// Unpacks what another decompressor has unpacked.
+class GzipTwiceDecompressor final : public Decompressor, private PackedInput {
+ public:
+  explicit GzipTwiceDecompressor(PackedInput& input)
+      : outer_(Compression::kGzip, input), inner_(Compression::kGzip, *this) {}
+
+  Result<std::size_t> Read(std::span<char> out) override { return inner_.Read(out); }
+  [[nodiscard]] std::size_t pending_input() const override { return outer_.pending_input(); }
+
+ private:
+  Result<std::string_view> Next() override { return std::string_view(between_.data(), TRY(outer_.Read(between_))); }
+
+  GzipDecompressor outer_;
+  GzipDecompressor inner_;
+  std::array<char, 16 << 10> between_;
+};
+
+class FixedInput final : public PackedInput {
+ public:
+  explicit FixedInput(std::string_view bytes) : bytes_(bytes) {}
+
+  Result<std::string_view> Next() override { return std::exchange(bytes_, {}); }
+
+ private:
+  std::string_view bytes_;
+};
+
 }  // namespace
+
+bool HoldsGzip(std::string_view head) {
+  constexpr std::size_t kEnoughToStart = 1024;  // For a file's name and the first block's code tables.
+  FixedInput input(head.substr(0, kEnoughToStart));
+  std::array<char, 3> start{};
+  const Result<std::size_t> size = GzipDecompressor(Compression::kGzip, input).Read(start);
+  return std::string_view(start.data(), size.value_or(0)) == "\x1f\x8b\x08";
+}
+
+std::unique_ptr<Decompressor> MakeGzipTwiceDecompressor(PackedInput& input) {
+  return std::make_unique<GzipTwiceDecompressor>(input);
+}
 
 std::unique_ptr<Decompressor> MakeGzipDecompressor(Compression compression, PackedInput& input) {
   return std::make_unique<GzipDecompressor>(compression, input);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "classify/csv/escapes.h"
 #include "classify/csv/settings.h"
 #include "rows/readers.h"
 
@@ -13,36 +14,27 @@ constexpr std::string_view kIsComment = "it was taken for a comment";
 
 bool IsFilled(const classify::csv::Cell& cell) { return !Trim(cell.text).empty(); }
 
-// What programs leave below a table: a spreadsheet's empty rows, and the mark that ends a file of DOS.
-bool IsPadding(const classify::csv::Record& record) {
-  return record.text == "\x1A" || std::ranges::none_of(record.cells, IsFilled);
-}
-
-// As PostgreSQL and MySQL read their own dumps.
-std::string UnescapeDumped(std::string_view text) {
-  constexpr std::string_view kLetters = "ntrbfv";
-  constexpr std::string_view kControls = "\n\t\r\b\f\v";
-  std::string value;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
-    const std::size_t control = is_escape ? kLetters.find(text[++i]) : std::string_view::npos;
-    value += control == std::string_view::npos ? text[i] : kControls[control];
-  }
-  return value;
-}
-
 std::string_view WithoutSpacing(std::string_view text, std::string_view spacing) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (spacing == classify::csv::kSpaceAround && text.ends_with(' ')) text.remove_suffix(1);
   return text;
 }
 
+// A header's cell as it is in each of the files that were joined, whichever of them had quotes or a byte order mark.
+std::string_view BareName(const classify::csv::Cell& cell) {
+  std::string_view name = cell.text;
+  if (name.starts_with("\uFEFF")) name.remove_prefix(3);
+  if (name.size() > 1 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+  return name;
+}
+
 // What all pieces of a file share.
 struct Table {
   const classify::Dialect& dialect;
   std::span<const schema::Field> columns;
+  std::size_t width = columns.size();  // Without the columns that only overlong rows have.
   classify::csv::Syntax syntax;
-  std::string header;  // Its last line, to know it again.
+  std::vector<std::vector<std::string>> header_rows;  // To know them again.
   std::uint64_t next_table_line = kNever;
   std::string_view spacing;
   bool is_dump = false;
@@ -62,11 +54,11 @@ class CsvPiece final : public Piece {
     classify::csv::Scanner scanner({text_, true}, table_.syntax);
     std::uint64_t line = line_;
     for (classify::csv::Record record; scanner.Next(record); line += record.lines) {
-      if (IsNoRow(record) || (line >= footer_line_ && IsPadding(record))) continue;
+      if (IsNoRow(record, line)) continue;
       texts.Clear();
-      std::string_view fault = FaultOf(record, line);
+      const std::string_view fault = FaultOf(record, line);
       if (fault.empty()) ReadCells(record, row, texts);
-      if (fault.empty() && !is_utf8 && !Recode(row, texts)) fault = kUnknownEncoding;
+      if (fault.empty() && !is_utf8) Recode(row, texts);
       visit({.value = fault.empty() ? &row : nullptr,
              .fault = fault,
              .is_aside = fault == kIsFooter || fault == kIsComment,
@@ -79,24 +71,29 @@ class CsvPiece final : public Piece {
   [[nodiscard]] bool IsComment(const classify::csv::Record& record) const {
     const char mark = table_.dialect.comment;
     return mark != '\0' && record.text.starts_with(mark) &&
-           (record.cells.size() != table_.columns.size() || record.text.starts_with("# "));
+           (record.cells.size() != table_.width || record.text.starts_with("# "));
   }
 
-  // Blank lines, comments that cannot be rows, and the headers of files that were joined.
-  [[nodiscard]] bool IsNoRow(const classify::csv::Record& record) const {
-    const std::size_t width = table_.columns.size();
-    std::string_view text = record.text;
-    if (width == 1 ? text.empty() : record.cells.size() == 1 && Trim(text).empty()) return true;
+  [[nodiscard]] bool RepeatsHeader(const classify::csv::Record& record) const {
+    return std::ranges::any_of(table_.header_rows, [&](const std::vector<std::string>& names) {
+      return std::ranges::equal(record.cells, names, {}, BareName);
+    });
+  }
+
+  // Lines without values, comments that cannot be rows, and the headers of files that were joined.
+  [[nodiscard]] bool IsNoRow(const classify::csv::Record& record, std::uint64_t line) const {
+    constexpr std::string_view kEndOfDosFile = "\x1A";
+    if (record.text == kEndOfDosFile && line >= footer_line_) return true;
     if (record.cells.size() == 1 && IsComment(record)) return true;
-    if (text.starts_with("\uFEFF")) text.remove_prefix(3);
-    return width > 1 && text == table_.header;
+    if (table_.width == 1) return record.text.empty();
+    return std::ranges::none_of(record.cells, IsFilled) || RepeatsHeader(record);
   }
 
   [[nodiscard]] std::string_view FaultOf(const classify::csv::Record& record, std::uint64_t line) const {
     if (line >= table_.next_table_line) return "it belongs to another table, which follows the first in the file";
     if (line >= footer_line_) return kIsFooter;
     if (IsComment(record)) return kIsComment;
-    if (record.unclosed_quote) return "a quote is opened and never closed";
+    // Only a row that the classifier did not see can be this long.
     const auto beyond = std::span(record.cells).subspan(std::min(table_.columns.size(), record.cells.size()));
     return std::ranges::any_of(beyond, IsFilled) ? "it has more values than the file has columns" : "";
   }
@@ -105,31 +102,25 @@ class CsvPiece final : public Piece {
     return text.empty() || text == "\\N" || text == table_.dialect.null_spelling;
   }
 
-  std::string_view ValueOf(const classify::csv::Cell& cell, RowTexts& texts) const {
-    const classify::csv::Syntax& syntax = table_.syntax;
-    if (table_.is_dump && !cell.quoted && cell.text.contains('\\')) return texts.Keep(UnescapeDumped(cell.text));
-    const bool is_escaped = (cell.quoted && cell.text.contains(syntax.quote)) ||
-                            (syntax.escape != '\0' && cell.text.contains(syntax.escape));
-    return is_escaped ? texts.Keep(classify::csv::Unescape(cell, syntax)) : cell.text;
+  [[nodiscard]] bool IsEscaped(const classify::csv::Cell& cell) const {
+    if (cell.quoted && cell.text.contains(table_.syntax.quote)) return true;
+    return (table_.is_dump || table_.syntax.escape != '\0') && cell.text.contains('\\');
   }
 
   void ReadCells(const classify::csv::Record& record, Value& row, RowTexts& texts) const {
     for (std::size_t i = 0; i < row.items.size(); ++i) {
       classify::csv::Cell cell = i < record.cells.size() ? record.cells[i] : classify::csv::Cell();
       if (!table_.spacing.empty() && !cell.quoted) cell.text = WithoutSpacing(cell.text, table_.spacing);
-      row.items[i].SetText(!cell.quoted && IsNull(cell.text) ? Value::kNull : Value::kCell, ValueOf(cell, texts));
+      const Value::Kind kind = !cell.quoted && IsNull(cell.text) ? Value::kNull : Value::kCell;
+      if (IsEscaped(cell)) cell.text = texts.Keep(classify::csv::Unescape(cell, table_.syntax, table_.is_dump));
+      row.items[i].SetText(kind, cell.text);
     }
   }
 
-  static bool Recode(Value& row, RowTexts& texts) {
-    if (std::ranges::all_of(row.items, IsValidUtf8, &Value::text)) return true;
+  static void Recode(Value& row, RowTexts& texts) {
     for (Value& cell : row.items) {
-      if (IsValidUtf8(cell.text)) continue;
-      std::optional<std::string> text = FromLegacyEncoding(cell.text);
-      if (!text) return false;
-      cell.text = texts.Keep(*std::move(text));
+      if (!IsValidUtf8(cell.text)) cell.text = texts.Keep(classify::AsUtf8(cell.text));
     }
-    return true;
   }
 
   const Table& table_;
@@ -148,9 +139,8 @@ class CsvReader final : public RowReader {
                      .escape = dialect.escape,
                      .aligned = dialect.aligned};
     const Parameters& settings = file.classification->reading.settings;
-    if (const auto spacing = settings.find(classify::csv::kSpacingSetting); spacing != settings.end()) {
-      table_.spacing = spacing->second;
-    }
+    table_.width = ParseNumber<std::size_t>(ValueOf(settings, classify::csv::kWidthSetting)).value_or(table_.width);
+    table_.spacing = ValueOf(settings, classify::csv::kSpacingSetting);
     table_.is_dump = settings.contains(classify::csv::kDumpSetting);
     if (const auto place = file.Noted("several_tables"))
       table_.next_table_line = ParseNumber<std::uint64_t>(Split(*place, ' ').back()).value_or(kNever);
@@ -158,16 +148,22 @@ class CsvReader final : public RowReader {
 
   Result<> SkipHeader() {
     const classify::csv::Syntax whole_lines{.quote = '\0'};
+    std::string header;
     for (std::size_t size = 64 << 10; line_ <= table_.dialect.title_lines + table_.dialect.header_lines; size *= 2) {
       if (size > 2 * kMaxRecordBytes) return RecordTooLong(line_);
       const classify::csv::Text text = TRY(file_.source.Peek(size));
       classify::csv::Scanner scanner(text, whole_lines);
       classify::csv::Record record;
       for (; line_ <= table_.dialect.title_lines + table_.dialect.header_lines && scanner.Next(record); ++line_) {
-        if (line_ > table_.dialect.title_lines && !record.text.empty()) table_.header = record.text;
+        if (line_ > table_.dialect.title_lines) header.append(record.text) += '\n';
       }
       file_.source.Consume(scanner.position());
       if (text.is_last) break;
+    }
+    classify::csv::Scanner scanner({header, true}, table_.syntax);
+    for (classify::csv::Record record; scanner.Next(record);) {
+      std::vector<std::string>& names = table_.header_rows.emplace_back();
+      for (const classify::csv::Cell& cell : record.cells) names.emplace_back(BareName(cell));
     }
     return {};
   }

@@ -3,13 +3,17 @@
 #include <simdjson.h>
 
 #include "base/text.h"
+#include "classify/text/encodings.h"
 #include "classify/text/numbers.h"
-#include "rows/readers.h"
+#include "objects/content.h"
 
 namespace limno::rows {
 namespace {
 
 namespace ondemand = simdjson::ondemand;
+
+// Text that was cut short may end in half an emoji, which becomes U+FFFD.
+constexpr bool kMendsSurrogates = true;
 
 bool ReadWord(std::string_view word, Value& out) {
   if (word == "null") {
@@ -39,7 +43,8 @@ bool Read(ondemand::value& value, Value& out) {
     if (value.get(object)) return false;
     for (auto field : object) {
       Value& item = ItemAt(out, count++);
-      if (field.unescaped_key().get(item.key) || !Read(field.value_unsafe().value(), item)) return false;
+      if (field.unescaped_key(kMendsSurrogates).get(item.key) || !Read(field.value_unsafe().value(), item))
+        return false;
     }
     out.SetItems(Value::kObject, count);
     return true;
@@ -55,7 +60,7 @@ bool Read(ondemand::value& value, Value& out) {
   }
   if (token.front() != '"') return ReadWord(Trim(token), out);
   out.kind = Value::kText;
-  return !value.get(out.text);
+  return !value.get_string(kMendsSurrogates).get(out.text);
 }
 
 bool ReadDocument(std::string_view text, Value& out) {
@@ -65,7 +70,7 @@ bool ReadDocument(std::string_view text, Value& out) {
   if (parser.iterate(text, text.size() + objects::Content::kPadding).get(document)) return false;
   if (text.front() != '"') return !document.get(value) && Read(value, out) && document.at_end();
   out.kind = Value::kText;
-  return !document.get(out.text);
+  return !document.get_string(kMendsSurrogates).get(out.text);
 }
 
 // Engines take raw tabs in strings, which JSON does not allow.
@@ -86,10 +91,8 @@ std::string WithTabsEscaped(std::string_view text) {
 std::string_view ParseJson(std::string_view text, Value& value) {
   if (!std::string_view("{[\"").contains(text.front())) return ReadWord(text, value) ? "" : kNotJson;
   if (ReadDocument(text, value)) return "";
-  const auto recoded = IsValidUtf8(text) ? std::string(text) : FromLegacyEncoding(text);
-  if (!recoded) return kUnknownEncoding;
   thread_local std::string mended;
-  mended = WithTabsEscaped(*recoded);
+  mended = WithTabsEscaped(classify::AsUtf8(text));
   const std::size_t size = mended.size();
   mended.append(objects::Content::kPadding, ' ');
   return ReadDocument({mended.data(), size}, value) ? "" : kNotJson;

@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "classify/json/json_extent.h"
 #include "classify/json/json_path.h"
+#include "classify/wrappers.h"
+#include "rows/json_members.h"
 #include "rows/json_parser.h"
 #include "rows/readers.h"
 
@@ -18,8 +20,8 @@ struct Span {
 
 class JsonPiece final : public Piece {
  public:
-  JsonPiece(std::string_view text, std::vector<Span> records, std::uint64_t line)
-      : records_(std::move(records)), line_(line) {
+  JsonPiece(std::string_view text, std::vector<Span> records, std::uint64_t line, std::span<const Value> members)
+      : records_(std::move(records)), line_(line), members_(members) {
     text_.reserve(text.size() + objects::Content::kPadding);
     text_.append(text).append(objects::Content::kPadding, ' ');
   }
@@ -36,6 +38,7 @@ class JsonPiece final : public Piece {
       counted = start;
       const std::string_view text = all.substr(start, size);
       const std::string_view fault = is_damaged ? kNotJson : ParseJson(text, record);
+      if (fault.empty() && record.kind == Value::kObject) record.items.append_range(members_);
       const Value* row = record.kind == Value::kObject ? &record : &wrapped;
       visit({.value = fault.empty() ? row : nullptr, .fault = fault, .place = line, .text = text});
     }
@@ -45,12 +48,14 @@ class JsonPiece final : public Piece {
   std::string text_;
   std::vector<Span> records_;
   std::uint64_t line_;
+  std::span<const Value> members_;
 };
 
 // Finds the records: the values that a path matches, or else top-level objects and the elements of top-level arrays.
 class JsonReader final : public RowReader {
  public:
-  JsonReader(TextFile text, classify::JsonPath path) : file_(std::move(text)), path_(std::move(path)) {}
+  JsonReader(TextFile text, classify::JsonPath path, DocumentMembers members = {})
+      : file_(std::move(text)), path_(std::move(path)), members_(std::move(members)) {}
 
   Result<std::unique_ptr<Piece>> Next() override {
     for (std::size_t size = kPieceBytes; size <= kMaxRecordBytes; size *= 2) {
@@ -60,7 +65,7 @@ class JsonReader final : public RowReader {
       for (std::size_t next = 0; end < text_.bytes.size() && (next = Step(end)) != kNone;) end = next;
       if (end == 0) continue;
       const std::string_view taken = text_.bytes.substr(0, end);
-      auto piece = std::make_unique<JsonPiece>(taken, std::exchange(records_, {}), line_);
+      auto piece = std::make_unique<JsonPiece>(taken, std::exchange(records_, {}), line_, members_.values);
       line_ += CountLineEnds(taken);
       file_.source.Consume(end);
       return piece;
@@ -132,7 +137,7 @@ class JsonReader final : public RowReader {
     if (colon == kNone) return kNone;
     is_damaged_ = text_.bytes[colon] != ':';
     matches = step.kind == classify::PathStep::kEveryChild ||
-              Json::Parse(text_.bytes.substr(at, end - at)) == Json(step.name);
+              Json::Parse(classify::AsUtf8(text_.bytes.substr(at, end - at))) == Json(step.name);
     return is_damaged_ ? kNone : text_.bytes.find_first_not_of(kBlanks, colon + 1);
   }
 
@@ -155,6 +160,7 @@ class JsonReader final : public RowReader {
 
   TextFile file_;
   classify::JsonPath path_;
+  DocumentMembers members_;
   std::vector<Level> levels_;
   std::uint64_t line_ = 1;
 
@@ -163,9 +169,19 @@ class JsonReader final : public RowReader {
   bool is_damaged_ = false;  // Whether more text would not complete the value that was last looked at.
 };
 
+Result<std::unique_ptr<RowReader>> OpenDocumentReader(TextFile text, const classify::Classification& file) {
+  DocumentMembers members = TRY(ReadMembers(text.source, file));
+  text.source = TRY(classify::csv::TextSource::Open(*text.content, text.source.encoding()));
+  classify::JsonPath path;
+  for (const std::string& name : classify::WrapperOf(file).value().path) path.push_back({.name = name});
+  path.push_back({.kind = classify::PathStep::kEveryElement});
+  return std::make_unique<JsonReader>(std::move(text), std::move(path), std::move(members));
+}
+
 }  // namespace
 
 Result<std::unique_ptr<RowReader>> OpenJsonReader(TextFile text, const Source& file) {
+  if (classify::IsUnwrapped(*file.classification)) return OpenDocumentReader(std::move(text), *file.classification);
   std::string_view path = file.classification->format == "cloudtrail" ? "$.Records[*]" : "$";
   if (file.Noted("json_path")) path = file.classification->storage.table_parameters.at("jsonPath");
   return std::make_unique<JsonReader>(std::move(text), TRY(classify::ParseJsonPath(path)));

@@ -36,7 +36,8 @@ Result<std::unique_ptr<RowReader>> OpenReader(objects::ObjectStore& objects, con
   if (!IsText(format))
     return TRY(LIMNO_ARROW_FUNCTION(OpenColumnarReader))(std::move(reader), object.size, format, file.columns());
   auto content = std::make_unique<objects::Content>(object.name, object.size, std::move(reader));
-  classify::csv::TextSource source = TRY(classify::csv::TextSource::Open(*content));
+  classify::csv::TextSource source = TRY(classify::csv::TextSource::Open(
+      *content, ValueOf(file.classification->reading.settings, classify::kEncodingSetting)));
   return (format == Format::kCsv ? OpenCsvReader : OpenJsonReader)({std::move(content), std::move(source)}, file);
 }
 
@@ -53,12 +54,6 @@ Result<> VisitRows(objects::ObjectStore& objects, const Source& file, const std:
 bool IsAboutTheFile(const Error& error) {
   using enum ErrorKind;
   return error.kind == kCorruptObject || error.kind == kLimitExceeded || error.kind == kAccessDenied;
-}
-
-std::optional<std::string> FromLegacyEncoding(std::string_view bytes) {
-  std::string text = classify::csv::ToUtf8(bytes, classify::csv::kLegacyEncoding);
-  if (std::ranges::count(text, '?') != std::ranges::count(bytes, '?')) return std::nullopt;
-  return text;
 }
 
 std::uint64_t CountLineEnds(std::string_view text) {

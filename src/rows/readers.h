@@ -18,10 +18,6 @@ struct TextFile {
 Result<std::unique_ptr<RowReader>> OpenCsvReader(TextFile text, const Source& file);
 Result<std::unique_ptr<RowReader>> OpenJsonReader(TextFile text, const Source& file);
 
-// Text that is not UTF-8 is taken for Windows-1252, as in a crawl. Nothing if it is not that either.
-std::optional<std::string> FromLegacyEncoding(std::string_view bytes);
-constexpr std::string_view kUnknownEncoding = "it is neither UTF-8 nor Windows-1252";
-
 // LF, CRLF and CR each end a line.
 std::uint64_t CountLineEnds(std::string_view text);
 

@@ -1,1 +1,1 @@
-limno_module(classify/csv USES classify PRIVATE classify_text lib::iconv)
+limno_module(classify/csv USES classify PRIVATE classify_text)

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "classify/csv/escapes.h"
 #include "classify/csv/totals.h"
+#include "classify/text/encodings.h"
 
 namespace limno::classify::csv {
 namespace {
@@ -29,26 +31,14 @@ bool CountsRows(std::string_view line) { return line.starts_with('(') && line.co
 
 bool IsTypedColumn(const ValueType& column) { return !column.is_text() && column.declared().kind() != TypeKind::kNull; }
 
-// Whether the text reads as a database's dump does, and has an escape that the syntax does not undo.
-bool KeepsEscapes(std::string_view text, const Syntax& syntax) {
-  bool keeps = false;
-  for (std::size_t at = 0; (at = text.find('\\', at)) != std::string_view::npos; at += 2) {
-    const char escaped = at + 1 < text.size() ? text[at + 1] : '\0';
-    const bool is_control = escaped == 'n' || escaped == 't' || escaped == 'r';
-    if (!is_control && syntax.escape != '\0') continue;
-    if (!is_control && escaped != '\\') return false;
-    keeps = true;
-  }
-  return keeps;
-}
-
 // One program wrote the file, so a column that reads both ways is spelled as the others are.
-void ShareSpellings(std::span<ValueType> columns) {
+void ShareSpellings(std::span<ValueType> columns, const Syntax& syntax) {
+  const bool commas_may_group = syntax.delimiter != ";";
   Spelling shown;
   for (const ValueType& column : columns) {
     const Spelling own = column.spelling();
     shown.decimal_comma |= own.decimal_comma;
-    shown.decimal_point |= own.decimal_point || column.suggests_groups();
+    shown.decimal_point |= own.decimal_point || (commas_may_group && column.suggests_groups());
     shown.day_first |= own.day_first;
     shown.month_first |= own.month_first;
   }
@@ -57,24 +47,22 @@ void ShareSpellings(std::span<ValueType> columns) {
 
 }  // namespace
 
-Body::Body(const Layout& layout) : layout_(layout), line_(layout.title_lines + layout.header_lines + 1) {
+Body::Body(const Layout& layout, const Syntax& syntax)
+    : layout_(layout), syntax_(syntax), line_(layout.title_lines + layout.header_lines + 1) {
   summary_.columns.resize(layout.width);
 }
 
-std::size_t Body::Read(Text text, const Syntax& syntax, std::uint64_t most_records) {
+std::size_t Body::Read(Text text, std::uint64_t most_records) {
   // The text may also just end inside a character, which the check of each record then clears up.
-  bool check_encoding = !summary_.oddities.contains(Oddity::kNotUtf8) && !IsValidUtf8(text.bytes);
+  const bool check_encoding = !summary_.oddities.contains(Oddity::kEncodingInDoubt) && !IsValidUtf8(text.bytes);
   const bool has_backslash = text.bytes.contains('\\');
-  Scanner scanner(text, syntax);
+  Scanner scanner(text, syntax_);
   for (Record record; summary_.records < most_records && scanner.Next(record); line_ += record.lines) {
-    if (check_encoding && !IsValidUtf8(record.text)) {
-      Notice(Oddity::kNotUtf8, line_);
-      check_encoding = false;
-    }
-    if (has_backslash) NoticeEscapes(record, syntax);
+    if (check_encoding) NoticeEncoding(record);
+    if (has_backslash) NoticeEscapes(record);
     const bool is_last = text.is_last && scanner.position() == text.bytes.size();
     const bool is_total = (is_last || LabelOf(record.cells) != TotalLabel::kNone) &&
-                          IsTotal(record, {text.bytes.begin(), record.text.begin()}, syntax);
+                          IsTotal(record, {text.bytes.begin(), record.text.begin()});
     Add(record, is_total ? Kind::kTotal : KindOf(record));
   }
   const std::string_view read = text.bytes.substr(0, scanner.position());
@@ -94,15 +82,26 @@ void Body::Notice(Oddity oddity, std::uint64_t line) {
   summary_.oddities[oddity] = line > last_known_line_ ? "near the end" : "line " + std::to_string(line);
 }
 
-void Body::NoticeEscapes(const Record& record, const Syntax& syntax) {
+void Body::NoticeEscapes(const Record& record) {
   if (!record.text.contains('\\')) return;
   for (const Cell& cell : record.cells) {
-    has_dumped_null_ = has_dumped_null_ || cell.text == "\\N";
-    if (KeepsEscapes(cell.text, syntax)) Notice(Oddity::kEscapedValue, line_);
+    if (cell.text == "\\N") {
+      has_dumped_null_ = true;
+      continue;
+    }
+    const Backslashes backslashes = BackslashesIn(cell, syntax_);
+    if (backslashes == Backslashes::kDumped) Notice(Oddity::kEscapedValue, line_);
+    if (backslashes == Backslashes::kOther) has_plain_backslash_ = true;
   }
 }
 
-bool Body::IsTotal(const Record& record, std::string_view above, const Syntax& syntax) {
+void Body::NoticeEncoding(const Record& record) {
+  if (IsValidUtf8(record.text)) return;
+  Notice(Oddity::kNotUtf8, line_);
+  if (IsOddAsLegacy(record.text)) Notice(Oddity::kEncodingInDoubt, line_);
+}
+
+bool Body::IsTotal(const Record& record, std::string_view above) {
   constexpr std::size_t kAddendsWithLabel = 2;
   constexpr std::size_t kAddendsWithoutLabel = 5;
   const std::span<const Cell> cells = record.cells;
@@ -110,7 +109,7 @@ bool Body::IsTotal(const Record& record, std::string_view above, const Syntax& s
   if (layout_.width == 1) return false;
   const bool is_out_of_place = IsTypedColumn(summary_.columns.front()) && ShapeOf(cells.front().text) == Shape::kText;
   if (label == TotalLabel::kNone) {
-    return (is_out_of_place || !IsFilled(cells.front())) && SumsUp(record, above, syntax, kAddendsWithoutLabel);
+    return (is_out_of_place || !IsFilled(cells.front())) && SumsUp(record, above, syntax_, kAddendsWithoutLabel);
   }
   const bool has_number = std::ranges::any_of(cells, HoldsNumber);
   if (!has_number && !IsFilled(cells.front())) return false;
@@ -119,7 +118,7 @@ bool Body::IsTotal(const Record& record, std::string_view above, const Syntax& s
   }
   // Only arithmetic tells it from data. That is tried once, since a label that recurs is a category.
   if (!has_number || summary_.oddities.contains(Oddity::kTotalRow)) return false;
-  if (SumsUp(record, above, syntax, kAddendsWithLabel)) return true;
+  if (SumsUp(record, above, syntax_, kAddendsWithLabel)) return true;
   Notice(Oddity::kTotalRow, line_);
   return false;
 }
@@ -156,12 +155,13 @@ inline Body::Kind Body::KindOf(const Record& record) const {
 }
 
 inline bool Body::RepeatsHeader(const Record& record) const {
-  if (layout_.header_row.empty() || layout_.width == 1) return false;
+  if (layout_.width == 1) return false;
   std::string_view first = record.cells.front().text;
   if (first.starts_with("\uFEFF")) first.remove_prefix(3);
-  return first == layout_.header_row.front() &&
-         std::ranges::equal(std::span(record.cells).subspan(1), std::span(layout_.header_row).subspan(1), {},
-                            &Cell::text);
+  return std::ranges::any_of(layout_.header_rows, [&](std::span<const std::string> names) {
+    return first == names.front() &&
+           std::ranges::equal(std::span(record.cells).subspan(1), names.subspan(1), {}, &Cell::text);
+  });
 }
 
 // Names where the table has typed values, set apart by a gap or by their number.
@@ -215,15 +215,20 @@ inline void Body::AddData(const Record& record) {
   summary_.quoted = summary_.quoted || record.quoted_cells > 0;
   summary_.all_quoted = summary_.all_quoted && record.quoted_cells == cells.size();
   if (record.lines > 1) Notice(Oddity::kMultilineRecord, line_);
-  if (record.unclosed_quote) return Notice(Oddity::kUnclosedQuote, line_);
+  if (record.unclosed_quote) Notice(Oddity::kUnclosedQuote, line_);
   if (record.inner_quote || record.broken_quote) Notice(Oddity::kStrayQuote, line_);
   if (cells.size() < layout_.width) Notice(Oddity::kShortRow, line_);
-  if (cells.size() > layout_.width && std::ranges::any_of(cells.subspan(layout_.width), IsFilled)) {
-    return Notice(Oddity::kLongRow, line_);  // Its values may have shifted, so they say nothing about types.
-  }
   if (layout_.width == 1 && !cells[0].quoted && cells[0].text.contains(',')) summary_.has_bare_comma = true;
+  AddCells(cells, line_);
+}
+
+// A value beyond the table's width gets a column of its own.
+inline void Body::AddCells(std::span<const Cell> cells, std::uint64_t line) {
+  while (cells.size() > layout_.width && !IsFilled(cells.back())) cells = cells.first(cells.size() - 1);
+  if (cells.size() > layout_.width) Notice(Oddity::kLongRow, line);
+  if (cells.size() > summary_.columns.size()) summary_.columns.resize(cells.size());
   ValueType* column = summary_.columns.data();
-  for (const Cell& cell : cells.first(std::min(cells.size(), layout_.width))) (column++)->Add(cell.text);
+  for (const Cell& cell : cells) (column++)->Add(cell.text);
 }
 
 // Data follows, so engines will read these lines as rows.
@@ -235,14 +240,15 @@ void Body::KeepAsides() {
     } else if (aside.kind == Kind::kComment) {
       Notice(Oddity::kCommentLine, aside.line);
     } else {
-      summary_.records += aside.values.empty() ? aside.lines : 1;
+      if (aside.kind != Kind::kEmpty) summary_.records += aside.values.empty() ? aside.lines : 1;
       summary_.quoted = summary_.quoted || aside.quoted;
       if (aside.kind == Kind::kEmpty) Notice(Oddity::kEmptyRow, aside.line);
       if (aside.kind == Kind::kTotal) Notice(Oddity::kTotalRow, aside.line);
       if (!aside.values.empty() && aside.lines > 1) Notice(Oddity::kMultilineRecord, aside.line);
       if (!aside.values.empty() && aside.values.size() < layout_.width) Notice(Oddity::kShortRow, aside.line);
-      for (std::size_t i = 0; i < std::min(aside.values.size(), layout_.width); ++i)
-        summary_.columns[i].Add(aside.values[i]);
+      std::vector<Cell> cells;
+      for (const std::string& value : aside.values) cells.emplace_back(value);
+      AddCells(cells, aside.line);
     }
   }
   asides_.clear();
@@ -254,11 +260,11 @@ BodySummary Body::Finish(bool at_end) && {
     summary_.footer_lines += aside.lines;
     if (aside.kind != Kind::kBlank && aside.kind != Kind::kComment) Notice(Oddity::kFooter, aside.line);
   }
-  ShareSpellings(summary_.columns);
+  ShareSpellings(summary_.columns, syntax_);
   // Without quoted values the file is read by a SerDe to which quotes are ordinary text.
   if (!summary_.quoted) summary_.oddities.erase(Oddity::kStrayQuote);
   // Only \N shows that a database wrote the file; elsewhere C:\temp is a path.
-  if (!has_dumped_null_) summary_.oddities.erase(Oddity::kEscapedValue);
+  if (!has_dumped_null_ || has_plain_backslash_) summary_.oddities.erase(Oddity::kEscapedValue);
   summary_.all_quoted = summary_.all_quoted && summary_.quoted;
   return std::move(summary_);
 }

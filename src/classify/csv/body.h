@@ -13,7 +13,7 @@ namespace limno::classify::csv {
 
 // What the records below the header hold.
 struct BodySummary {
-  std::vector<ValueType> columns;
+  std::vector<ValueType> columns;  // More than the layout has, if some rows are longer.
   Oddities oddities;
   std::uint64_t records = 0;
   std::uint32_t footer_lines = 0;
@@ -26,11 +26,11 @@ struct BodySummary {
 // Takes a table's records in order, types their columns and notices what engines would trip over.
 class Body {
  public:
-  // `layout` must outlive it.
-  explicit Body(const Layout& layout);
+  // Both must outlive it.
+  Body(const Layout& layout, const Syntax& syntax);
 
   // Stops once there are `most_records`. Returns how many bytes it took: whole records only.
-  std::size_t Read(Text text, const Syntax& syntax, std::uint64_t most_records);
+  std::size_t Read(Text text, std::uint64_t most_records);
   // What follows is from the end of the file, so its line numbers are unknown.
   void SkipAhead();
 
@@ -51,24 +51,28 @@ class Body {
   };
 
   // Of a labelled or last record. `above` is as much of the body before it as is in view. Doubt is noticed.
-  bool IsTotal(const Record& record, std::string_view above, const Syntax& syntax);
+  bool IsTotal(const Record& record, std::string_view above);
   [[nodiscard]] bool IsTrailer(const Record& record) const;
   [[nodiscard]] Kind KindOf(const Record& record) const;
   [[nodiscard]] bool RepeatsHeader(const Record& record) const;
   [[nodiscard]] bool StartsAnotherTable(const Record& record) const;
   void Add(const Record& record, Kind kind);
   void AddData(const Record& record);
+  void AddCells(std::span<const Cell> cells, std::uint64_t line);
   void KeepAsides();
   void Notice(Oddity oddity, std::uint64_t line);
-  void NoticeEscapes(const Record& record, const Syntax& syntax);
+  void NoticeEscapes(const Record& record);
+  void NoticeEncoding(const Record& record);
 
   const Layout& layout_;
+  const Syntax& syntax_;
   BodySummary summary_;
   std::vector<Aside> asides_;
   std::uint64_t line_;
   std::uint64_t last_known_line_ = UINT64_MAX;
   bool in_other_table_ = false;
   bool has_dumped_null_ = false;
+  bool has_plain_backslash_ = false;
 };
 
 }  // namespace limno::classify::csv

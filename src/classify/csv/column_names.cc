@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "base/text.h"
-#include "classify/csv/text_source.h"
+#include "classify/text/encodings.h"
 
 namespace limno::classify::csv {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kLongestName = 255;
 
 std::string Tidy(const std::string& label) {
-  std::string text = IsValidUtf8(label) ? label : ToUtf8(label, kLegacyEncoding);
+  std::string text = AsUtf8(label);
   for (const std::string_view invisible : {"\u00A0", "\uFEFF", "\u200B"}) {
     if (text.contains(invisible)) text = ReplaceAll(text, invisible, " ");
   }

@@ -12,12 +12,27 @@ namespace limno::classify {
 namespace csv {
 namespace {
 
-// All that was learnt about one file.
-struct Table {
+// What the top of a file shows.
+struct Top {
   Syntax syntax;
   Layout layout;
+  std::string legacy_text;  // All above the rows, if it is not UTF-8.
+
+  bool operator==(const Top&) const = default;
+};
+
+// All that was learnt about one file.
+struct Table : Top {
   SampledBody body;
-  std::string encoding;
+  std::string decoded_from;  // Empty if the bytes were read as they are.
+
+  [[nodiscard]] std::size_t width() const { return body.columns.size(); }
+  [[nodiscard]] bool is_wide_text() const {
+    return decoded_from.starts_with("UTF-16") || decoded_from.starts_with("UTF-32");
+  }
+  [[nodiscard]] std::string encoding() const {
+    return !legacy_text.empty() || body.oddities.contains(Oddity::kNotUtf8) ? kLegacyEncoding : decoded_from;
+  }
 };
 
 enum class Effort : std::uint8_t { kPlain, kSearch };
@@ -27,6 +42,11 @@ bool IsInDoubt(const Table& table) {
   using enum Oddity;
   return std::ranges::any_of(std::array{kUnclosedQuote, kStrayQuote, kLongRow, kShortRow, kSeveralTables},
                              [&](Oddity oddity) { return table.body.oddities.contains(oddity); });
+}
+
+Failure TooManyColumns() {
+  return Fail(ErrorKind::kLimitExceeded, "the file has more than {} columns", WithThousands(schema::kMaxColumns))
+      .Fix("check that it has line breaks, or exclude it");
 }
 
 // The SerDe's null spelling holds for text columns too, so it must be one that is no ordinary value there:
@@ -52,6 +72,8 @@ classify::Reading ReadingOf(const Table& table, const Schema& columns) {
   }
   if (!table.layout.spacing.empty()) reading.settings.emplace(kSpacingSetting, table.layout.spacing);
   if (table.body.oddities.contains(Oddity::kEscapedValue)) reading.settings.emplace(kDumpSetting, "true");
+  if (table.width() > table.layout.width) reading.settings.emplace(kWidthSetting, std::to_string(table.layout.width));
+  if (!table.decoded_from.empty()) reading.settings.emplace(kEncodingSetting, table.decoded_from);
   return reading;
 }
 
@@ -60,34 +82,38 @@ class CsvClassifier final : public Classifier {
   explicit CsvClassifier(Options options) : options_(std::move(options)) {}
 
   Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
-    std::optional<Table> table = TRY(Read(content, limits, Effort::kPlain));
-    if (!table || IsInDoubt(*table)) table = TRY(Read(content, limits, Effort::kSearch));
+    const std::string encoding = TRY(NamedEncodingOf(content, limits));
+    std::optional<Table> table;
+    for (const Effort effort : {Effort::kPlain, Effort::kSearch}) {
+      if (table && !IsInDoubt(*table)) break;
+      TextSource source = TRY(TextSource::Open(content, encoding));
+      std::optional<Top> top = TRY(ReadTop(source, limits, effort));
+      if (!top) table.reset();
+      if (!top || (table && *top == static_cast<const Top&>(*table))) continue;
+      SampledBody body = TRY(SampleBody(source, top->syntax, top->layout, limits));
+      table = Table{*std::move(top), std::move(body), source.encoding()};
+    }
     if (!table) return std::nullopt;
+    if (table->width() > schema::kMaxColumns) return TooManyColumns();
     return Describe(*table, content.compression());
   }
 
  private:
-  Result<std::optional<Table>> Read(objects::Content& content, const SampleLimits& limits, Effort effort) const {
-    TextSource source = TRY(TextSource::Open(content));
+  Result<std::optional<Top>> ReadTop(TextSource& source, const SampleLimits& limits, Effort effort) const {
     if (IsBinary(TRY(source.Peek(kBinaryProbeSize)).bytes)) return std::nullopt;
     const Text head = TRY(PeekHead(source, options_, limits));
     const std::optional<Reading> reading =
         effort == Effort::kPlain ? ReadPlainly(head, options_) : SearchSyntax(head, options_);
     if (!reading || !IsTable(*reading)) return std::nullopt;
 
-    Table table{reading->syntax, ChooseLayout(*reading)};
-    const Layout& layout = table.layout;
+    Top top{reading->syntax, ChooseLayout(*reading)};
+    const Layout& layout = top.layout;
     if (effort == Effort::kPlain && layout.title_lines > 0) return std::nullopt;
     if (!options_.names.empty() && options_.names.size() != layout.width) return std::nullopt;
-    if (layout.width > schema::kMaxColumns) {
-      return Fail(ErrorKind::kLimitExceeded, "the file has more than {} columns", WithThousands(schema::kMaxColumns))
-          .Fix("check that it has line breaks, or exclude it");
-    }
-    const bool top_is_utf8 = IsValidUtf8(head.bytes.substr(0, layout.body_offset));
-    table.body = TRY(SampleBody(source, table.syntax, layout, limits));
-    table.encoding =
-        top_is_utf8 && !table.body.oddities.contains(Oddity::kNotUtf8) ? source.wide_encoding() : kLegacyEncoding;
-    return table;
+    if (layout.width > schema::kMaxColumns) return TooManyColumns();
+    const std::string_view above_rows = head.bytes.substr(0, layout.body_offset);
+    if (!IsValidUtf8(above_rows)) top.legacy_text = above_rows;
+    return top;
   }
 
   [[nodiscard]] bool IsTable(const Reading& reading) const {
@@ -107,7 +133,9 @@ class CsvClassifier final : public Classifier {
   }
 
   [[nodiscard]] Dialect DialectOf(const Table& table) const {
-    const auto& [syntax, layout, body, encoding] = table;
+    const Syntax& syntax = table.syntax;
+    const Layout& layout = table.layout;
+    const SampledBody& body = table.body;
     const bool doubtful = layout.header == Header::kLikely || layout.header == Header::kUnlikely;
     // A single column leaves the delimiter open, unless the usual one would cut its values, or might beyond the sample.
     const bool may_hold_commas = body.has_bare_comma || body.records >= SampleLimits().records;
@@ -125,18 +153,22 @@ class CsvClassifier final : public Classifier {
             .header_lines = layout.header_lines,
             .footer_lines = body.footer_lines,
             .header = layout.header,
-            .first_row = doubtful ? ColumnNames(layout.labels, layout.width) : std::vector<std::string>(),
+            .first_row = doubtful ? ColumnNames(layout.labels, table.width()) : std::vector<std::string>(),
             .null_spelling = NullSpelling(body.columns),
             .forced_serde = options_.serde,
-            .encoding = encoding,
+            .encoding = table.encoding(),
             .aligned = syntax.aligned};
   }
 
   [[nodiscard]] Oddities OdditiesOf(const Table& table, const Schema& columns) const {
     using enum Oddity;
-    const auto& [syntax, layout, body, encoding] = table;
+    const Syntax& syntax = table.syntax;
+    const Layout& layout = table.layout;
+    const SampledBody& body = table.body;
     Oddities oddities = body.oddities;
-    if (encoding.starts_with("UTF")) oddities[kWideEncoding] = encoding;
+    if (!table.decoded_from.empty())
+      oddities[table.is_wide_text() ? kWideEncoding : kNamedEncoding] = table.decoded_from;
+    if (IsOddAsLegacy(table.legacy_text)) oddities[kEncodingInDoubt] = "above the rows";
     if (syntax.delimiter.size() > 1) oddities[kLongDelimiter] = Printable(syntax.delimiter);
     if (syntax.aligned) oddities[kAlignedColumns];
     if (body.quoted && options_.serde == "LazySimpleSerDe") oddities[kQuotesIgnored];
@@ -168,7 +200,7 @@ class CsvClassifier final : public Classifier {
         .format = "csv", .compression = compression, .binding = Binding::kByPosition, .dialect = DialectOf(table)};
     std::span<const std::string> labels = options_.names;
     if (labels.empty() && table.layout.header != Header::kUnlikely) labels = table.layout.labels;
-    for (std::string& name : ColumnNames(labels, table.layout.width)) {
+    for (std::string& name : ColumnNames(labels, table.width())) {
       const ValueType& values = table.body.columns[result.columns.size()];
       Field& column = result.columns.emplace_back(options_.TypeColumn(values));
       column.name = std::move(name);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "classify/csv/escapes.h"
 #include "classify/csv/settings.h"
 #include "classify/csv/table_start.h"
 
@@ -76,10 +77,13 @@ class LayoutFinder {
     std::size_t body = start;
     if (IsNamed(layout.header)) {
       const Row& names = rows_[start];
-      for (const Cell& cell : names.cells) layout.header_row.emplace_back(cell.text);
       header_rows = {&names};
       body = ExtendHeader(header_rows, start + 1);
       if (start > 0 && GroupsColumns(rows_[start - 1], names)) header_rows.insert(header_rows.begin(), &rows_[--start]);
+      for (const Row* row : header_rows) {
+        std::vector<std::string>& spelled = layout.header_rows.emplace_back();
+        for (const Cell& cell : row->cells) spelled.emplace_back(cell.text);
+      }
     }
     layout.width = Width(header_rows, body);
     if (layout.header == Header::kUnlikely) header_rows = {&rows_[start]};

@@ -12,8 +12,8 @@ namespace limno::classify::csv {
 struct Layout {
   std::size_t width = 1;
   Header header = Header::kAbsent;
-  std::vector<std::string> labels;      // For each column, its header cells joined; or those of a doubtful first row.
-  std::vector<std::string> header_row;  // As it is spelled, to know it again.
+  std::vector<std::string> labels;  // For each column, its header cells joined; or those of a doubtful first row.
+  std::vector<std::vector<std::string>> header_rows;  // As they are spelled, to know them again.
   std::uint32_t title_lines = 0;
   std::uint32_t header_lines = 0;
   std::size_t body_offset = 0;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "classify/text/encodings.h"
+
 namespace limno::classify::csv {
 
 Note NoteFor(Oddity oddity) {
@@ -17,6 +19,11 @@ Note NoteFor(Oddity oddity) {
     case kNotUtf8:
       return {"not_utf8", kError, "the text is not UTF-8; it was taken for Windows-1252",
               "characters outside ASCII are garbled", repair_or("save them as UTF-8")};
+    case kNamedEncoding:
+      return {"not_utf8", kError, "the text is in the encoding that was named, and engines read only UTF-8",
+              "characters outside ASCII are garbled", repair_or("save them as UTF-8")};
+    case kEncodingInDoubt:
+      return EncodingInDoubt();
     case kLongDelimiter:
       return {"multi_character_delimiter", kError, "the delimiter is longer than one byte, and engines split at one",
               "values land in the wrong columns", repair_or("export them with commas or tabs")};
@@ -40,8 +47,8 @@ Note NoteFor(Oddity oddity) {
               "quotes stay in the values, and delimiters inside them shift the columns",
               "set the classifier's Serde to OpenCSVSerDe or None"};
     case kLongRow:
-      return {"ragged_rows", kError, "a row has more values than the table has columns",
-              "its last values are dropped, and others may be in the wrong columns",
+      return {"ragged_rows", kError, "a row has more values than the others",
+              "its last values get columns named col<index>, and others may be in the wrong columns",
               "quote the values that hold the delimiter, or name the further columns in the header"};
     case kShortRow:
       return {"short_rows", kWarning, "a row has fewer values than the table has columns", "its last columns are NULL",
@@ -50,8 +57,8 @@ Note NoteFor(Oddity oddity) {
       return {"blank_lines", kError, "there are blank lines among the rows", "each is read as a row of NULLs",
               repair_or("remove the lines")};
     case kEmptyRow:
-      return {"empty_rows", kWarning, "some rows hold nothing but delimiters", "each is read as a row without values",
-              "filter these rows out in queries, or remove them"};
+      return {"empty_rows", kError, "some rows hold nothing but delimiters", "each is read as a row without values",
+              repair_or("remove the rows")};
     case kTotalRow:
       return {"total_rows", kWarning, "some rows are labelled as totals, and were kept as data",
               "if they add up other rows, sums count those twice", "filter these rows out in queries, or remove them"};

@@ -12,6 +12,8 @@ namespace limno::classify::csv {
 enum class Oddity : std::uint8_t {
   kWideEncoding,
   kNotUtf8,
+  kNamedEncoding,
+  kEncodingInDoubt,
   kLongDelimiter,
   kAlignedColumns,
   kMultilineRecord,

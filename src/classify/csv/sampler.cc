@@ -48,17 +48,15 @@ std::string_view FromFirstRecord(std::string_view tail, const Syntax& syntax) {
 
 // Returns whether it reached the end of the file.
 Result<bool> ReadOn(TextSource& source, const Syntax& syntax, const SampleLimits& limits, Body& body, bool to_end) {
-  const std::uint64_t most_unpacked =
-      std::max<std::uint64_t>(limits.record_bytes, source.content().stored_size() * kMaxUnpackedRatio);
+  const std::uint64_t most_unpacked = MostUnpacked(source.content(), limits);
   for (std::size_t step = kStep;;) {
     const Text text = TRY(source.Peek(step));
-    std::size_t taken = body.Read(text, syntax, to_end || text.is_last ? kAllRecords : limits.records);
+    std::size_t taken = body.Read(text, to_end || text.is_last ? kAllRecords : limits.records);
     if (text.is_last) {
       source.Consume(taken);
       return true;
     }
-    if (taken == 0 && step >= limits.record_bytes)
-      taken = body.Read(TRY(WholeLines(text, limits)), syntax, kAllRecords);
+    if (taken == 0 && step >= limits.record_bytes) taken = body.Read(TRY(WholeLines(text, limits)), kAllRecords);
     step = taken == 0 ? std::min(4 * step, limits.record_bytes) : kStep;
     source.Consume(taken);
     if (!to_end && (body.records() >= limits.records || source.consumed() >= limits.bytes) && taken > 0) return false;
@@ -85,7 +83,7 @@ Result<Text> PeekHead(TextSource& source, const Options& options, const SampleLi
 Result<SampledBody> SampleBody(TextSource& source, const Syntax& syntax, const Layout& layout,
                                const SampleLimits& limits) {
   source.Consume(layout.body_offset);
-  Body body(layout);
+  Body body(layout, syntax);
   bool at_end = TRY(ReadOn(source, syntax, limits, body, limits.full_scan));
   const bool has_tail = source.content().compression() == objects::Compression::kNone && limits.tail_bytes > 0;
   if (!at_end && has_tail && source.EstimatedBytesLeft() <= limits.tail_bytes) {
@@ -96,7 +94,7 @@ Result<SampledBody> SampleBody(TextSource& source, const Syntax& syntax, const L
   const std::uint64_t bytes = bytes_read + (at_end ? 0 : source.EstimatedBytesLeft());
   if (!at_end && has_tail) {
     body.SkipAhead();
-    bytes_read += body.Read({FromFirstRecord(TRY(source.Tail(limits.tail_bytes)), syntax), true}, syntax, kAllRecords);
+    bytes_read += body.Read({FromFirstRecord(TRY(source.Tail(limits.tail_bytes)), syntax), true}, kAllRecords);
   }
   SampledBody sampled{std::move(body).Finish(at_end || has_tail)};
   sampled.is_partial = !at_end;

@@ -175,16 +175,4 @@ std::size_t Scanner::ReadAfterBrokenQuote(std::size_t from) {
   return at;
 }
 
-std::string Unescape(const Cell& cell, const Syntax& syntax) {
-  std::string value;
-  for (std::size_t i = 0; i < cell.text.size(); ++i) {
-    const char c = cell.text[i];
-    if (c != '\0' && i + 1 < cell.text.size()) {
-      if (c == syntax.escape || (cell.quoted && c == syntax.quote && cell.text[i + 1] == c)) ++i;
-    }
-    value += cell.text[i];
-  }
-  return value;
-}
-
 }  // namespace limno::classify::csv

@@ -13,6 +13,8 @@ struct Syntax {
   char quote = '"';       // '\0' if quotes are ordinary text.
   char escape = '\0';
   bool aligned = false;  // A run of spaces and tabs is one delimiter. There is no escape then.
+
+  bool operator==(const Syntax&) const = default;
 };
 
 // A stretch of a file in UTF-8, or in another encoding that extends ASCII.
@@ -81,8 +83,5 @@ class Scanner {
   std::size_t block_ = 0;
   std::uint64_t marks_ = 0;  // One bit for each byte from `block_` on.
 };
-
-// The cell's value, with doubled quotes and escapes undone.
-std::string Unescape(const Cell& cell, const Syntax& syntax);
 
 }  // namespace limno::classify::csv

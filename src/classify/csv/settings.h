@@ -13,4 +13,7 @@ constexpr std::string_view kSpaceAround = "around";
 // A backslash starts an escape such as \n, as in a database's dump.
 constexpr std::string_view kDumpSetting = "dump";
 
+// How many columns the table has, where longer rows gave the file more.
+constexpr std::string_view kWidthSetting = "width";
+
 }  // namespace limno::classify::csv

@@ -1,9 +1,10 @@
 #include "classify/csv/text_source.h"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
+#include <utility>
+
+#include "base/text.h"
 
 namespace limno::classify::csv {
 namespace {
@@ -32,67 +33,51 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"\0?\0?\0?\0?"sv, "UTF-16BE", 2},
 });
 
-// UTF-16 spells some characters with two units, which must be converted together.
-bool EndsInsidePair(std::string_view bytes, std::string_view encoding) {
-  const char high_byte = bytes[bytes.size() - (encoding == "UTF-16LE" ? 1 : 2)];
-  return encoding.starts_with("UTF-16") && (high_byte & 0xFC) == 0xD8;
+// Null if there is none.
+Result<const Signature*> RewindToSignature(objects::Content& content) {
+  content.Rewind();
+  const std::string_view head = TRY(content.Peek(8));
+  const auto* found = std::ranges::find_if(kSignatures, [&](const Signature& it) { return it.Matches(head); });
+  return found == kSignatures.end() ? nullptr : found;
 }
 
 }  // namespace
 
-std::string ToUtf8(std::string_view bytes, const char* encoding) {
-  const std::size_t unit_size = encoding == std::string_view(kLegacyEncoding) ? 1 : 2;
-  std::string text(3 * bytes.size(), '\0');
-  char* in = const_cast<char*>(bytes.data());  // iconv only reads it.
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  const iconv_t converter = iconv_open("UTF-8", encoding);
-  while (iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1) && in_left >= unit_size) {
-    in += unit_size;
-    in_left -= unit_size;
-    *out++ = '?';
-    --out_left;
-  }
-  iconv_close(converter);
-  text.resize(text.size() - out_left);
-  return text;
-}
-
-Result<TextSource> TextSource::Open(objects::Content& content) {
-  content.Rewind();
+Result<TextSource> TextSource::Open(objects::Content& content, std::string_view encoding) {
   TextSource source(content);
-  const std::string_view head = TRY(content.Peek(8));
-  const auto* found = std::ranges::find_if(kSignatures, [&](const Signature& it) { return it.Matches(head); });
-  if (found == kSignatures.end()) return source;
-  source.encoding_ = found->encoding;
-  source.unit_size_ = found->unit_size;
-  source.taken_ = found->start.contains('?') ? 0 : found->start.size();
-  content.Consume(source.taken_);
+  source.encoding_ = encoding;
+  if (const Signature* signature = TRY(RewindToSignature(content))) {
+    source.encoding_ = signature->encoding;
+    source.unit_size_ = signature->unit_size;
+    source.taken_ = signature->start.contains('?') ? 0 : signature->start.size();
+    content.Consume(source.taken_);
+  }
+  if (!source.encoding_.empty()) source.decoder_ = TRY(Decoder::Open(source.encoding_));
   return source;
 }
 
 Result<Text> TextSource::Peek(std::size_t count) {
-  if (unit_size_ == 1) {
+  constexpr std::size_t kLeastStep = 4 << 10;
+  if (!decoder_) {
     const std::string_view bytes = TRY(content_->Peek(count));
     return Text{bytes, bytes.size() < count};
   }
-  if (converted_.size() < count && !converted_all_) {
-    const std::size_t wanted = (count - converted_.size() + 2) * unit_size_;
-    std::string_view bytes = TRY(content_->Peek(wanted));
-    converted_all_ = bytes.size() < wanted;
-    if (!converted_all_ && EndsInsidePair(bytes, encoding_)) bytes.remove_suffix(2);
-    converted_ += ToUtf8(bytes, encoding_);
-    content_->Consume(bytes.size());
-    taken_ += bytes.size();
+  while (converted().size() < count && !converted_all_) {
+    converted_.erase(0, std::exchange(passed_, 0));
+    const std::size_t wanted = std::max(count - converted_.size(), kLeastStep) * unit_size_;
+    const std::string_view bytes = TRY(content_->Peek(wanted));
+    const std::size_t taken = decoder_->Decode(bytes, converted_);
+    converted_all_ = bytes.size() < wanted || taken == 0;
+    content_->Consume(taken);
+    taken_ += taken;
   }
-  return Text{std::string_view(converted_).substr(0, count), converted_all_ && converted_.size() < count};
+  return Text{converted().substr(0, count), converted().size() < count};
 }
 
 void TextSource::Consume(std::size_t count) {
   consumed_ += count;
-  if (unit_size_ > 1) {
-    converted_.erase(0, count);
+  if (decoder_) {
+    passed_ += count;
   } else {
     content_->Consume(count);
     taken_ += count;
@@ -101,13 +86,36 @@ void TextSource::Consume(std::size_t count) {
 
 Result<std::string_view> TextSource::Tail(std::size_t count) {
   const std::string_view bytes = TRY(content_->Tail(count * unit_size_));
-  if (unit_size_ == 1) return bytes;
-  converted_ = ToUtf8(bytes, encoding_);
+  if (!decoder_) return bytes;
+  converted_.clear();
+  passed_ = 0;
+  decoder_->Decode(bytes, converted_);
   return converted_;
 }
 
 std::uint64_t TextSource::EstimatedBytesLeft() const {
-  return (std::max(content_->EstimatedSize(), taken_) - taken_) / unit_size_ + converted_.size();
+  return (std::max(content_->EstimatedSize(), taken_) - taken_) / unit_size_ + converted().size();
+}
+
+Result<std::string> NamedEncodingOf(objects::Content& content, const SampleLimits& limits) {
+  constexpr std::size_t kStep = 256 << 10;
+  constexpr std::size_t kLongestCharacter = 4;
+  if (limits.encoding.empty() || TRY(RewindToSignature(content)) != nullptr) return "";
+  const std::uint64_t enough = limits.full_scan ? MostUnpacked(content, limits) : limits.bytes;
+  for (std::uint64_t checked = 0; checked < enough;) {
+    const std::string_view bytes = TRY(content.Peek(kStep + kLongestCharacter));
+    const bool is_last = bytes.size() < kStep + kLongestCharacter;
+    const std::string_view whole = is_last ? bytes : Truncate(bytes, kStep);
+    if (!IsValidUtf8(whole) || (whole.empty() && !is_last)) return ParseEncoding(limits.encoding);
+    if (is_last) break;
+    content.Consume(whole.size());
+    checked += whole.size();
+  }
+  return "";
+}
+
+std::uint64_t MostUnpacked(const objects::Content& content, const SampleLimits& limits) {
+  return std::max<std::uint64_t>(limits.record_bytes, content.stored_size() * kMaxUnpackedRatio);
 }
 
 }  // namespace limno::classify::csv

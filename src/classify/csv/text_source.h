@@ -1,24 +1,21 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "classify/classifier.h"
 #include "classify/csv/scanner.h"
-#include "objects/content.h"
+#include "classify/text/encodings.h"
 
 namespace limno::classify::csv {
 
-// What text is taken to be when it is not Unicode.
-constexpr const char* kLegacyEncoding = "WINDOWS-1252";
-
-// Bytes that the encoding does not know become '?'.
-std::string ToUtf8(std::string_view bytes, const char* encoding);
-
-// A file's text after its byte order mark. UTF-16 and UTF-32 become UTF-8; other bytes stay as they are.
+// A file's text after its byte order mark. UTF-16, UTF-32 and a named encoding become UTF-8; other bytes stay as they
+// are.
 class TextSource {
  public:
-  // Starts from the beginning of the file.
-  static Result<TextSource> Open(objects::Content& content);
+  // Starts from the beginning of the file. A byte order mark overrules `encoding`.
+  static Result<TextSource> Open(objects::Content& content, std::string_view encoding = "");
 
   // As in Content, but a view is valid only until the next call.
   Result<Text> Peek(std::size_t count);
@@ -26,7 +23,7 @@ class TextSource {
   Result<std::string_view> Tail(std::size_t count);
 
   // Empty unless the text is converted.
-  [[nodiscard]] std::string_view wide_encoding() const { return encoding_; }
+  [[nodiscard]] const std::string& encoding() const { return encoding_; }
   [[nodiscard]] std::size_t unit_size() const { return unit_size_; }
   [[nodiscard]] std::uint64_t consumed() const { return consumed_; }
   [[nodiscard]] std::uint64_t EstimatedBytesLeft() const;
@@ -35,13 +32,23 @@ class TextSource {
  private:
   explicit TextSource(objects::Content& content) : content_(&content) {}
 
+  [[nodiscard]] std::string_view converted() const { return std::string_view(converted_).substr(passed_); }
+
   objects::Content* content_;
-  const char* encoding_ = "";
+  std::string encoding_;
+  std::optional<Decoder> decoder_;
   std::size_t unit_size_ = 1;
   std::uint64_t consumed_ = 0;
   std::uint64_t taken_ = 0;  // From `content_`.
   std::string converted_;
+  std::size_t passed_ = 0;  // Of `converted_`.
   bool converted_all_ = false;
 };
+
+// The encoding that the limits name, if the file has no byte order mark and is not UTF-8. Otherwise empty.
+Result<std::string> NamedEncodingOf(objects::Content& content, const SampleLimits& limits);
+
+// How much text a full scan of the file may read.
+std::uint64_t MostUnpacked(const objects::Content& content, const SampleLimits& limits);
 
 }  // namespace limno::classify::csv

@@ -3,9 +3,10 @@
 #include "base/text.h"
 #include "classify/hive_classes.h"
 #include "classify/json/cloudtrail.h"
+#include "classify/json/decoded_json.h"
+#include "classify/json/json_document.h"
 #include "classify/json/json_notes.h"
 #include "classify/json/json_reader.h"
-#include "classify/json/wide_json.h"
 
 namespace limno::classify {
 namespace {
@@ -69,15 +70,34 @@ void DescribeLayout(const JsonSurvey& survey, SampleDraft& draft) {
   parameters.emplace(kSkipFooterLines, std::to_string(survey.footer_lines));
 }
 
-class BuiltInJson final : public Classifier {
+// Decodes a file that is not UTF-8 before it is read.
+class JsonClassifier : public Classifier {
  public:
-  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
+  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const final {
     const std::string_view opening = Trim(TRY(PeekOpening(content)));
-    if (OpensWideJson(opening)) return ClassifyWideJson(*this, content, limits);
+    if (OpensWideJson(opening)) return ClassifyDecodedJson(*this, content, limits, "");
     if (!MayBeJson(opening)) return std::nullopt;
+    const std::string encoding = TRY(csv::NamedEncodingOf(content, limits));
+    if (!encoding.empty()) return ClassifyDecodedJson(*this, content, limits, encoding);
+    content.Rewind();
+    return ClassifyUtf8(Trim(TRY(PeekOpening(content))), content, limits);
+  }
+
+ private:
+  // `opening` is valid until `content` is read on.
+  virtual Result<std::optional<Sample>> ClassifyUtf8(std::string_view opening, objects::Content& content,
+                                                     const SampleLimits& limits) const = 0;
+};
+
+class BuiltInJson final : public JsonClassifier {
+  Result<std::optional<Sample>> ClassifyUtf8(std::string_view opening, objects::Content& content,
+                                             const SampleLimits& limits) const override {
     const bool surely_json = IsSurelyJson(opening);
     const bool opens_well = opening.empty() || opening.starts_with('{') || opening.starts_with('[');
     if (std::optional<Sample> trail = TRY(ClassifyCloudTrail(opening, content, limits))) return trail;
+    const std::optional<JsonOutline> document = TRY(FindDocument(opening, content, limits));
+    if (document && document->bytes >= limits.record_bytes)
+      return TRY(ClassifyLargeDocument(*document, content, limits));
 
     SampleWindow window(content, limits);
     JsonRecords records;
@@ -88,17 +108,18 @@ class BuiltInJson final : public Classifier {
     }
     SampleDraft draft = TRY(Describe(survey, records));
     DescribeLayout(survey, draft);
-    return std::move(draft).Finish(window, survey.records);
+    const std::uint64_t rows = document ? MarkDocument(*document, draft.classification()) : survey.records;
+    return std::move(draft).Finish(window, rows);
   }
 };
 
-class CustomJson final : public Classifier {
+class CustomJson final : public JsonClassifier {
  public:
   CustomJson(std::string text, JsonPath path) : text_(std::move(text)), path_(std::move(path)) {}
 
-  Result<std::optional<Sample>> Classify(objects::Content& content, const SampleLimits& limits) const override {
-    const std::string_view opening = Trim(TRY(PeekOpening(content)));
-    if (OpensWideJson(opening)) return ClassifyWideJson(*this, content, limits);
+ private:
+  Result<std::optional<Sample>> ClassifyUtf8(std::string_view opening, objects::Content& content,
+                                             const SampleLimits& limits) const override {
     if (!OpensObject(opening) && !OpensArray(opening)) return std::nullopt;
     // These paths name the records that engines look for anyway.
     const bool is_plain = path_.empty() || (opening.starts_with('[') && path_.size() == 1 &&
@@ -123,7 +144,6 @@ class CustomJson final : public Classifier {
     return std::move(draft).Finish(window, survey.records);
   }
 
- private:
   std::string text_;
   JsonPath path_;
 };

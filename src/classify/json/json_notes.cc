@@ -1,5 +1,7 @@
 #include "classify/json/json_notes.h"
 
+#include "classify/text/encodings.h"
+
 namespace limno::classify {
 namespace {
 
@@ -40,6 +42,7 @@ void NoteDamage(const JsonSurvey& survey, SampleDraft& draft) {
                   survey.malformed.Detail());
   }
   if (survey.misencoded.count() > 0) draft.AddNote(NotUtf8(), survey.misencoded.Detail());
+  if (survey.oddly_encoded.count() > 0) draft.AddNote(EncodingInDoubt(), survey.oddly_encoded.Detail());
 }
 
 Note NotUtf8() {

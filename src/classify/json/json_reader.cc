@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "classify/text/encodings.h"
 
 namespace limno::classify {
 namespace {
@@ -230,7 +231,9 @@ Result<bool> JsonReader::AddRecord(std::string_view text) {
   if (outcome == JsonRecords::kPastLimit) return records_.shape().LimitError();
   if (outcome == JsonRecords::kMalformed) return false;
   if (outcome == JsonRecords::kAddedDespiteEncoding) {
-    survey_.misencoded.Add(in_tail_ ? LineTally::kInTail : window_.LineNumber());
+    const std::uint64_t line = in_tail_ ? LineTally::kInTail : window_.LineNumber();
+    survey_.misencoded.Add(line);
+    if (IsOddAsLegacy(text)) survey_.oddly_encoded.Add(line);
   }
   ++survey_.records;
   return true;

@@ -24,6 +24,7 @@ struct JsonSurvey {
   LineTally blank;
   LineTally malformed;
   LineTally misencoded;
+  LineTally oddly_encoded;  // Those among them that are hardly in the legacy encoding either.
   bool cut_off = false;
 
   [[nodiscard]] bool one_object_a_line() const { return !spans_lines && !shares_lines && only_objects; }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "classify/text/dates.h"
+#include "classify/text/encodings.h"
 #include "objects/content.h"
 
 namespace limno::classify {
@@ -109,20 +110,6 @@ Outcome AddDocument(Shape& records, ondemand::document& document, bool is_object
   return outcome == kAdded && !document.at_end() ? kMalformed : outcome;
 }
 
-// A padded copy without what the SerDe tolerates and simdjson does not: raw tabs, and bytes that are not UTF-8.
-std::string Mended(std::string_view text) {
-  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
-  std::string mended(text);
-  std::ranges::replace(mended, '\t', ' ');
-  for (auto run = mended.begin(); run != mended.end();) {
-    run = std::find_if_not(run, mended.end(), is_ascii);
-    const auto end = std::find_if(run, mended.end(), is_ascii);
-    if (!IsValidUtf8({run, end})) std::fill(run, end, '?');
-    run = end;
-  }
-  return mended.append(objects::Content::kPadding, ' ');
-}
-
 }  // namespace
 
 Outcome JsonRecords::Add(std::string_view text) {
@@ -139,8 +126,12 @@ Outcome JsonRecords::Add(std::string_view text) {
   if (!error) return AddDocument(shape_, document, text.front() == '{', names_only_);
   if (error != simdjson::UTF8_ERROR && error != simdjson::UNESCAPED_CHARS) return kMalformed;
 
-  const std::string mended = Mended(text);
-  if (parser.iterate(mended.data(), text.size(), capacity).get(document)) return kMalformed;
+  // The SerDe tolerates what simdjson does not: raw tabs, and bytes that are not UTF-8.
+  std::string mended = AsUtf8(text);
+  std::ranges::replace(mended, '\t', ' ');
+  const std::size_t size = mended.size();
+  mended.append(objects::Content::kPadding, ' ');
+  if (parser.iterate(mended.data(), size, mended.size()).get(document)) return kMalformed;
   const Outcome outcome = AddDocument(shape_, document, text.front() == '{', names_only_);
   return outcome == kAdded && !IsValidUtf8(text) ? kAddedDespiteEncoding : outcome;
 }

@@ -1,1 +1,1 @@
-limno_module(classify/text USES classify)
+limno_module(classify/text USES classify PRIVATE lib::iconv)

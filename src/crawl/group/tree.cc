@@ -6,6 +6,7 @@
 
 #include "base/location.h"
 #include "base/text.h"
+#include "crawl/group/documents.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/group/headers.h"
 
@@ -88,6 +89,7 @@ Tree::Tree(const Survey& survey) : survey_(survey) {
     MarkLoneValueAsName(node);
   }
   SettleHeaders(nodes_, settled_);
+  SettleDocuments(nodes_, settled_);
 }
 
 Node& Tree::NodeFor(std::string_view url) {

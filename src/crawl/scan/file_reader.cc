@@ -4,7 +4,9 @@
 #include <mutex>
 
 #include "base/location.h"
+#include "classify/wrappers.h"
 #include "crawl/scan/not_data.h"
+#include "objects/decompressors.h"
 
 namespace limno::crawl {
 namespace {
@@ -17,6 +19,10 @@ Note ExtensionNote(objects::Compression actual) {
   if (actual == objects::Compression::kNone) {
     note.cause = "the file is not compressed, but its extension says that it is";
     note.remedy = "remove the extension";
+  } else if (actual == objects::kGzipTwice) {
+    note.code = "compression_unreadable";
+    note.cause = "the file is gzip inside gzip, as Firehose writes CloudWatch Logs, and engines unpack it only once";
+    note.remedy = "have it compressed only once, or write a clean copy with `limno repair`";
   } else if (extension.empty()) {
     note.code = "compression_unreadable";
     note.cause =
@@ -39,6 +45,7 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file) {
   auto sample = classifier_.Classify(content, limits_);
   const bool was_read = sample || sample.error().kind == ErrorKind::kCorruptObject;
   const bool has_rows = sample && *sample && (*sample)->records > 1 &&
+                        !classify::WrapperOf(*(*sample)->classification) &&
                         !std::ranges::contains((*sample)->classification->notes, "json_layout", &Note::code);
   if (was_read && !has_rows && MayBeManifest(file.object.name)) {
     file.verdict = verdicts_.Intern(Status::kNoTable, kIsManifest);
