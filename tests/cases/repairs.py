@@ -155,6 +155,22 @@ CASES = {
         | {"t/c.json": json.dumps(TWO, indent=2), "t/d.json": "[]"},
         {"t": [ONE, TWO, THREE, ONE, TWO]},
     ),
+    "documents that wrap their records": (
+        {
+            "t/y=1/cup.json": json.dumps({"name": "A", "matches": [ONE, TWO]}, indent=2),
+            "t/y=2/cup.json": json.dumps({"name": "B", "matches": [THREE]}),
+            "t/y=2/next.json": json.dumps({"name": "C", "matches": []}),
+        },
+        {"t/y=1": [ONE | {"name": "A"}, TWO | {"name": "A"}], "t/y=2": [THREE | {"name": "B"}]},
+    ),
+    "a lone line among JSON Lines": (
+        {"t/a.json": lines({"u": "A", "seen": [ONE, TWO]}), "t/b.json": lines(*[{"u": "B", "seen": [THREE]}] * 2)},
+        {"t": [{"u": "A", "seen": [ONE, TWO]}] + [{"u": "B", "seen": [THREE]}] * 2},
+    ),
+    "orders with their items": (
+        {f"t/{n}.json": json.dumps({"id": n, "items": [ONE, TWO]}, indent=2) for n in (1, 2)},
+        {"t": [{"id": n, "items": [ONE, TWO]} for n in (1, 2)]},
+    ),
     "maps": (
         {"t/a.json": lines(*({"tags": {f"k{n}": "v"}} for n in range(200)))},
         {"t": [{"tags": [(f"k{n}", "v")]} for n in range(200)]},

@@ -27,7 +27,7 @@ TEST(Spelling, WhatReadsBothWaysNeedsEvidence) {
   EXPECT_EQ(PlainNumber("0.234", {.decimal_comma = true}), "0.234");
   EXPECT_EQ(PlainNumber("1.234", {.decimal_comma = true, .decimal_point = true}), std::nullopt);
   EXPECT_FALSE(ParseMoment("02/01/1970", {}));
-  EXPECT_FALSE(ParseMoment("13/01/70", {}));
+  EXPECT_EQ(ParseMoment("13/01/70", {}).value().seconds, 12 * 86'400);
   EXPECT_EQ(ParseMoment("02/01/1970", {.day_first = true}).value().seconds, 86'400);
   EXPECT_EQ(ParseMoment("02/01/1970", {.month_first = true}).value().seconds, 31 * 86'400);
 }

@@ -94,6 +94,7 @@ TEST(Csv, OneColumn) {
       {"n\n1\n\n2\n", "[] | n:bigint"},
       {"name\nAnn Lee\nBob Ray\n", "[] likely | name:string"},
       {"Ann Lee\nBob Ray\nCy Orr\n", "[] skip 0+0 unlikely | col0:string"},
+      {"topic\nrent\nparking\nlifts|stairs\n", "[] likely | topic:string"},
       {"room\nHall 1\nHall 2\n", "[] likely | room:string"},
       {"2024-01-02 03:04:05\n2024-01-03 03:04:05\n", "[] skip 0+0 | col0:timestamp"},
       {"10:15:00\n11:45:30\n", "[] skip 0+0 | col0:string"},
@@ -160,7 +161,9 @@ TEST(Csv, Headers) {
       {"# made today\n# x,y\n1,2\n", "skip 1+1 | x:bigint y:bigint"},
       {"#,name\n1,Ann\n", "#:bigint name:string"},
       {"#fff,1\n#000,2\nred,3\n#f00,4\n", "skip 0+0 | col0:string col1:bigint"},
-      {"\"x\",\"y\"\n\"r1\",1,2\n\"r2\",3,4\n", "quoted | col0:string x:bigint y:bigint | short_header(line 1)"},
+      {"\"x\",\"y\"\n\"r1\",1,2\n\"r2\",3,4\n", "quoted | row_name:string x:bigint y:bigint | row_names(line 1)"},
+      {"x y\n1 2.5 7\n2 3.5 8\n3 4 9\n", "[ ] | row_name:bigint x:double y:bigint | row_names(line 1)"},
+      {"id,y\n1,2.5,7\n2,3.5,8\n", "id:bigint y:double col2:bigint | short_header(line 1)"},
       {"a,b\n1,2,\n3,4,\n", "a:bigint b:bigint"},
       {"a,b,\n1,2,\n", "a:bigint b:bigint col2:string"},
   });
@@ -255,7 +258,7 @@ TEST(Csv, TellsDelimitersFromPartsOfValues) {
       {"1\t2 3 4\n5\t6 7 8\n", "[\t] skip 0+0 | col0:bigint col1:string"},
       {"1 2.5 \n3 4.5 \n", "[ ] skip 0+0 | col0:bigint col1:double"},
       {"id,text\n1,Late, but whole\n2,Good, cheap, fast\n3,Fine, thanks\n",
-       "id:string text:string | ragged_rows(line 2)"},
+       "id:bigint text:string col2:string col3:string | ragged_rows(line 2)"},
       {"16%|3\n11%|4\n", "[|] skip 0+0 | col0:string col1:bigint"},
       {Repeat("cat_1.jpg indoor\ndog_2.jpg outdoor\n", 3), "[ ] skip 0+0 unlikely | col0:string col1:string"},
       {"name:city\n" + Repeat("Ann Lee:Alba\nBob:Cael\n", 3), "[:] likely | name:string city:string"},
@@ -282,7 +285,7 @@ TEST(Csv, EvenRowsAreATableWhateverTheirWording) {
 
 TEST(Csv, NotesWhatEnginesMisread) {
   ExpectAll({
-      {"a,b\n1,2\n3,x,4\n5,6\n", "a:bigint b:bigint | ragged_rows(line 3)"},
+      {"a,b\n1,2\n3,x,4\n5,6\n", "a:bigint b:string col2:bigint | ragged_rows(line 3)"},
       {"a,b,c\n1,2,3\n4,5\n6,7\n", "a:bigint b:bigint c:bigint | short_rows(line 3)"},
       {"name,n\nAnn,2\n\nBob,4\nCy,5\nDi,6\n", "name:string n:bigint | blank_lines(line 3)"},
       {"a,b\n1,2\n,\n3,4\n", "a:bigint b:bigint | empty_rows(line 3)"},
@@ -292,7 +295,7 @@ TEST(Csv, NotesWhatEnginesMisread) {
       {"a;b;c\n1,5;1.234;1.25\n", "[;] | a:string(double) b:string(double) c:double | decimal_comma(column a)"},
       {"shop;n\nAlba;1.500\nCael;800\n", "[;] | shop:string n:double | ambiguous_number(column n)"},
       {"m;n\n0.125;1.500\n", "[;] | m:double n:double"},
-      {"day,n\n01/02/2024,1\n", "day:string n:bigint | ambiguous_date(column day)"},
+      {"day,n\n01/02/2024,1\n", "day:string(date) n:bigint | ambiguous_date(column day)"},
   });
 }
 
@@ -303,6 +306,11 @@ TEST(Csv, Encodings) {
       {"a,b\n1,x\n2,\xE9\n", "a:bigint b:string | not_utf8(line 3)"},
       {Utf16(u"\uFEFFé\tb\r\n1\t2\r\n", false), "[\t] | é:bigint b:bigint | utf16_encoding(UTF-16LE)"},
       {Utf16(u"id;b\n1;2\n", true), "[;] | id:bigint b:bigint | utf16_encoding(UTF-16BE)"},
+      {"a,b\n1,caf\x8E\n", "a:bigint b:string | not_utf8(line 2) | encoding_guessed(line 2)"},
+      {"a,b\n1,\x93\x8C\x8B\x9E\n", "a:bigint b:string | not_utf8(line 2) | encoding_guessed(line 2)"},
+      {"a,b\n1,\x93Gr\xF6\xDF"
+       "e\x94 \x80 5\n",
+       "a:bigint b:string | not_utf8(line 2)"},
       {"id,name\n1,Ann\0\n"s, "id:bigint name:string"},
   });
 }
@@ -343,6 +351,17 @@ TEST(Csv, NoticesTheEscapesOfDatabaseDumps) {
   for (const char* value : {"plain", R"(C:\temp\dir)"}) EXPECT_FALSE(is_noticed(value, R"(\N)")) << value;
 }
 
+TEST(Csv, TellsHowColumnsAreSpelled) {
+  const auto spellings = [](const std::string& bytes) { return Classify(bytes)->classification->reading.spellings; };
+  using Spellings = std::vector<Spelling>;
+  EXPECT_EQ(spellings("a,b\n1.5,2024-01-02\n"), Spellings());
+  EXPECT_EQ(spellings("a;b\n1,234;01/02/2024\n"), Spellings());
+  EXPECT_EQ(spellings("a;b;c\n1,5;1,234;x\n"), (Spellings{{.decimal_comma = true}, {.decimal_comma = true}, {}}));
+  EXPECT_EQ(spellings("a;b\n1.5;1,234\n"), (Spellings{{}, {.decimal_point = true}}));
+  EXPECT_EQ(spellings("a;b\n13/02/2024;01/02/2024\n"), (Spellings{{.day_first = true}, {.day_first = true}}));
+  EXPECT_EQ(spellings("a\tb\nx\t1,200\ny\t3,400\nz\t12,500\nw\t950\n"), (Spellings{{}, {.decimal_point = true}}));
+}
+
 TEST(Csv, FillsInTheClassification) {
   const Sample sample = *Classify(Pack("gzip", {"\"at\",\"n\"\n\"2024-01-02T03:04:05Z\",\"NULL\"\n"}));
   const Classification& found = *sample.classification;
@@ -366,12 +385,15 @@ TEST(Csv, SamplesTheHeadAndTheEnd) {
   const std::optional<Sample> sample = Classify("ref,n\n" + rows + rows + "D77,1\n");
   EXPECT_EQ(Describe(sample), "ref:string n:bigint");
   EXPECT_NEAR(sample->records, 100'001, 100);
+  EXPECT_TRUE(sample->is_partial);
+  EXPECT_FALSE(Classify("ref,n\n" + Repeat("1001,1\n", 5'000))->is_partial);
 
   const std::string odd_middle = "ref,n\n" + rows + "D77,1\n" + rows;
   EXPECT_EQ(Describe(Classify(odd_middle)), "ref:bigint n:bigint");
   const std::optional<Sample> scanned = Classify(Pack("gzip", {odd_middle}), {.full_scan = true});
   EXPECT_EQ(Describe(scanned), "ref:string n:bigint");
   EXPECT_EQ(scanned->records, 100'001);
+  EXPECT_FALSE(scanned->is_partial);
 
   ExpectAll({
       {"ref,n\n" + rows + "Total,5\n", "footer 1 | ref:bigint n:bigint | footer_skipped(near the end)"},
@@ -394,7 +416,7 @@ TEST(Csv, RefusesWhatIsPastItsLimits) {
   EXPECT_TRUE(error_of(Pack("bzip2", {rows + Repeat("1,2\n", 200'000)}), {.record_bytes = 100'000, .full_scan = true})
                   .contains("unpacks to more"));
   EXPECT_EQ(Describe(Classify(rows + "3,\"x\n" + Repeat("1,2\n", 50'000), {.record_bytes = 100'000})),
-            "a:bigint b:bigint | unclosed_quote(line 11)");
+            "a:bigint b:string | unclosed_quote(line 11)");
 }
 
 // However a table is written, it is read the same.

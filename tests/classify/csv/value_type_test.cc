@@ -39,6 +39,12 @@ TEST(ValueType, DeclaresWhatIsReadBackUnchangedInAnyOrder) {
       {"1|2.5|.5|1e3|+1.5|NaN|-Infinity", "double"},
       {"1.5|inf", "string(double)"},
       {"1e999", "string"},
+      {"41E2|17E3|1234", "string"},
+      {"41E2|2.5", "double"},
+      {"41E2|1E-3", "double"},
+      {"1e3|5", "double"},
+      {"1,5|2.5|1.234", "string"},
+      {"12,345,678,901,234,567,890", "string"},
       {"0.30000000000000004|0.10000000000000001|1.500000000000000000000", "double"},
       {"12345678901234567.89|1", "decimal(21,2)"},
       {"9007199254740993|0.5", "decimal(20,1)"},
@@ -59,7 +65,10 @@ TEST(ValueType, DeclaresWhatIsReadBackUnchangedInAnyOrder) {
       {"2024/01/02", "string(date)"},
       {"13/01/2024|01/02/2024", "string(date)"},
       {"9-Mar-11|March 9, 2011", "string(date)"},
-      {"01/02/2024", "string"},
+      {"01/02/2024", "string(date)"},
+      {"10/13/1998|10/13/98", "string(date)"},
+      {"10/13/55|10/14/98", "string"},
+      {"24/01/13|24/01/14|24/01/15", "string"},
       {"13/01/2024|01/13/2024", "string"},
       {"1/13/2024 3:04 PM", "string(timestamp)"},
       {"2024-01-02 03:04:05|2024-01-02T03:04:05.123456", "timestamp"},
@@ -102,7 +111,8 @@ TEST(ValueType, TheOrderOfNumbersIsNoMatter) {
   const auto outcome = [](std::initializer_list<std::string_view> column) {
     ValueType values;
     for (const std::string_view cell : column) values.Add(cell);
-    return std::tuple(values.declared(), values.inferred(), values.obstacle(), values.has_sure_point());
+    return std::tuple(values.declared(), values.inferred(), values.obstacle(), values.has_sure_point(),
+                      values.spelling());
   };
   for (const auto& [a, b, c] : std::views::cartesian_product(cells, cells, cells)) {
     EXPECT_TRUE(outcome({a, b, c}) == outcome({c, b, a})) << a << ' ' << b << ' ' << c;

@@ -1,5 +1,6 @@
 #include "classify/hive_classes.h"
 #include "classify/json/json_classifier.h"
+#include "classify/wrappers.h"
 #include "outcome.h"
 
 namespace limno {
@@ -15,6 +16,7 @@ TEST(Json, TypesValues) {
       *kJson,
       {{"scalars", R"({"i":1,"d":2.5,"s":"x","b":true,"n":null})", "i:bigint d:double s:string b:boolean n:string"},
        {"widening", "{\"x\":1}\n{\"x\":null}\n{\"x\":1e3}", "x:double"},
+       {"exponents", R"({"x":41E2})", "x:double"},
        {"quoted numbers", R"({"zip":"00420","n":"7"})", "zip:string n:string"},
        {"beyond bigint", R"({"card":40000000000000000011})", "card:string"},
        {"beyond double", "{\"x\":9007199254740993}\n{\"x\":0.25}", "x:decimal(21,2)"},
@@ -115,8 +117,35 @@ TEST(Json, SamplesLongFiles) {
   EXPECT_EQ(Outcome(*kJson, hidden), "id:bigint");
   EXPECT_EQ(Outcome(*kJson, hidden, {.full_scan = true}), "id:bigint late:boolean | json_malformed (line 100002)");
   EXPECT_EQ(SampleOf(*kJson, hidden, {.full_scan = true}).records, 200'001);
+  EXPECT_TRUE(SampleOf(*kJson, hidden).is_partial);
+  EXPECT_FALSE(SampleOf(*kJson, hidden, {.full_scan = true}).is_partial);
+  EXPECT_FALSE(SampleOf(*kJson, "{\"id\":1}\n{\"id\":2}").is_partial);
   EXPECT_NEAR(static_cast<double>(SampleOf(*kJson, lines).records), 100'000, 1);
   EXPECT_EQ(SampleOf(*kJson, lines).record_size, 15);
+}
+
+TEST(Json, JudgesWhetherADocumentOnlyWrapsItsList) {
+  using enum Wrapping;
+  const std::pair<std::string, std::optional<Wrapping>> cases[] = {
+      {R"({"name":"Cup","matches":[{"a":1},{"a":2}]})", kLikely},
+      {"{\n\"name\":\"Cup\",\n\"matches\":[{\"a\":1}]\n}", kLikely},
+      {R"({"type":"FeatureCollection","id":"x","features":[{"type":"Feature"}]})", kLikely},
+      {R"({"meta":{"n":1},"data":[{"id":1}],"errors":[]})", kLikely},
+      {R"({"total_count":1,"items":[{"id":1}]})", kLikely},
+      {R"({"name":"Cup","matches":[{"a":1}]})", kOpen},
+      {R"({"name":"Cup","matches":[]})", kOpen},
+      {R"({"order_id":1,"goods":[{"a":1},{"a":2}]})", kUnlikely},
+      {R"({"customer":"Ann","items":[{"a":1},{"a":2}]})", kUnlikely},
+      {R"({"id":1,"tags":["a","b"]})", std::nullopt},
+      {R"({"nodes":[{"a":1},{"a":2}],"edges":[{"b":1},{"b":2}]})", std::nullopt},
+      {R"({"owner":"1","logEvents":[{"a":1},{"a":2}]})", std::nullopt},
+      {Repeated("{\"data\":[{\"a\":1},{\"a\":2}]}\n", 2), std::nullopt},
+      {Repeated("{\"data\":[" + Repeated("{\"a\":#},", 2'000) + "{}]}\n", 2), std::nullopt},
+  };
+  for (const auto& [bytes, expected] : cases) {
+    const std::optional<Wrapper> wrapper = WrapperOf(*SampleOf(*kJson, bytes).classification);
+    EXPECT_EQ(wrapper.transform([](const Wrapper& it) { return it.wrapping; }), expected) << bytes.substr(0, 80);
+  }
 }
 
 TEST(Json, ReadsCloudTrail) {
