@@ -47,7 +47,7 @@ std::string_view FromFirstRecord(std::string_view tail, const Syntax& syntax) {
 }
 
 // Returns whether it reached the end of the file.
-Result<bool> ReadOn(TextSource& source, const Syntax& syntax, const SampleLimits& limits, Body& body, bool to_end) {
+Result<bool> ReadOn(TextSource& source, const SampleLimits& limits, Body& body, bool to_end) {
   const std::uint64_t most_unpacked = MostUnpacked(source.content(), limits);
   for (std::size_t step = kStep;;) {
     const Text text = TRY(source.Peek(step));
@@ -84,10 +84,10 @@ Result<SampledBody> SampleBody(TextSource& source, const Syntax& syntax, const L
                                const SampleLimits& limits) {
   source.Consume(layout.body_offset);
   Body body(layout, syntax);
-  bool at_end = TRY(ReadOn(source, syntax, limits, body, limits.full_scan));
+  bool at_end = TRY(ReadOn(source, limits, body, limits.full_scan));
   const bool has_tail = source.content().compression() == objects::Compression::kNone && limits.tail_bytes > 0;
   if (!at_end && has_tail && source.EstimatedBytesLeft() <= limits.tail_bytes) {
-    at_end = TRY(ReadOn(source, syntax, limits, body, true));
+    at_end = TRY(ReadOn(source, limits, body, true));
   }
 
   std::uint64_t bytes_read = source.consumed() - layout.body_offset;
