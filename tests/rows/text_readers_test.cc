@@ -61,6 +61,8 @@ TEST(CsvRows, AreEachReturnedOnce) {
 TEST(CsvRows, KeepWhatDoesNotFit) {
   EXPECT_EQ(RowsOf("id,v\n" + Repeat("1,a\n", 40'000) + "2,b,c\n" + Repeat("1,a\n", 40'000)).at(40'000),
             R"({"id":"2","v":"b","col2":"c"})");
+  EXPECT_EQ(RowsOf("v,n\r\r\na,1\r\r\nb,2\r\r\nc,3\r\r\nd,few\r\r\ne,4\r\r\n").back(), R"({"v":"e","n":"4"})");
+  EXPECT_EQ(RowsOf("a,b,c\n1,2,\"x\"\n3,4,y\n5 6 \"x, y\"\n7,8,z\n").back(), R"({"a":"7","b":"8","c":"z"})");
   EXPECT_EQ(RowsOf("id,v\n1,a\n2,\"cut\n3,\"c\"\n").at(1), R"({"id":"2","v":"\"cut"})");
   EXPECT_EQ(RowsOf("\"x\" \"y\"\n\"r1\" 1 2\n\"r2\" 3 4\n").at(0), R"({"row_name":"r1","x":"1","y":"2"})");
 }

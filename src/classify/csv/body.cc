@@ -166,8 +166,11 @@ inline bool Body::RepeatsHeader(const Record& record) const {
 
 // Names where the table has typed values, set apart by a gap or by their number.
 bool Body::StartsAnotherTable(const Record& record) const {
-  if (layout_.width == 1 || summary_.records == 0 || (asides_.empty() && record.cells.size() < layout_.width / 2))
-    return false;
+  if (layout_.width == 1 || summary_.records == 0 || !record.is_well_quoted() || record.inner_quote) return false;
+  // Some files have a blank line after every row.
+  const bool is_set_apart = !asides_.empty() && !last_row_followed_gap_;
+  const bool has_other_width = record.cells.size() != layout_.width && record.cells.size() >= layout_.width / 2;
+  if (!is_set_apart && !has_other_width) return false;
   std::size_t names = 0;
   std::size_t in_typed_columns = 0;
   for (std::size_t i = 0; i < record.cells.size(); ++i) {
@@ -177,7 +180,7 @@ bool Body::StartsAnotherTable(const Record& record) const {
     ++names;
     in_typed_columns += i < layout_.width && IsTypedColumn(summary_.columns[i]) ? 1 : 0;
   }
-  return names > 1 && in_typed_columns >= (asides_.empty() ? 2 : 1);
+  return names > 1 && in_typed_columns >= (is_set_apart ? 1 : 2);
 }
 
 inline void Body::Add(const Record& record, Kind kind) {
@@ -199,6 +202,7 @@ inline void Body::Add(const Record& record, Kind kind) {
     KeepAsides();
     return Notice(Oddity::kRepeatedHeader, line_);
   }
+  const bool follows_blank = asides_.size() == 1 && asides_[0].kind == Kind::kBlank && asides_[0].lines == 1;
   if (!asides_.empty() || record.cells.size() != layout_.width) {
     if (!in_other_table_ && StartsAnotherTable(record)) {
       Notice(Oddity::kSeveralTables, line_);
@@ -206,6 +210,7 @@ inline void Body::Add(const Record& record, Kind kind) {
     }
     KeepAsides();
   }
+  last_row_followed_gap_ = follows_blank;
   ++summary_.records;
   if (!in_other_table_) AddData(record);
 }

@@ -71,6 +71,7 @@ class Body {
   std::uint64_t line_;
   std::uint64_t last_known_line_ = UINT64_MAX;
   bool in_other_table_ = false;
+  bool last_row_followed_gap_ = false;
   bool has_dumped_null_ = false;
   bool has_plain_backslash_ = false;
 };
