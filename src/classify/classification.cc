@@ -1,7 +1,6 @@
 #include "classify/classification.h"
 
 #include "base/bytes.h"
-#include "objects/decompressors.h"
 #include "schema/type_codec.h"
 
 namespace limno::classify {
@@ -75,7 +74,7 @@ struct Reader {
   template <class T>
   void Read(T& value) {
     if constexpr (std::same_as<T, objects::Compression>) {
-      value = std::min(static_cast<objects::Compression>(in.Varint()), objects::kGzipTwice);
+      value = std::min(static_cast<objects::Compression>(in.Varint()), objects::Compression::kGzipTwice);
     } else if constexpr (Scalar<T>) {
       value = static_cast<T>(in.Varint());
     } else if constexpr (std::same_as<T, std::string>) {

@@ -21,7 +21,8 @@ enum class Compression : std::uint8_t {
   kSnappyHadoop,
   kZip,
   kXz,
-  kDeflate,  // zlib's framing, which is Hadoop's default.
+  kDeflate,    // zlib's framing, which is Hadoop's default.
+  kGzipTwice,  // As Firehose writes CloudWatch Logs.
 };
 
 // As in the table parameter `compressionType`.
@@ -33,7 +34,7 @@ std::string_view EngineExtension(Compression compression);
 // The codec that those readers choose for a file of this name.
 Compression CompressionAssumedFor(std::string_view file_name);
 
-// Told from the first bytes (64 are enough) and the size of the file.
+// Told from the first bytes (1 kB is enough) and the size of the file.
 Compression DetectCompression(std::string_view head, std::uint64_t size);
 
 // Hands over the next stored bytes, which stay valid until the next call; empty at the end.

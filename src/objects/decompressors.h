@@ -14,7 +14,6 @@ std::unique_ptr<Decompressor> MakeArchiveDecompressor(Compression compression, P
 
 // Whether what the start of a gzip file unpacks to is gzip again.
 bool HoldsGzip(std::string_view head);
-constexpr auto kGzipTwice = static_cast<Compression>(11);
 
 Failure DamagedStream(Compression compression, std::string_view detail);
 

@@ -18,10 +18,24 @@ struct Span {
   bool is_damaged = false;
 };
 
+// What all pieces of a file share.
+struct Table {
+  std::vector<std::string_view> typed_columns;  // Those where an empty text stands for null.
+  DocumentMembers members;
+};
+
+Table TableOf(const classify::Classification& file) {
+  Table table;
+  for (const schema::Field& column : file.columns) {
+    if (column.inferred.kind() != schema::TypeKind::kNull) table.typed_columns.emplace_back(column.name);
+  }
+  return table;
+}
+
 class JsonPiece final : public Piece {
  public:
-  JsonPiece(std::string_view text, std::vector<Span> records, std::uint64_t line, std::span<const Value> members)
-      : records_(std::move(records)), line_(line), members_(members) {
+  JsonPiece(std::string_view text, std::vector<Span> records, std::uint64_t line, const Table& table)
+      : records_(std::move(records)), line_(line), table_(table) {
     text_.reserve(text.size() + objects::Content::kPadding);
     text_.append(text).append(objects::Content::kPadding, ' ');
   }
@@ -38,24 +52,34 @@ class JsonPiece final : public Piece {
       counted = start;
       const std::string_view text = all.substr(start, size);
       const std::string_view fault = is_damaged ? kNotJson : ParseJson(text, record);
-      if (fault.empty() && record.kind == Value::kObject) record.items.append_range(members_);
+      if (fault.empty() && record.kind == Value::kObject) Complete(record);
       const Value* row = record.kind == Value::kObject ? &record : &wrapped;
       visit({.value = fault.empty() ? row : nullptr, .fault = fault, .place = line, .text = text});
     }
   }
 
  private:
+  void Complete(Value& record) const {
+    for (const std::string_view column : table_.typed_columns) {
+      for (Value& item : record.items) {
+        const bool is_empty = item.kind == Value::kText && item.text.empty();
+        if (is_empty && EqualsIgnoringCase(item.key, column)) item.kind = Value::kNull;
+      }
+    }
+    record.items.append_range(table_.members.values);
+  }
+
   std::string text_;
   std::vector<Span> records_;
   std::uint64_t line_;
-  std::span<const Value> members_;
+  const Table& table_;
 };
 
 // Finds the records: the values that a path matches, or else top-level objects and the elements of top-level arrays.
 class JsonReader final : public RowReader {
  public:
-  JsonReader(TextFile text, classify::JsonPath path, DocumentMembers members = {})
-      : file_(std::move(text)), path_(std::move(path)), members_(std::move(members)) {}
+  JsonReader(TextFile text, classify::JsonPath path, Table table)
+      : file_(std::move(text)), path_(std::move(path)), table_(std::move(table)) {}
 
   Result<std::unique_ptr<Piece>> Next() override {
     for (std::size_t size = kPieceBytes; size <= kMaxRecordBytes; size *= 2) {
@@ -65,7 +89,7 @@ class JsonReader final : public RowReader {
       for (std::size_t next = 0; end < text_.bytes.size() && (next = Step(end)) != kNone;) end = next;
       if (end == 0) continue;
       const std::string_view taken = text_.bytes.substr(0, end);
-      auto piece = std::make_unique<JsonPiece>(taken, std::exchange(records_, {}), line_, members_.values);
+      auto piece = std::make_unique<JsonPiece>(taken, std::exchange(records_, {}), line_, table_);
       line_ += CountLineEnds(taken);
       file_.source.Consume(end);
       return piece;
@@ -160,7 +184,7 @@ class JsonReader final : public RowReader {
 
   TextFile file_;
   classify::JsonPath path_;
-  DocumentMembers members_;
+  Table table_;
   std::vector<Level> levels_;
   std::uint64_t line_ = 1;
 
@@ -170,12 +194,13 @@ class JsonReader final : public RowReader {
 };
 
 Result<std::unique_ptr<RowReader>> OpenDocumentReader(TextFile text, const classify::Classification& file) {
-  DocumentMembers members = TRY(ReadMembers(text.source, file));
+  Table table = TableOf(file);
+  table.members = TRY(ReadMembers(text.source, file));
   text.source = TRY(classify::csv::TextSource::Open(*text.content, text.source.encoding()));
   classify::JsonPath path;
   for (const std::string& name : classify::WrapperOf(file).value().path) path.push_back({.name = name});
   path.push_back({.kind = classify::PathStep::kEveryElement});
-  return std::make_unique<JsonReader>(std::move(text), std::move(path), std::move(members));
+  return std::make_unique<JsonReader>(std::move(text), std::move(path), std::move(table));
 }
 
 }  // namespace
@@ -184,7 +209,8 @@ Result<std::unique_ptr<RowReader>> OpenJsonReader(TextFile text, const Source& f
   if (classify::IsUnwrapped(*file.classification)) return OpenDocumentReader(std::move(text), *file.classification);
   std::string_view path = file.classification->format == "cloudtrail" ? "$.Records[*]" : "$";
   if (file.Noted("json_path")) path = file.classification->storage.table_parameters.at("jsonPath");
-  return std::make_unique<JsonReader>(std::move(text), TRY(classify::ParseJsonPath(path)));
+  classify::JsonPath steps = TRY(classify::ParseJsonPath(path));
+  return std::make_unique<JsonReader>(std::move(text), std::move(steps), TableOf(*file.classification));
 }
 
 }  // namespace limno::rows

@@ -170,9 +170,8 @@ def test_rejects_say_where_they_came_from(limno, lake, output, repair):
             "t/c.parquet": parquet({"id": ["1", "00420"], "v": ["a", "b"]}),
         }
     )
-    assert report["rows"] == {"in": 13, "out": 8, "rejected": 5}
+    assert report["rows"] == {"in": 13, "out": 9, "rejected": 4}
     assert [(r["file"], r.get("line"), r.get("row"), r["record"]) for r in rejects(output)] == [
-        (f"file://{lake}/t/a.csv", 5, None, "3,c,extra"),
         (f"file://{lake}/t/a.csv", 9, None, "Total,"),
         (f"file://{lake}/t/b.json", 2, None, '{"id":2,"v":'),
         (f"file://{lake}/t/b.json", 5, None, '{"id":'),

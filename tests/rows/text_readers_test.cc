@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "classify/registry/classifiers.h"
 #include "classify/text/encodings.h"
@@ -92,9 +94,13 @@ TEST(TextRows, AreNeverRefusedForTheirEncoding) {
   EXPECT_EQ(RowsOf("{\"caf\xE9\":\"\\ud83d\"}\n"), Lines{"{\"café\":\"\uFFFD\"}"});
 }
 
+TEST(JsonRows, HaveNullForEmptyTextAmongNumbers) {
+  EXPECT_EQ(RowsOf(R"([{"n":1,"s":"x"},{"n":"","s":""}])").back(), R"({"n":null,"s":""})");
+}
+
 TEST(JsonRows, ComeOutOfGzipInsideGzip) {
   const std::string message = R"({"owner":"1","logEvents":[{"id":"a"},{"id":"b"}]})";
-  EXPECT_EQ(RowsOf(Pack("gzip", {Pack("gzip", {message, message, message})})), Lines(3, message));
+  EXPECT_EQ(RowsOf(Pack("gzip", {Repeat(Pack("gzip", {message}), 3'000)})), Lines(3'000, message));
 }
 
 TEST(JsonRows, HaveTheOtherMembersOfTheirDocument) {

@@ -203,7 +203,7 @@ class LayoutFinder {
       if (!row.has_values()) continue;
       if (row.width() != width || !distinct.insert(row.value(0)).second) return false;
       are_counted = are_counted && row.value(0) == std::to_string(distinct.size());
-      are_words = are_words && row.shapes[0] == Shape::kText && row.shapes[1] == Shape::kNumber;
+      are_words = are_words && row.shapes[0] == Shape::kText && row.shapes[1] != Shape::kText;
     }
     // Under id,name the numbers are the ids, and under name,age the words are the names.
     return distinct.size() > 1 && (are_counted || are_words) && !NamesKey(names.value(0));

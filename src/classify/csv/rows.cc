@@ -70,7 +70,11 @@ void UnmarkData(Rows& top) {
 
 }  // namespace
 
-std::string_view Row::value(std::size_t column) const { return column < width() ? Trim(cells[column].text) : ""; }
+std::string_view Row::value(std::size_t column) const {
+  constexpr std::string_view kByteOrderMark = "\uFEFF";  // Each of several joined files may start with one.
+  const std::string_view text = column < width() ? cells[column].text : "";
+  return Trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+}
 
 bool Row::is_mostly_typed() const {
   return has_values() && std::cmp_greater_equal(std::ranges::count_if(shapes, IsTyped) * 2, filled);

@@ -32,7 +32,9 @@ bool IsReadableTimestamp(std::string_view text) {
 bool AddScalar(Shape& shape, std::string_view token) {
   if (token.front() == '"' && shape.Saw(schema::TypeKind::kString)) return true;
   while (token.size() > 1 && IsSpace(token.back())) token.remove_suffix(1);
-  if (token.front() == '"') {
+  if (token == R"("")") {
+    shape.AddEmptyText();
+  } else if (token.front() == '"') {
     const std::string_view text = token.substr(1, token.size() - 2);
     shape.Add(IsReadableTimestamp(text) ? schema::TypeKind::kTimestamp
               : IsIsoDate(text)         ? schema::TypeKind::kDate

@@ -148,7 +148,7 @@ std::uint32_t Shape::Families() const {
   const auto when = [](bool seen, Family family) { return seen ? family : 0U; };
   return when(Saw(kBoolean), kTruths) |
          when(cells_are_numbers_ || Saw(kInt) || Saw(kBigint) || Saw(kDouble) || Saw(kDecimal), kNumbers) |
-         when(Saw(kString) || Saw(kDate) || Saw(kTimestamp), kTexts) | when(Saw(kBinary), kBytes) |
+         when(has_empty_text_ || Saw(kString) || Saw(kDate) || Saw(kTimestamp), kTexts) | when(Saw(kBinary), kBytes) |
          when(element_ != nullptr, kArrays) | when(keys_ != nullptr, kObjects);
 }
 
@@ -184,6 +184,7 @@ void Shape::Absorb(Shape& other) {
   };
   kinds_ |= other.kinds_;
   cells_are_numbers_ |= other.cells_are_numbers_;
+  has_empty_text_ |= other.has_empty_text_;
   exact_ = schema::Merge(exact_, schema::Merge(other.exact_, other.cells_.declared()));
   absorb(element_, other.element_);
   absorb(map_value_, other.map_value_);
@@ -223,6 +224,10 @@ std::vector<schema::Field> Shape::TakeFields(Walk& walk) {
   const std::size_t parent = walk.path.size();
   for (Key& key : keys_->list) {
     if (!key.value) continue;
+    if (schema::Type inferred = depth_ == 0 ? key.value->TypeBesideEmptyText() : kNull; inferred.kind() != kNull) {
+      fields.push_back({.name = std::move(key.name), .type = kString, .inferred = std::move(inferred)});
+      continue;
+    }
     walk.path.append(parent == 0 ? "" : ".").append(Truncate(key.name, 100));
     schema::Type type = key.value->TakeType(walk);
     walk.path.resize(parent);
@@ -244,6 +249,17 @@ schema::Type Shape::TakeType(Walk& walk) {
     // Values of different keys may well differ in type.
     return schema::Type::Map(kString, std::popcount(map_value_->Families()) > 1 ? kString : map_value_->TakeType(walk));
   }
+  return has_empty_text_ ? kString : ScalarType();
+}
+
+// Null unless empty texts are all that makes the values strings.
+schema::Type Shape::TypeBesideEmptyText() const {
+  if (!has_empty_text_ || element_ || keys_) return {};
+  const schema::Type type = ScalarType();
+  return type.kind() == kString ? kNull : type;
+}
+
+schema::Type Shape::ScalarType() const {
   schema::Type type = schema::Merge(exact_, cells_.declared());
   for (std::uint32_t kinds = kinds_ & ~Bit(kDecimal); kinds != 0; kinds &= kinds - 1) {
     type = schema::Merge(type, static_cast<schema::TypeKind>(std::countr_zero(kinds)));

@@ -37,6 +37,8 @@ class Shape {
   void AddDecimal(std::int64_t whole_digits, std::int64_t scale);
   // A number as JSON spells it. False if the text is none.
   bool AddNumber(std::string_view text);
+  // The empty text, which some writers put where a number or a date is missing.
+  void AddEmptyText() { has_empty_text_ = true; }
   // Text that may stand for a value of any type, as in a cell of CSV.
   void AddCell(std::string_view text) { cells_.Add(text); }
   [[nodiscard]] bool Saw(schema::TypeKind kind) const { return (kinds_ & Bit(kind)) != 0; }
@@ -104,6 +106,8 @@ class Shape {
   void Absorb(Shape& other);
   void FoldSpellings();
 
+  [[nodiscard]] schema::Type ScalarType() const;
+  [[nodiscard]] schema::Type TypeBesideEmptyText() const;
   schema::Type TakeType(Walk& walk);
   std::vector<schema::Field> TakeFields(Walk& walk);
 
@@ -116,6 +120,7 @@ class Shape {
   schema::Type exact_;  // What a kind alone does not tell.
   ValueType cells_;
   bool cells_are_numbers_ = false;
+  bool has_empty_text_ = false;
 
   std::unique_ptr<Shape> element_;
   std::unique_ptr<Keys> keys_;

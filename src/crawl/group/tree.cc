@@ -68,7 +68,7 @@ void VisitDataFiles(const Node& folder, const std::function<void(const Part&, co
   });
 }
 
-Tree::Tree(const Survey& survey) : survey_(survey) {
+Tree::Tree(const Survey& survey, bool unwraps_documents) : survey_(survey) {
   const std::string_view path = std::string_view(survey.root).substr(survey.root.find("://") + 3);
   const auto level = static_cast<int>(std::ranges::count(path, '/')) - (path.starts_with('/') ? 1 : 0);
   by_url_.reserve(survey.folders.size());
@@ -89,7 +89,7 @@ Tree::Tree(const Survey& survey) : survey_(survey) {
     MarkLoneValueAsName(node);
   }
   SettleHeaders(nodes_, settled_);
-  SettleDocuments(nodes_, settled_);
+  if (unwraps_documents) SettleDocuments(nodes_, settled_);
 }
 
 Node& Tree::NodeFor(std::string_view url) {

@@ -44,7 +44,8 @@ void VisitDataFiles(const Node& folder, const std::function<void(const Part&, co
 // A survey's data as grouping sees it. The survey must outlive it.
 class Tree {
  public:
-  explicit Tree(const Survey& survey);
+  // Glue never unwraps the records of a JSON document.
+  explicit Tree(const Survey& survey, bool unwraps_documents = true);
   Tree(const Tree&) = delete;
 
   [[nodiscard]] const Survey& survey() const { return survey_; }

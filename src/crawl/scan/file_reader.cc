@@ -6,7 +6,6 @@
 #include "base/location.h"
 #include "classify/wrappers.h"
 #include "crawl/scan/not_data.h"
-#include "objects/decompressors.h"
 
 namespace limno::crawl {
 namespace {
@@ -19,7 +18,7 @@ Note ExtensionNote(objects::Compression actual) {
   if (actual == objects::Compression::kNone) {
     note.cause = "the file is not compressed, but its extension says that it is";
     note.remedy = "remove the extension";
-  } else if (actual == objects::kGzipTwice) {
+  } else if (actual == objects::Compression::kGzipTwice) {
     note.code = "compression_unreadable";
     note.cause = "the file is gzip inside gzip, as Firehose writes CloudWatch Logs, and engines unpack it only once";
     note.remedy = "have it compressed only once, or write a clean copy with `limno repair`";

@@ -16,6 +16,8 @@ TEST(Json, TypesValues) {
       *kJson,
       {{"scalars", R"({"i":1,"d":2.5,"s":"x","b":true,"n":null})", "i:bigint d:double s:string b:boolean n:string"},
        {"widening", "{\"x\":1}\n{\"x\":null}\n{\"x\":1e3}", "x:double"},
+       {"empty text", "{\"n\":1,\"s\":\"\",\"t\":\"x\"}\n{\"n\":\"\",\"t\":\"\"}",
+        "n:string(bigint) s:string t:string"},
        {"exponents", R"({"x":41E2})", "x:double"},
        {"quoted numbers", R"({"zip":"00420","n":"7"})", "zip:string n:string"},
        {"beyond bigint", R"({"card":40000000000000000011})", "card:string"},
