@@ -2,9 +2,9 @@
 #include "classify/grok/line_regex.h"
 #include "classify/grok/line_scan.h"
 #include "classify/hive_classes.h"
+#include "classify/text/encodings.h"
 #include "rows/built_rows.h"
 #include "rows/format_readers.h"
-#include "rows/readers.h"
 
 namespace limno::rows {
 namespace {
@@ -25,11 +25,12 @@ std::vector<std::size_t> GroupsOf(const classify::Classification& file) {
 
 class LogReader final : public BuildingReader {
  public:
-  LogReader(std::unique_ptr<objects::Content> content, const Source& file, LineRegex regex)
+  LogReader(std::unique_ptr<objects::Content> content, const Source& file, LineRegex regex, classify::Decoder decoder)
       : content_(std::move(content)),
         window_(*content_, WholeFileLimits()),
         regex_(std::move(regex)),
         matcher_(regex_),
+        decoder_(std::move(decoder)),
         columns_(file.columns()),
         groups_(GroupsOf(*file.classification)) {
     const classify::Classification& log = *file.classification;
@@ -59,13 +60,17 @@ class LogReader final : public BuildingReader {
       has_other_fields_ = Trim(line) != first_fields_;
     }
     if (line_number_ <= header_lines_ || Trim(line).empty()) return {};
-    const std::optional<std::string> converted = IsValidUtf8(line) ? std::nullopt : FromLegacyEncoding(line);
-    const std::string_view text = converted ? *converted : line;
-    if (!converted && !IsValidUtf8(line)) return Reject(kUnknownEncoding, line, rows);
+    const std::string_view text = IsValidUtf8(line) ? line : Decode(line);
     if (!TRY(matcher_.Matches(text))) return AddUnmatched(text, rows);
     if (has_other_fields_) return Reject("its fields are not those that the log's first header lists", text, rows);
     FinishEntry(rows);
     return StartEntry();
+  }
+
+  std::string_view Decode(std::string_view line) {
+    decoded_.clear();
+    if (decoder_.Decode(line, decoded_) < line.size()) decoded_ += "\uFFFD";
+    return decoded_;
   }
 
   // Such as a stack trace, which is the rest of the message above it.
@@ -110,6 +115,8 @@ class LogReader final : public BuildingReader {
   classify::SampleWindow window_;
   LineRegex regex_;
   LineRegex::Matcher matcher_;
+  classify::Decoder decoder_;  // For lines that are not UTF-8.
+  std::string decoded_;
   std::span<const schema::Field> columns_;
   std::vector<std::size_t> groups_;
   std::uint64_t header_lines_ = 0;
@@ -133,7 +140,9 @@ OpenedReader OpenLogReader(std::unique_ptr<objects::Content> content, const Sour
   const bool is_from_user = log.storage.table_parameters.contains(classify::kGrokPattern);
   Result<LineRegex> regex = LineRegex::Compile(text, is_from_user ? LineRegex::kFromUser : LineRegex::kBuiltIn);
   if (!regex) return Fail(ErrorKind::kLimitExceeded, "the log has more fields than a regular expression holds");
-  return std::make_unique<LogReader>(std::move(content), file, *std::move(regex));
+  const std::string_view encoding = ValueOf(log.reading.settings, classify::kEncodingSetting);
+  auto decoder = TRY(classify::Decoder::Open(encoding.empty() ? classify::kLegacyEncoding : encoding));
+  return std::make_unique<LogReader>(std::move(content), file, *std::move(regex), std::move(decoder));
 }
 
 }  // namespace limno::rows

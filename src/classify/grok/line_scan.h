@@ -28,6 +28,7 @@ struct LineScan {
   LineTally unmatched;  // With the blank ones.
   LineTally bad_values;
   bool first_matches = false;
+  std::string encoding;  // The one that the limits name, if a line is not UTF-8.
 
   [[nodiscard]] bool all_match() const { return unmatched.count() == blank; }
   [[nodiscard]] bool mostly_matches() const { return matched >= unmatched.count() - blank; }
