@@ -210,6 +210,10 @@ FILES = {
             {"timestamp": "2024-01-02 12:00:01", "context": None, "level": "INFO", "message": "fine"},
         ],
     ),
+    "log_in_windows_1252": (
+        "2024-01-02 12:00:00 INFO café\n".encode("cp1252"),
+        [{"timestamp": "2024-01-02 12:00:00", "context": None, "level": "INFO", "message": "café"}],
+    ),
     "xlsx_types": (
         xlsx(
             {

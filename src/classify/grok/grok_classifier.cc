@@ -76,7 +76,7 @@ class GrokClassifier final : public Classifier {
 
     SampleDraft draft = DraftOfLog(format_, storage_, expansion_.columns, scan);
     if (!expansion_.portable) {
-      draft.classification().reading.settings = SettingsOf(expansion_);
+      draft.classification().reading.settings.merge(SettingsOf(expansion_));
       draft.AddNote({.code = "grok_engine",
                      .severity = Severity::kWarning,
                      .cause = "the Grok pattern uses back references or syntax that RegexSerDe cannot be given",

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "classify/hive_classes.h"
+#include "classify/text/encodings.h"
 
 namespace limno::classify {
 namespace {
@@ -31,6 +32,7 @@ Result<> AddLines(LineScan& scan, SampleWindow& window, const SampleLimits& limi
     window.Advance(text.size());
     if (number <= header_lines) continue;
     ++scan.passed;
+    if (!limits.encoding.empty() && !IsValidUtf8(text)) scan.encoding = limits.encoding;
     TRY(AddLine(scan, TakeLine(text), number, judge));
   }
   if (scan.matched == 0) return {};
@@ -62,6 +64,7 @@ SampleDraft DraftOfLog(std::string_view format, Storage storage, Schema columns,
   SampleDraft draft(std::string(format), std::move(storage));
   draft.classification().binding = Binding::kByPosition;
   draft.classification().columns = std::move(columns);
+  if (!scan.encoding.empty()) draft.classification().reading.settings.emplace(kEncodingSetting, scan.encoding);
   if (scan.unmatched.count() > 0) {
     draft.AddNote({.code = "log_unmatched_lines",
                    .severity = Severity::kError,
