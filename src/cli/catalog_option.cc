@@ -7,12 +7,12 @@
 #include "aws/http_client.h"
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "catalog/connections.h"
 #include "catalog/short_transactions.h"
 #include "catalog/trash.h"
 #include "store/stores.h"
-#include "base/location.h"
 
 namespace limno::cli {
 namespace {

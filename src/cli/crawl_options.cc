@@ -38,7 +38,8 @@ std::vector<Option> CrawlerOptions::DeclareReading() {
           {"--classifier-file", &classifier_files_, "The same, from a file with the JSON of CreateClassifier", "FILE"},
           {"--sample-size", &sample_size_, "Open only this many files in each folder (1 to 249)", "N"},
           {"--full-scan", &full_scan_, "Read all of each text file, with no budget"},
-          {"--read-budget", &read_budget_, "Read this much text whole (default: 10GB locally, 1GB from a store); 0 for samples", "SIZE"},
+          {"--read-budget", &read_budget_,
+           "Read this much text whole (default: 10GB locally, 1GB from a store); 0 for samples", "SIZE"},
           {"--encoding", &encoding_, "The encoding of text that is not UTF-8, such as shift_jis", "NAME"},
           {"--combine-compatible-schemas", &combines_, "Make one table of files of one format, whatever their columns"},
           {"--table-level", &table_level_, "Root the tables at this depth; the bucket is level 1", "N"}};
@@ -121,7 +122,7 @@ Result<Json> CrawlerOptions::Configuration() const {
   for (const auto& [option, name, size] :
        {std::tuple("--read-budget", "ReadBudget", &read_budget_), {"--max-copy", "MaxCopy", &max_copy_}}) {
     if (size->empty()) continue;
-    if (!crawl::ParseSize(*size)) return WrongUsage("{} takes a size, such as 500MB or 10GB", option);
+    if (!crawl::ParseSize(*size)) return WrongUsage("{} takes a size, such as 500MB or 10GB, not {}", option, *size);
     configuration.At("Limno").Set(name, *size);
   }
   if (!warehouse_.empty()) configuration.At("Limno").Set("Warehouse", TRY(CanonicalUrl(warehouse_)));

@@ -71,9 +71,10 @@ void PrintChanges(const crawl::TableReport& table) {
 void PrintHeadline(const crawl::CrawlSummary& summary, bool is_dry_run) {
   if (summary.tables == 0) return;
   const bool are_all_ready = summary.ready == summary.tables;
-  const std::string count = (are_all_ready ? "" : WithThousands(summary.ready) + " of ") + Counted(summary.tables, "table");
-  const char* verb = is_dry_run ? "would be" : summary.tables == 1 ? "is" : "are";
-  std::string line = fmt::format("{} {} ready to query", count, verb);
+  const std::string tables = Counted(summary.tables, "table");
+  const std::string count = are_all_ready ? tables : fmt::format("{} of {}", WithThousands(summary.ready), tables);
+  const char* verb = is_dry_run ? "would be " : !are_all_ready ? "" : summary.ready == 1 ? "is " : "are ";
+  std::string line = fmt::format("{} {}ready to query", count, verb);
   if (summary.copied > 0) line += fmt::format(", {} through a clean copy", WithThousands(summary.copied));
   PrintLine({{line + '.', are_all_ready ? Style::kGreen : Style::kYellow}});
   PrintLine();
@@ -98,7 +99,8 @@ std::vector<Tally> TalliesOf(std::span<const Finding> findings) {
     tally.findings.push_back(&finding);
   }
   std::vector<Tally> tallies(std::from_range, std::views::values(by_code));
-  std::ranges::stable_sort(tallies, std::greater(), [](const Tally& it) { return std::pair(it.note->severity, it.files); });
+  std::ranges::stable_sort(tallies, std::greater(),
+                           [](const Tally& it) { return std::pair(it.note->severity, it.files); });
   return tallies;
 }
 
@@ -138,13 +140,15 @@ void PrintClosingRemarks(const crawl::CrawlReport& report, const crawl::CrawlSum
                                                           : "were")});
   }
   if (report.unread_bytes > 0) {
-    PrintLine({fmt::format("{} of text is unread but for samples; the next crawls read on, within --read-budget.",
-                           HumanBytes(report.unread_bytes))});
+    PrintLine(
+        {fmt::format("{} of text is unread but for samples; each crawl reads the further files that fit --read-budget.",
+                     HumanBytes(report.unread_bytes))});
   }
   if (summary.need_warehouse > 0) {
-    PrintLine({{fmt::format("{} a clean copy to be read rightly: give --warehouse LOCATION.",
-                            Counted(summary.need_warehouse, "table") + (summary.need_warehouse == 1 ? " needs" : " need")),
-                Style::kYellow}});
+    PrintLine(
+        {{fmt::format("{} a clean copy to be read rightly: give --warehouse LOCATION.",
+                      Counted(summary.need_warehouse, "table") + (summary.need_warehouse == 1 ? " needs" : " need")),
+          Style::kYellow}});
   }
 }
 

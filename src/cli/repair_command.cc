@@ -139,8 +139,9 @@ Command RepairCommand() {
       }};
   command.options.append_range(arguments->crawler.DeclareReading());
   // A repair reads all of every file.
-  std::erase_if(command.options,
-                [](const Option& it) { return it.name == "--sample-size" || it.name == "--full-scan" || it.name == "--read-budget"; });
+  std::erase_if(command.options, [](const Option& it) {
+    return it.name == "--sample-size" || it.name == "--full-scan" || it.name == "--read-budget";
+  });
   return command;
 }
 

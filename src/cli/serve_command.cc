@@ -4,13 +4,13 @@
 
 #include "api/local_client.h"
 #include "api/server/glue_protocol.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "cli/keys_option.h"
 #include "cli/terminal.h"
 #include "console/assets.h"
-#include "crawlers/runner.h"
 #include "crawlers/copy_sweeper.h"
-#include "base/location.h"
+#include "crawlers/runner.h"
 
 namespace limno::cli {
 namespace {
@@ -110,7 +110,8 @@ Result<Exit> Run(const Arguments& arguments) {
   // Crawls start only once the port is ours, so that a server that cannot start takes up no run.
   http.on_listening = [&](std::uint16_t port) {
     runner.emplace(*catalog.store, crawling,
-                   crawlers::CrawlerRunner::Options{.policy = policy, .warehouse = services.warehouse,
+                   crawlers::CrawlerRunner::Options{.policy = policy,
+                                                    .warehouse = services.warehouse,
                                                     .max_running = static_cast<std::size_t>(arguments.max_crawls),
                                                     .time_limit = arguments.max_crawl_hours * kHour,
                                                     .log_retention = arguments.log_days * kDay,

@@ -4,10 +4,10 @@
 
 #include "base/text.h"
 #include "crawl/apply/scope_writer.h"
-#include "crawl/refusal.h"
-#include "crawl/table_writer.h"
 #include "crawl/copy/free_copies.h"
+#include "crawl/refusal.h"
 #include "crawl/scan/read_whole.h"
+#include "crawl/table_writer.h"
 
 namespace limno::crawl {
 namespace {
@@ -38,7 +38,8 @@ Result<Ledger> BeginLedger(glue::Client& catalog) {
 }
 
 Result<std::deque<SourcesOfDatabase>> MatchAll(const CrawlJob& job, Destination& destination,
-                                               const std::deque<Source>& sources, const FailedCopies& failed_copies, CrawlReport& report) {
+                                               const std::deque<Source>& sources, const FailedCopies& failed_copies,
+                                               CrawlReport& report) {
   std::map<std::string, std::vector<const Source*>> by_database;
   for (const Source& source : sources) by_database[source.scope.database].push_back(&source);
   std::deque<SourcesOfDatabase> all;

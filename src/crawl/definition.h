@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include "base/codec.h"
 #include "crawl/plan/policy.h"
 

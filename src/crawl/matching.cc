@@ -41,7 +41,7 @@ TableTask TaskOf(InferredTable& table, const TableName& name) {
 class Matcher {
  public:
   Matcher(Snapshot& snapshot, const CrawlSettings& settings, const FailedCopies& failed_copies)
- : snapshot_(snapshot), settings_(settings), failed_copies_(failed_copies) {}
+      : snapshot_(snapshot), settings_(settings), failed_copies_(failed_copies) {}
 
   Result<> Add(const Source& source) {
     const TableList& nearby = nearby_.emplace_back(TRY(TablesNear(source)));
@@ -77,7 +77,8 @@ class Matcher {
   [[nodiscard]] bool MayCopy(const Source& source, const TableList& nearby) const {
     const CopySettings& copies = settings_.copies;
     const auto has_copy = [](const ExistingTable* table) { return !table->copy.empty(); };
-    const bool has_warehouse = !copies.WarehouseFor(source.survey.root).empty() || std::ranges::any_of(nearby, has_copy);
+    const bool has_warehouse =
+        !copies.WarehouseFor(source.survey.root).empty() || std::ranges::any_of(nearby, has_copy);
     return copies.mode != CopyMode::kNever && has_warehouse;
   }
 
@@ -159,7 +160,8 @@ class Matcher {
 }  // namespace
 
 Result<std::deque<MatchedSource>> MatchSources(Snapshot& snapshot, std::span<const Source* const> sources,
-                                               const CrawlSettings& settings, const FailedCopies& failed_copies, CrawlReport& report) {
+                                               const CrawlSettings& settings, const FailedCopies& failed_copies,
+                                               CrawlReport& report) {
   Matcher matcher(snapshot, settings, failed_copies);
   const Millis start = Now();
   for (const Source* source : sources) TRY(matcher.Add(*source));

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "crawl/copy/choice.h"
 #include "crawl/describe/describe.h"
 #include "crawl/sources.h"
-#include "crawl/copy/choice.h"
 
 // From surveys to the tables that are to be planned: grouping, and matching the result with the tables that exist.
 namespace limno::crawl {
@@ -22,6 +22,7 @@ struct MatchedSource {
 
 // `sources` are those of the snapshot's database, and must outlive the result.
 Result<std::deque<MatchedSource>> MatchSources(Snapshot& snapshot, std::span<const Source* const> sources,
-                                               const CrawlSettings& settings, const FailedCopies& failed_copies, CrawlReport& report);
+                                               const CrawlSettings& settings, const FailedCopies& failed_copies,
+                                               CrawlReport& report);
 
 }  // namespace limno::crawl

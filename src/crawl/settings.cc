@@ -5,9 +5,9 @@
 
 #include "base/location.h"
 #include "base/text.h"
+#include "classify/text/encodings.h"
 #include "crawl/scan/glob.h"
 #include "crawl/targets.h"
-#include "classify/text/encodings.h"
 
 namespace limno::crawl {
 namespace {
@@ -96,7 +96,8 @@ Result<> ReadConfiguration(const std::string& text, CrawlSettings& settings) {
   TRY(CheckKeys(output, "CrawlerOutput", {"Tables", "Partitions"}));
   TRY(CheckKeys(output["Tables"], "Tables", {"AddOrUpdateBehavior", "TableThreshold"}));
   TRY(CheckKeys(output["Partitions"], "Partitions", {"AddOrUpdateBehavior"}));
-  TRY(CheckKeys(root["Limno"], "Limno", {"Rules", "FullScan", "ReadBudget", "Encoding", "Warehouse", "Copy", "MaxCopy"}));
+  TRY(CheckKeys(root["Limno"], "Limno",
+                {"Rules", "FullScan", "ReadBudget", "Encoding", "Warehouse", "Copy", "MaxCopy"}));
   if (root["Version"].number() != 1) return BadConfiguration("Version is required, and must be the number 1.0");
   const Json& rules = root["Limno"]["Rules"];
   if (rules && rules != "auto" && rules != "glue") return BadConfiguration("Rules must be auto or glue");
@@ -118,8 +119,7 @@ Result<> ReadConfiguration(const std::string& text, CrawlSettings& settings) {
 
 Result<Target> ReadTarget(const std::string& path, const TargetDefinition& definition) {
   if (path.empty()) return Fail(kInvalidInput, "A target needs a path");
-  Target target{.url = TRY(UrlOfPath(path)),
-                .exclusions = definition.exclusions};
+  Target target{.url = TRY(UrlOfPath(path)), .exclusions = definition.exclusions};
   TRY(Exclusions::Compile(target.exclusions));
   if (const auto& size = definition.sample_size) {
     if (*size < 1 || *size > kMaxSampleSize)

@@ -1,16 +1,16 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
-#include <optional>
 
 #include "base/json.h"
+#include "crawl/copy/copy_settings.h"
 #include "crawl/definition.h"
 #include "crawl/group/group.h"
 #include "crawl/plan/policy.h"
 #include "crawl/scan/scan.h"
 #include "databases/jdbc.h"
-#include "crawl/copy/copy_settings.h"
 
 namespace limno::crawl {
 

@@ -130,7 +130,9 @@ std::uint64_t Fingerprint(Json::Array classifiers, const classify::SampleLimits&
       for (const char* name : {"CreationTime", "LastUpdated", "Version"}) members.Take(name);
     }
   }
-  return Hash(Json(Json::Array{kVersion, classify::kClassifierRevision, limits.full_scan, limits.encoding, std::move(classifiers)}).Dump());
+  return Hash(Json(Json::Array{kVersion, classify::kClassifierRevision, limits.full_scan, limits.encoding,
+                               std::move(classifiers)})
+                  .Dump());
 }
 
 }  // namespace
@@ -147,7 +149,6 @@ void CountFiles(const Survey& survey, CrawlReport& report) {
     }
   }
 }
-
 
 Reading::Reading(const CrawlSettings& settings)
     : limits_{.full_scan = settings.full_scan, .encoding = settings.encoding},
@@ -178,7 +179,8 @@ Result<Json::Array> ClassifierDefinitions(glue::Client& catalog, const CrawlSett
   return definitions;
 }
 
-Result<std::deque<Source>> ReadSources(const CrawlJob& job, Reading& reading, Destination& destination, CrawlReport& report) {
+Result<std::deque<Source>> ReadSources(const CrawlJob& job, Reading& reading, Destination& destination,
+                                       CrawlReport& report) {
   const CrawlSettings& settings = job.settings;
   std::deque<Source> sources = TRY(FileSources(destination, settings, report));
   TRY(job.catalog.Transact(catalog::Access::kRead, [&](glue::Client&, catalog::Transaction& store) -> Result<> {

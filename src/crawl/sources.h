@@ -43,7 +43,8 @@ class Reading {
 };
 
 // Lists and classifies all of a crawl's targets. Of the catalog it only reads.
-Result<std::deque<Source>> ReadSources(const CrawlJob& job, Reading& reading, Destination& destination, CrawlReport& report);
+Result<std::deque<Source>> ReadSources(const CrawlJob& job, Reading& reading, Destination& destination,
+                                       CrawlReport& report);
 
 // Adds what was listed, read and ignored to the report.
 void CountFiles(const Survey& survey, CrawlReport& report);

@@ -2,9 +2,9 @@
 
 #include <ranges>
 
+#include "crawl/copy/mending.h"
 #include "crawl/describe/notes.h"
 #include "crawl/plan/existing_tables.h"
-#include "crawl/copy/mending.h"
 
 namespace limno::crawl {
 namespace {
@@ -21,7 +21,8 @@ Result<> TableWriter::Write(std::deque<MatchedSource>& sources) {
   }
   for (const auto batch : std::views::chunk(all, kTablesABatch)) {
     const CrawlOptions& options = job_.options;
-    Copier copier({job_.catalog, job_.objects, job_.settings.copies, job_.settings.policy, options.progress, options.dry_run});
+    Copier copier(
+        {job_.catalog, job_.objects, job_.settings.copies, job_.settings.policy, options.progress, options.dry_run});
     std::vector<Pending> lost = TRY(WriteCopies(batch, copier));
     for (int attempt = 0; attempt < kMaxAttempts && !lost.empty(); ++attempt) lost = TRY(WriteBatch(lost, copier));
     copier.ClearUp();
@@ -107,7 +108,8 @@ Result<std::optional<TablePlan>> TableWriter::Plan(Snapshot& snapshot, const Pen
   if (!plan) return std::unexpected(std::move(plan).error());
 
   // The name was matched with a table that has since been dropped or moved, or it has been taken.
-  const bool has_other_copy = inferred != nullptr && inferred->copy && inferred->copy->seen_manifest != plan->seen_manifest;
+  const bool has_other_copy =
+      inferred != nullptr && inferred->copy && inferred->copy->seen_manifest != plan->seen_manifest;
   if (plan->seen_place != place || has_other_copy) {
     overtaken_.push_back(snapshot.database() + '.' + name);
     return std::nullopt;
@@ -141,7 +143,8 @@ Result<std::vector<TableWriter::Pending>> TableWriter::WriteBatch(std::span<cons
     if (outcome == Applied::kOvertaken && table != nullptr) copier.NoteAbandoned(*table);
     if (outcome != Applied::kDone) continue;
     if (table != nullptr) copier.NoteServed(*table);
-    plan.report.is_ready = table != nullptr && !std::ranges::contains(plan.findings.notes(), Severity::kError, &Note::severity);
+    plan.report.is_ready =
+        table != nullptr && !std::ranges::contains(plan.findings.notes(), Severity::kError, &Note::severity);
     plan.findings.AppendTo(report_.findings, plan.change.name);
     report_.tables.push_back(std::move(plan.report));
   }

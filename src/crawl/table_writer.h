@@ -1,7 +1,7 @@
 #pragma once
 
-#include "crawl/matching.h"
 #include "crawl/copy/copier.h"
+#include "crawl/matching.h"
 
 namespace limno::crawl {
 

@@ -19,8 +19,9 @@ Result<bool> Widener::HasPartitionAt(const ExistingTable& table, const std::stri
   const auto [entry, is_new] = partition_places_.try_emplace(&table);
   auto& places = entry->second;
   if (is_new) {
-    TRY(snapshot_.VisitPartitions(table.name,
-                                  [&](const SeenPartition& it) { places.insert(SourcePlaceOf(it.location, table.copy, table.place)); }));
+    TRY(snapshot_.VisitPartitions(table.name, [&](const SeenPartition& it) {
+      places.insert(SourcePlaceOf(it.location, table.copy, table.place));
+    }));
   }
   const auto next = places.lower_bound(place);
   return (next != places.end() && next->starts_with(place)) || places.contains(ParentFolder(place));

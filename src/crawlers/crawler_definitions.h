@@ -1,10 +1,10 @@
 #pragma once
 
 #include "catalog/session.h"
+#include "crawl/crawl.h"
 #include "crawl/settings.h"
 #include "crawlers/records.h"
 #include "objects/access_policy.h"
-#include "crawl/crawl.h"
 
 namespace limno::crawlers {
 

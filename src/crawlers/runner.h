@@ -8,12 +8,12 @@
 #include <thread>
 
 #include "base/clock.h"
+#include "crawl/copy/copy_settings.h"
 #include "crawl/plan/report.h"
 #include "crawl/scan/scan.h"
 #include "crawlers/records.h"
 #include "glue/client/client.h"
 #include "objects/access_policy.h"
-#include "crawl/copy/copy_settings.h"
 
 namespace limno::crawlers {
 

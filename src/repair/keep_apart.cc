@@ -33,7 +33,8 @@ void KeepApart(Plan& plan, const std::string& output) {
   if (plan.outputs.size() < 2) return;
   const crawl::Survey survey = SurveyOfCopy(plan, output);
   if (crawl::GroupAsGlue(crawl::Tree(survey), {}).units.size() == plan.outputs.size()) return;
-  Output& smallest = *std::ranges::min_element(plan.outputs, {}, [](const Output& it) { return it.dataset.files.size(); });
+  Output& smallest =
+      *std::ranges::min_element(plan.outputs, {}, [](const Output& it) { return it.dataset.files.size(); });
   smallest.folder += smallest.dataset.name + '/';
   smallest.changes.emplace_back("put one folder deeper, or Glue's rules would take the datasets for partitions");
 }

@@ -1,14 +1,14 @@
 #include <algorithm>
-#include <set>
 #include <ranges>
+#include <set>
 
 #include "base/location.h"
 #include "base/text.h"
+#include "catalog/partition_key.h"
+#include "crawl/convert/conversion.h"
 #include "crawl/group/folder_names.h"
 #include "repair/plan.h"
 #include "rows/source.h"
-#include "crawl/convert/conversion.h"
-#include "catalog/partition_key.h"
 
 namespace limno::repair {
 namespace {
@@ -32,7 +32,7 @@ class Planner {
       if (unit.root->is_table_format()) {
         plan_.left_out.Add(
             crawl::NotCopied("it is an Iceberg, Delta Lake or Hudi table, whose metadata says what its rows are",
-                      "crawl it where it is"),
+                             "crawl it where it is"),
             std::string(unit.root->url));
       } else {
         AddUnit(unit);

@@ -75,13 +75,14 @@ void PrepareConversions(Job& job, const Request& request) {
   std::map<const crawl::FileColumns*, std::shared_ptr<const rows::Column>> rows;
   for (const crawl::SourceFile& file : output.dataset.files) {
     auto& row = rows[file.contents.get()];
-    if (!row) row = std::make_shared<rows::Column>(RowOfFile(output.dataset, *file.contents, crawl::Breadth::kAllColumns));
+    if (!row)
+      row = std::make_shared<rows::Column>(RowOfFile(output.dataset, *file.contents, crawl::Breadth::kAllColumns));
     const std::size_t number = job.first_number + job.conversions.size();
     crawl::Conversion& conversion = job.conversions.emplace_back(&file, row);
     conversion.encoding = {request.format};
     if (request.dry_run) continue;
-    conversion.url = fmt::format("{}{}{}part-{:05}.{}", request.output, output.folder, output.partitions[file.partition],
-                                 number, FormatName(request.format));
+    conversion.url = fmt::format("{}{}{}part-{:05}.{}", request.output, output.folder,
+                                 output.partitions[file.partition], number, FormatName(request.format));
     conversion.rejects_url = OwnFile(request, fmt::format("_rejects-{:05}.jsonl", number));
   }
 }
@@ -193,7 +194,9 @@ Result<> CheckAnyWasRead(std::span<const Job> jobs) {
   const auto is_written = [](const crawl::Conversion& conversion) { return conversion.outcome.is_written(); };
   if (std::ranges::any_of(jobs | std::views::transform(&Job::conversions) | std::views::join, is_written)) return {};
   const crawl::Conversion& first = jobs.front().conversions.front();
-  return Fail(ErrorKind::kCorruptObject, "{}", first.outcome.failure).About(first.file->url()).Fix(first.outcome.remedy);
+  return Fail(ErrorKind::kCorruptObject, "{}", first.outcome.failure)
+      .About(first.file->url())
+      .Fix(first.outcome.remedy);
 }
 
 Failure NothingToCopy(const Plan& plan, const Request& request) {

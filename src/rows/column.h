@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "schema/type.h"
 #include "classify/classification.h"
+#include "schema/type.h"
 
 namespace limno::rows {
 

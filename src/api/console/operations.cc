@@ -95,7 +95,8 @@ Result<Json> PreviewCrawl(const Errand& errand, Json& request) {
   const Result<crawl::CrawlReport> report =
       ++services.previews > kMaxPreviews
           ? Fail(ErrorKind::kLimitExceeded, "{} previews are running already", kMaxPreviews).Code("ThrottlingException")
-          : crawlers::RunCrawler(errand.catalog, crawler, services.policy, services.warehouse, {.progress = progress, .dry_run = true});
+          : crawlers::RunCrawler(errand.catalog, crawler, services.policy, services.warehouse,
+                                 {.progress = progress, .dry_run = true});
   --services.previews;
   // A target that cannot be reached is the preview's result, not a fault of the server.
   if (!report && report.error().code.empty())

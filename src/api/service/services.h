@@ -4,9 +4,9 @@
 
 #include "api/service/lake_cache.h"
 #include "catalog/session.h"
+#include "crawl/copy/copy_settings.h"
 #include "glue/client/client.h"
 #include "objects/access_policy.h"
-#include "crawl/copy/copy_settings.h"
 
 namespace limno::api {
 

@@ -9,38 +9,38 @@ namespace limno::classify::csv {
 Note NoteFor(Oddity oddity) {
   using enum Oddity;
   using enum Severity;
-  const auto repair_or = [](const char* other) {
-    return std::string("rewrite the files with `limno repair LOCATION --output LOCATION`, or ") + other;
+  const auto copy_or = [](const char* other) {
+    return std::string("let a crawl with --warehouse keep a clean copy, or ") + other;
   };
   switch (oddity) {
     case kWideEncoding:
       return {"utf16_encoding", kError, "the text is UTF-16 or UTF-32, and engines read only UTF-8",
-              "values are garbled or NULL", repair_or("save them as UTF-8")};
+              "values are garbled or NULL", copy_or("save them as UTF-8")};
     case kNotUtf8:
       return {"not_utf8", kError, "the text is not UTF-8; it was taken for Windows-1252",
-              "characters outside ASCII are garbled", repair_or("save them as UTF-8")};
+              "characters outside ASCII are garbled", copy_or("save them as UTF-8")};
     case kNamedEncoding:
       return {"not_utf8", kError, "the text is in the encoding that was named, and engines read only UTF-8",
-              "characters outside ASCII are garbled", repair_or("save them as UTF-8")};
+              "characters outside ASCII are garbled", copy_or("save them as UTF-8")};
     case kEncodingInDoubt:
       return EncodingInDoubt();
     case kLongDelimiter:
       return {"multi_character_delimiter", kError, "the delimiter is longer than one byte, and engines split at one",
-              "values land in the wrong columns", repair_or("export them with commas or tabs")};
+              "values land in the wrong columns", copy_or("export them with commas or tabs")};
     case kAlignedColumns:
       return {"aligned_columns", kError, "columns are lined up with runs of spaces, and engines split at every space",
-              "values land in the wrong columns", repair_or("export them with commas or tabs")};
+              "values land in the wrong columns", copy_or("export them with commas or tabs")};
     case kMultilineRecord:
       return {"multiline_record", kError, "a value holds a line break",
               "engines split this record into several broken rows",
-              repair_or("export them without line breaks in values")};
+              copy_or("export them without line breaks in values")};
     case kUnclosedQuote:
       return {"unclosed_quote", kError, "a quote is opened and never closed", "the rest of that row is misread",
               "close the quote, or set QuoteSymbol on a CSV classifier"};
     case kStrayQuote:
       return {"stray_quote", kError, "a value holds a quote that is neither doubled nor escaped",
               "the quote is dropped, and the rest of that row may be misread",
-              repair_or("double the quote and quote the value")};
+              copy_or("double the quote and quote the value")};
     case kQuotesIgnored:
       return {"quotes_ignored", kError,
               "values are quoted, but the classifier asks for LazySimpleSerDe, which knows no quotes",
@@ -55,19 +55,19 @@ Note NoteFor(Oddity oddity) {
               "check that the missing values are the last ones, and that the file is whole"};
     case kBlankLine:
       return {"blank_lines", kError, "there are blank lines among the rows", "each is read as a row of NULLs",
-              repair_or("remove the lines")};
+              copy_or("remove the lines")};
     case kEmptyRow:
       return {"empty_rows", kError, "some rows hold nothing but delimiters", "each is read as a row without values",
-              repair_or("remove the rows")};
+              copy_or("remove the rows")};
     case kTotalRow:
       return {"total_rows", kWarning, "some rows are labelled as totals, and were kept as data",
               "if they add up other rows, sums count those twice", "filter these rows out in queries, or remove them"};
     case kCommentLine:
       return {"comment_lines", kError, "there are comment lines among the rows", "each is read as a row",
-              repair_or("move the comments above the header")};
+              copy_or("move the comments above the header")};
     case kRepeatedHeader:
       return {"repeated_header", kError, "the header stands again among the rows, as when files are joined",
-              "it is read as a row", repair_or("remove the repeated lines")};
+              "it is read as a row", copy_or("remove the repeated lines")};
     case kSeveralTables:
       return {"several_tables", kError, "another table follows the first in the same file",
               "its header and rows are read under the first table's columns", "save each table in a folder of its own"};
@@ -106,15 +106,14 @@ Note NoteFor(Oddity oddity) {
       return {"escaped_values", kError,
               "values hold \\n, \\t or \\\\, as PostgreSQL and MySQL write line breaks, tabs and backslashes",
               "engines do not turn these back into what they stand for",
-              repair_or("export the table as Parquet or JSON")};
+              copy_or("export the table as Parquet or JSON")};
     case kSpacedDelimiter:
       return {"spaced_delimiter", kError, "a space follows each delimiter, and engines take it for part of the value",
-              "text starts with a space, so comparisons and joins miss it",
-              repair_or("export them without the spaces")};
+              "text starts with a space, so comparisons and joins miss it", copy_or("export them without the spaces")};
     case kRowNames:
       return {"row_names", kError, "each row starts with a name for which the header has none, as R writes tables",
               "readers that go by the header put each name over the wrong values",
-              repair_or("write them with row.names = FALSE")};
+              copy_or("write them with row.names = FALSE")};
     case kShortYear:
       return {"short_year", kWarning, "dates have years of two digits",
               "as dates, 69 to 99 are read as 1969 to 1999, and 00 to 39 as 2000 to 2039",

@@ -5,7 +5,7 @@
 namespace limno::classify {
 namespace {
 
-constexpr std::string_view kRepair = "`limno repair LOCATION --output LOCATION` rewrites the records as Parquet";
+constexpr std::string_view kOrCopy = "or let a crawl with --warehouse keep a clean copy";
 
 Note ErrorNote(std::string code, std::string cause, std::string effect, std::string_view remedy) {
   return {std::move(code), Severity::kError, std::move(cause), std::move(effect), std::string(remedy)};
@@ -17,13 +17,13 @@ void NoteLayout(const JsonSurvey& survey, SampleDraft& draft) {
   if (!survey.one_object_a_line()) {
     draft.AddNote(ErrorNote("json_layout", "the JSON is not one object a line",
                             "Trino, Athena and Hive take each line for a record: queries fail or miss rows",
-                            fmt::format("write one object a line; {}", kRepair)),
+                            fmt::format("write one object a line; {}", kOrCopy)),
                   survey.in_array      ? "a top-level array"
                   : survey.spans_lines ? "pretty-printed"
                                        : "several objects on a line");
   } else if (survey.blank.count() > 0) {
     draft.AddNote(ErrorNote("json_blank_lines", "there are blank lines among the JSON records",
-                            "Trino returns a row of NULLs for each", fmt::format("remove them; {}", kRepair)),
+                            "Trino returns a row of NULLs for each", fmt::format("remove them; {}", kOrCopy)),
                   survey.blank.Detail());
   }
 }

@@ -5,11 +5,11 @@
 #include <ranges>
 
 #include "base/digest.h"
+#include "base/location.h"
 #include "base/text.h"
+#include "base/work_queue.h"
 #include "rows/cast.h"
 #include "rows/source.h"
-#include "base/location.h"
-#include "base/work_queue.h"
 
 namespace limno::crawl {
 namespace {
@@ -280,8 +280,8 @@ void ReportOutcome(const SourceFile& file, const FileOutcome& outcome, std::stri
                     .cause = some.reason,
                     .effect = "the copy lacks these rows; they are in the rejects files",
                     .remedy = std::string(remedy_for_rejects)};
-    const std::string example =
-        fmt::format("{} ({}, first at {} {})", file.url(), Counted(some.rows, "row"), PlaceName(file), some.first_place);
+    const std::string example = fmt::format("{} ({}, first at {} {})", file.url(), Counted(some.rows, "row"),
+                                            PlaceName(file), some.first_place);
     findings.Add({{.note = note, .file_count = 1, .examples = {example}}, {{file.url()}}});
   }
 }

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
+#include "crawl/convert/families.h"
 #include "crawl/describe/partition_keys.h"
 #include "crawl/group/common_stem.h"
-#include "crawl/group/kinds.h"
 
 namespace limno::crawl {
 namespace {
@@ -35,26 +35,26 @@ Place PlaceOf(const Node& folder, const Unit& unit, const KeyedFolders& keyed) {
           std::span(near.values).first(shared_steps), shared_steps < near.values.size()};
 }
 
-// Schemas may drift from one partition to the next. A kind of file is another dataset if it shares a partition with
-// a more common kind, or lies in no partition.
+// Schemas may drift from one partition to the next. A family of files is another dataset if it shares a partition with
+// a more common one, or lies in no partition.
 struct MainDataset {
-  MainDataset(const Kinds& kinds, std::size_t favoured, const KeyedFolders& keyed) {
+  MainDataset(const Families& families, const KeyedFolders& keyed) {
     std::set<std::size_t> outranked;
     std::size_t shared_folders = 0;
     for (const KeyedFolder& folder : keyed.folders) {
       std::set<std::size_t> here;
-      for (const Part& part : folder.node->parts) here.insert(kinds.Of(part));
-      const std::size_t best = here.contains(favoured) ? favoured : *here.begin();
-      own_kinds.insert(best);
+      for (const Part& part : folder.node->parts) here.insert(families.Of(part));
+      const std::size_t best = here.contains(families.favoured()) ? families.favoured() : *here.begin();
+      own_families.insert(best);
       here.erase(best);
       outranked.insert_range(here);
       shared_folders += here.empty() ? 0 : 1;
     }
-    for (const std::size_t kind : outranked) own_kinds.erase(kind);
+    for (const std::size_t family : outranked) own_families.erase(family);
     shares_most_folders = 2 * shared_folders > keyed.folders.size();
   }
 
-  std::set<std::size_t> own_kinds;
+  std::set<std::size_t> own_families;
   bool shares_most_folders = false;
 };
 
@@ -107,8 +107,8 @@ std::vector<Dataset> DatasetsOf(const Unit& unit, const Tree& tree, const Groupi
   ColumnSets& sets = tree.column_sets();
   FindingList mended;
   const KeyedFolders keyed = AssignKeys(unit, Rules::kAuto, sets, mended);
-  const Kinds kinds(unit.folders, sets, options.combine_compatible_schemas);
-  const MainDataset main(kinds, unit.pin != nullptr ? kinds.FavouredBy(sets.Of(unit.pin->columns)) : 0, keyed);
+  const Families families(unit, sets, options.combine_compatible_schemas);
+  const MainDataset main(families, keyed);
 
   constexpr std::size_t kMain = 0;
   std::map<std::size_t, Draft> drafts;
@@ -117,7 +117,7 @@ std::vector<Dataset> DatasetsOf(const Unit& unit, const Tree& tree, const Groupi
   for (const Node* folder : unit.folders) {
     const Place& place = places.emplace_back(PlaceOf(*folder, unit, keyed));
     VisitDataFiles(*folder, [&](const Part& part, const FileEntry& file) {
-      Draft& draft = drafts[main.own_kinds.contains(kinds.Of(part)) ? kMain : kinds.Of(part) + 1];
+      Draft& draft = drafts[main.own_families.contains(families.Of(part)) ? kMain : families.Of(part) + 1];
       draft.files.push_back({part, file});
       draft.places.push_back(&place);
       partitioned_files += place.is_loose ? 0 : 1;

@@ -4,15 +4,16 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "catalog/places.h"
+#include "classify/hive_classes.h"
 #include "crawl/convert/conversion.h"
 #include "crawl/copy/copied_table.h"
 #include "crawl/copy/mending.h"
 #include "crawl/copy/sound_files.h"
 #include "crawl/describe/unit_tables.h"
-#include "base/location.h"
-#include "classify/hive_classes.h"
+#include "crawl/plan/partition_columns.h"
 
 namespace limno::crawl {
 namespace {
@@ -20,13 +21,14 @@ namespace {
 using Tables = std::vector<InferredTable*>;
 
 constexpr std::string_view kTypedAsText = "typed values as text";
+constexpr std::string_view kTypesByPartition = "types that differ by partition";
 
 // What the tables that exist say about a copy of one unit.
 struct Standing {
   bool has_copy = false;
   bool forbids_copy = false;
   // Of a table that keeps the types which format 1 gave it for as long as its rows are right.
-  std::optional<std::set<std::string>> text_columns;
+  std::optional<std::set<std::string>> typed_columns;
 };
 
 // A dataset that is to be copied, if the limit allows.
@@ -51,17 +53,31 @@ bool IsReadOtherwise(const catalog::Table& current, const catalog::Table& base) 
 
 bool HasTruerType(const schema::Field& column) { return column.inferred.kind() != schema::TypeKind::kNull; }
 
+// Trino converts what a partition stores to its table's types. Spark fails on such Parquet files.
+bool HasOwnTypesInPartitions(const InferredTable& table) {
+  std::set<const classify::Classification*> layouts;
+  for (const InferredPartition& partition : table.partitions) {
+    if (partition.layout->format == "parquet") layouts.insert(partition.layout);
+  }
+  if (layouts.size() < 2) return false;
+  std::vector<catalog::Column> declared;
+  for (const schema::Field& field : table.columns)
+    declared.push_back({.name = field.name, .type = field.type.ToString()});
+  const PartitionColumns columns(std::move(declared));
+  return std::ranges::any_of(layouts, [&](const auto* layout) { return !columns.OwnTypesOf(*layout).empty(); });
+}
+
 // Why a unit's tables call for a copy, if they do.
-std::set<std::string> CodesOf(const Tables& tables, const std::optional<std::set<std::string>>& text_columns) {
+std::set<std::string> CodesOf(const Tables& tables, const std::optional<std::set<std::string>>& typed_columns) {
   std::set<std::string> codes;
   for (const InferredTable* table : tables) {
     for (const Note& note : table->findings.notes()) {
-      const bool counts = note.severity == Severity::kError || !text_columns;
-      if (counts && CallsForCopy(note)) codes.insert(note.code);
+      if (typed_columns ? MeansWrongRows(note) : CallsForCopy(note)) codes.insert(note.code);
     }
     for (const schema::Field& column : table->columns | std::views::filter(HasTruerType)) {
-      if (!text_columns || !text_columns->contains(column.name)) codes.emplace(kTypedAsText);
+      if (!typed_columns || typed_columns->contains(column.name)) codes.emplace(kTypedAsText);
     }
+    if (!typed_columns && HasOwnTypesInPartitions(*table)) codes.emplace(kTypesByPartition);
   }
   return codes;
 }
@@ -145,9 +161,9 @@ class Chooser {
       if (!may_change || !seen || !memory.base() || IsReadOtherwise(seen->definition, *memory.base())) {
         standing.forbids_copy = true;
       } else if (memory.facts()->keeps_types) {
-        if (!standing.text_columns) standing.text_columns.emplace();
+        if (!standing.typed_columns) standing.typed_columns.emplace();
         for (const catalog::Column& column : memory.base()->storage.columns) {
-          if (column.type == "string") standing.text_columns->insert(column.name);
+          if (column.type != "string") standing.typed_columns->insert(column.name);
         }
       }
     }
@@ -162,7 +178,7 @@ class Chooser {
     if (!is_asked_for && !may_have_copy && CodesOf(tables, std::nullopt).empty()) return {};
 
     const Standing standing = TRY(StandingOf(unit, related));
-    const std::set<std::string> codes = CodesOf(tables, standing.text_columns);
+    const std::set<std::string> codes = CodesOf(tables, standing.typed_columns);
     if (standing.forbids_copy || (!is_asked_for && !standing.has_copy && codes.empty())) return {};
 
     if (!standing.has_copy && choice_.settings.WarehouseFor(unit.root->url).empty()) {

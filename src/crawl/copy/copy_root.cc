@@ -51,7 +51,11 @@ Result<> LinkOrCopy(objects::ObjectStore& objects, const std::string& folder, co
                     const std::string& to, const objects::CreateOptions& options) {
   const Result<> linked = objects.Link(folder + object.name, to);
   if (linked || linked.error().kind != ErrorKind::kUnsupported) return linked;
+  return CopyBytes(objects, folder, object, to, options);
+}
 
+Result<> CopyBytes(objects::ObjectStore& objects, const std::string& folder, const objects::ObjectInfo& object,
+                   const std::string& to, const objects::CreateOptions& options) {
   constexpr std::uint64_t kBytesAtOnce = 8 << 20;
   const auto reader = TRY(objects.Open(folder, object));
   const auto writer = TRY(objects.Create(to, options));

@@ -23,7 +23,11 @@ Result<> RemoveOwnFiles(objects::ObjectStore& objects, const std::string& root, 
 Result<> LinkOrCopy(objects::ObjectStore& objects, const std::string& folder, const objects::ObjectInfo& object,
                     const std::string& to, const objects::CreateOptions& options);
 
+Result<> CopyBytes(objects::ObjectStore& objects, const std::string& folder, const objects::ObjectInfo& object,
+                   const std::string& to, const objects::CreateOptions& options);
+
 // Runs the tasks on as many threads as suit the store of `url`.
-Result<> RunAll(objects::ObjectStore& objects, const std::string& url, std::span<const std::function<Result<>()>> tasks);
+Result<> RunAll(objects::ObjectStore& objects, const std::string& url,
+                std::span<const std::function<Result<>()>> tasks);
 
 }  // namespace limno::crawl

@@ -15,7 +15,8 @@ void DeclareAndFollowEdits(InferredTable& table, const ColumnHistory& history) {
   if (history.current.empty()) return;
 
   std::vector<catalog::Column> declared;
-  for (const schema::Field& field : table.columns) declared.push_back({.name = field.name, .type = field.type.ToString()});
+  for (const schema::Field& field : table.columns)
+    declared.push_back({.name = field.name, .type = field.type.ToString()});
   const catalog::Columns inferred(std::move(declared));
   const catalog::Columns merged =
       history.is_frozen ? history.current

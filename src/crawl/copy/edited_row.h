@@ -10,7 +10,7 @@ namespace limno::crawl {
 struct ColumnHistory {
   catalog::Columns base;
   catalog::Columns current;
-  bool is_frozen = false;  // The crawl may not change them,
+  bool is_frozen = false;   // The crawl may not change them,
   bool only_grows = false;  // or only add to them.
 };
 

@@ -74,9 +74,8 @@ Result<> FreeCopies(glue::Client& catalog, Destination& destination, objects::Ob
       return RemoveOwnFiles(objects, record.root, files);
     });
     if (!removed) continue;
-    TRY(catalog.Transact(catalog::Access::kWrite, [&](glue::Client&, catalog::Transaction& store) {
-      return CopyRecords(store).Erase(record);
-    }));
+    TRY(catalog.Transact(catalog::Access::kWrite,
+                         [&](glue::Client&, catalog::Transaction& store) { return CopyRecords(store).Erase(record); }));
   }
   return {};
 }

@@ -11,13 +11,18 @@ namespace {
 // Every other error about a table's files calls for a copy.
 constexpr std::array kErrorsThatStay = {"unreadable_file", "hive_acid_file", "too_many_columns"};
 
-constexpr std::array kWarningsThatCall = {"second_table", "columns_guessed", "unsigned_integer", "format_engine", "cloudtrail_engine", "grok_engine", "python_records", "avro_fixed_decimal", "parquet_recent_type", "orc_unknown_version"};
+constexpr std::array kWarningsOfWrongRows = {"second_table", "format_engine",  "cloudtrail_engine",
+                                             "grok_engine",  "python_records", "avro_fixed_decimal"};
+
+// The values that the files hold now may well be read rightly.
+constexpr std::array kWarningsOfRisk = {"columns_guessed", "unsigned_integer", "parquet_recent_type"};
 
 // These call for a copy only through a column whose values are returned as text.
 constexpr std::array kWarningsMended = {"nested_tables", "decimal_comma", "formatted_values"};
 
 // The copy counts such rows exactly, and keeps them.
-constexpr std::array kToldByRejects = {"several_tables", "json_malformed", "json_cut_off", "log_unmatched_lines", "damaged_records"};
+constexpr std::array kToldByRejects = {"several_tables", "json_malformed", "json_cut_off", "log_unmatched_lines",
+                                       "damaged_records"};
 
 // The copy has such rows, but cannot know what was meant.
 constexpr std::array kLeftInDoubt = {"ragged_rows", "unclosed_quote"};
@@ -26,9 +31,11 @@ bool IsAmong(const auto& codes, const Note& note) { return std::ranges::contains
 
 }  // namespace
 
-bool CallsForCopy(const Note& note) {
-  return note.severity == Severity::kError ? !IsAmong(kErrorsThatStay, note) : IsAmong(kWarningsThatCall, note);
+bool MeansWrongRows(const Note& note) {
+  return note.severity == Severity::kError ? !IsAmong(kErrorsThatStay, note) : IsAmong(kWarningsOfWrongRows, note);
 }
+
+bool CallsForCopy(const Note& note) { return MeansWrongRows(note) || IsAmong(kWarningsOfRisk, note); }
 
 std::optional<Note> OnceCopied(Note note) {
   if (IsAmong(kToldByRejects, note)) return std::nullopt;

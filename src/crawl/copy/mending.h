@@ -9,6 +9,8 @@
 namespace limno::crawl {
 
 // Whether engines fail on the source, or return wrong rows or values from it, where they would not from a copy.
+bool MeansWrongRows(const Note& note);
+// The same, or whether they may.
 bool CallsForCopy(const Note& note);
 
 // The finding as it stands for a table that is served from a copy; nothing if the copy's own findings replace it.

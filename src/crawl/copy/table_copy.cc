@@ -184,9 +184,9 @@ std::vector<Conversion*> TableCopy::PlanFiles() {
       wanted.file.outcome = kept->second.second->outcome;
     } else if (!wanted.is_sound) {
       const std::string folder = root() + PathOf(source.partition);
-      const auto [conversion, is_new] = conversions_.try_emplace(
-          wanted.file.id, &source, shape.row, LabelOf(source), folder + wanted.file.name(),
-          folder + wanted.file.rejects_name(), create_);
+      const auto [conversion, is_new] =
+          conversions_.try_emplace(wanted.file.id, &source, shape.row, LabelOf(source), folder + wanted.file.name(),
+                                   folder + wanted.file.rejects_name(), create_);
       wanted.conversion = &conversion->second;
       if (is_new) waiting.push_back(wanted.conversion);
     }
@@ -199,8 +199,10 @@ bool TableCopy::HoldsNothingElse(const CopiedFolder& folder) const {
   if (listed == listing_.end()) return false;
   const auto after = std::next(listed);
   const bool has_subfolder = after != listing_.end() && after->first.starts_with(folder.path);
-  const auto written = std::ranges::count_if(folder.files, [](const CopiedFile& it) { return it.outcome.is_written(); });
-  return !has_subfolder && std::ranges::count_if(listed->second, IsReadByEngines, &objects::ObjectInfo::name) == written;
+  const auto written =
+      std::ranges::count_if(folder.files, [](const CopiedFile& it) { return it.outcome.is_written(); });
+  return !has_subfolder &&
+         std::ranges::count_if(listed->second, IsReadByEngines, &objects::ObjectInfo::name) == written;
 }
 
 void TableCopy::PlanPartitions() {
@@ -230,7 +232,12 @@ std::vector<std::function<Result<>()>> TableCopy::WritesOf(std::size_t partition
       const std::string& path = wanted.kept_in->path;
       for (const std::string& name : wanted.file.names()) link(root() + path, *FindListed(path, name), name);
     } else if (wanted.is_sound) {
-      link(dataset_.files[i].part.folder->url(), dataset_.files[i].entry.object, wanted.file.name());
+      // On a disk, whoever writes the source again in place would change a link's bytes under a query.
+      const SourceFile& source = dataset_.files[i];
+      const auto duplicate = source.url().starts_with(kFileScheme) ? CopyBytes : LinkOrCopy;
+      writes.emplace_back([this, &source, duplicate, to = folder + wanted.file.name()] {
+        return duplicate(objects_, source.part.folder->url(), source.entry.object, to, create_);
+      });
     }
   }
   if (!has_rows) {

@@ -78,8 +78,9 @@ InferredTable RegisteredTable(std::string name, std::string location, const clas
 }
 
 Description Describe(const Survey& survey, const GroupingOptions& options, const Pins& pins) {
-  Description description{.tree = std::make_unique<Tree>(survey, options.rules != Rules::kGlue && options.unwraps_documents),
-                          .layouts = std::make_unique<Layouts>(options.rules == Rules::kGlue)};
+  Description description{
+      .tree = std::make_unique<Tree>(survey, options.rules != Rules::kGlue && options.unwraps_documents),
+      .layouts = std::make_unique<Layouts>(options.rules == Rules::kGlue)};
   Grouping grouping = Group(*description.tree, options, pins);
   description.splits = std::move(grouping.splits);
   description.units = std::move(grouping.units);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <ranges>
+#include <span>
 
 #include "base/finding.h"
 #include "crawl/group/tree.h"

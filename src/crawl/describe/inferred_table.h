@@ -1,9 +1,9 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
-#include <optional>
-#include <memory>
 
 #include "crawl/describe/finding_list.h"
 #include "crawl/group/tree.h"
@@ -62,7 +62,7 @@ struct InferredTable {
   std::vector<std::string> former_locations;  // Where it lies if it is served in the other way: as a copy, or not.
   std::optional<CopyFacts> copy;
   bool needs_warehouse = false;  // It would have a copy if there were one.
-  std::size_t unit = 0;  // Its number among the description's.
+  std::size_t unit = 0;          // Its number among the description's.
 
   // An unpartitioned table has one, without values; a registered one may have none.
   std::vector<InferredPartition> partitions;

@@ -11,44 +11,44 @@ Note Make(const char* code, Severity severity, std::string cause, const char* ef
   return {code, severity, std::move(cause), effect, std::move(remedy)};
 }
 
-std::string OrRepair(std::string_view remedy) {
-  return fmt::format("{}, or write a clean copy with `limno repair`", remedy);
+std::string OrCopy(std::string_view remedy) {
+  return fmt::format("{}, or let a crawl with --warehouse keep a clean copy", remedy);
 }
 
 }  // namespace
 
 Note LooseFiles() {
   return Make("loose_files", kError, "files lie beside partition folders", "queries do not return their rows",
-              OrRepair("move them into a partition folder"));
+              OrCopy("move them into a partition folder"));
 }
 
 Note UnreachedFolder() {
   return Make("unreached_folder", kError, "files lie in a subfolder of the folder that their table or partition reads",
-              "Trino does not return their rows, and Athena does", OrRepair("move them up into that folder"));
+              "Trino does not return their rows, and Athena does", OrCopy("move them up into that folder"));
 }
 
 Note DuplicatePartition() {
   return Make("duplicate_partition", kError,
               "their folder spells the same partition values as another, and a partition has one location",
-              "queries do not return their rows", OrRepair("move them into the other folder"));
+              "queries do not return their rows", OrCopy("move them into the other folder"));
 }
 
 Note UnrelatedFiles() {
   return Make("unrelated_files", kError,
               "files with unrelated columns share a folder, so each schema's table is located at its files",
               "Trino and Athena read whole folders, and return no rows for such a table",
-              OrRepair("give each schema a folder"));
+              OrCopy("give each schema a folder"));
 }
 
 Note TableAtFile() {
   return Make("table_at_file", kError, "the table is located at one file, because other files share its folder",
               "Trino and Athena read whole folders, and return no rows for such a table",
-              OrRepair("give the file a folder of its own"));
+              OrCopy("give the file a folder of its own"));
 }
 
 Note StrayFiles() {
   return Make("stray_files", kError, "files with unrelated columns lie among the table's files",
-              "queries read them as rows of this table, or fail", OrRepair("move them to a folder of their own"));
+              "queries read them as rows of this table, or fail", OrCopy("move them to a folder of their own"));
 }
 
 Note NestedTables() {
@@ -60,13 +60,13 @@ Note NestedTables() {
 Note SecondTable(std::string_view why) {
   return Make("second_table", kWarning, fmt::format("these partitions have a table of their own, because {}", why),
               "each table reads correctly, but a query for all rows needs both",
-              OrRepair("rewrite them like the others"));
+              OrCopy("rewrite them like the others"));
 }
 
 Note UnreadablePartition(std::string_view why) {
   return Make("partition_mismatch", kError, fmt::format("these files do not fit their table, because {}", why),
               "queries fail or return values in the wrong columns",
-              OrRepair("rewrite them like the others, or leave the table to --rules auto"));
+              OrCopy("rewrite them like the others, or leave the table to --rules auto"));
 }
 
 Note PartitionDoesNotFitKeys() {
@@ -127,26 +127,26 @@ Note EmptyJdbcTarget() {
 Note MixedFormats(std::string_view chosen, std::string_view other) {
   return Make("mixed_formats", kError,
               fmt::format("{} files share a folder with {} files, and a folder has one format", other, chosen),
-              "queries fail or return garbage rows for them", OrRepair("move them to a partition folder of their own"));
+              "queries fail or return garbage rows for them", OrCopy("move them to a partition folder of their own"));
 }
 
 Note MixedDialects() {
   return Make("mixed_dialects", kError,
               "their delimiter, quoting, escaping or line layout differs from that of the other files in their folder",
               "queries return their values in the wrong columns, or as NULL",
-              OrRepair("move them to a partition folder of their own"));
+              OrCopy("move them to a partition folder of their own"));
 }
 
 Note MixedHeaders() {
   return Make("mixed_headers", kError,
               "they have more header or footer lines than other files in their folder, and no data row may be skipped",
-              "queries return those lines as rows", OrRepair("give all files in the folder the same header"));
+              "queries return those lines as rows", OrCopy("give all files in the folder the same header"));
 }
 
 Note MixedColumnOrder() {
   return Make(
       "column_order", kError, "their columns differ in name or order from those of the other files in their folder",
-      "queries return their values in the wrong columns", OrRepair("move them to a partition folder of their own"));
+      "queries return their values in the wrong columns", OrCopy("move them to a partition folder of their own"));
 }
 
 Note MaybeShifted() {
@@ -159,12 +159,12 @@ Note MaybeShifted() {
 Note MixedTypes(std::string_view column) {
   return Make("folder_type_conflict", kError,
               fmt::format("they store {} as another type than other files in their folder", column),
-              "queries that read this column fail", OrRepair("move them to a partition folder of their own"));
+              "queries that read this column fail", OrCopy("move them to a partition folder of their own"));
 }
 
 Note TypeConflict(std::string_view column, std::string_view usual, std::string_view odd) {
   return Make("type_conflict", kWarning, fmt::format("{} is mostly {}, but {} in these files", column, usual, odd),
-              "every value is returned, but as a string", OrRepair("correct the files"));
+              "every value is returned, but as a string", "correct the files, or cast it in queries");
 }
 
 Note RenamedField(std::string_view source, std::string_view name) {
@@ -178,12 +178,12 @@ Note OtherSpelling(std::string_view key) {
               fmt::format("they spell the key {} in another case than other files, where keys that differ in case "
                           "alone must be told apart",
                           key),
-              "queries return NULL for it", OrRepair("spell it alike"));
+              "queries return NULL for it", OrCopy("spell it alike"));
 }
 
 Note RoundedIntegers(std::string_view column) {
   return Make("rounded_integers", kInfo, fmt::format("they store {} as bigint, and other files make it double", column),
-              "values above 2^53, if there are any, are rounded", OrRepair("store it as one type"));
+              "values above 2^53, if there are any, are rounded", OrCopy("store it as one type"));
 }
 
 Note TypeTooLong(std::string_view column) {

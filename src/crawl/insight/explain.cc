@@ -185,16 +185,11 @@ Result<Json> ExplainTable(const Lake& lake, std::string_view name) {
   for (const CoveredFinding& covered : lake.findings()) {
     if (covered.finding.table == name) findings.push_back(&covered.finding);
   }
-  return Json::Object{{"database", lake.scope().database},
-                      {"table", name},
-                      {"location", table.location},
-                      {"classification", table.layout->format},
-                      {"reasons", table.reasons},
-                      {"partition_keys", keys},
-                      {"unread_bytes", UnreadBytes(table)},
-                      {"columns", ColumnSources(table)},
-                      {"headers", Headers(table)},
-                      {"left_out", LeftOut(lake, table.location)},
+  return Json::Object{{"database", lake.scope().database},  {"table", name},
+                      {"location", table.location},         {"classification", table.layout->format},
+                      {"reasons", table.reasons},           {"partition_keys", keys},
+                      {"unread_bytes", UnreadBytes(table)}, {"columns", ColumnSources(table)},
+                      {"headers", Headers(table)},          {"left_out", LeftOut(lake, table.location)},
                       {"findings", Listed(findings)}};
 }
 

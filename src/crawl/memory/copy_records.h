@@ -16,7 +16,9 @@ enum class CopyState : std::uint8_t {
   kServing,
   kReleased,  // No table will be served from it again.
 };
-constexpr auto NamesOf(CopyState /*any*/) { return std::to_array<std::string_view>({"writing", "serving", "released"}); }
+constexpr auto NamesOf(CopyState /*any*/) {
+  return std::to_array<std::string_view>({"writing", "serving", "released"});
+}
 
 struct CopyRecord {
   std::string source;  // The place of its table.

@@ -1,7 +1,8 @@
 #include "crawl/memory/results.h"
 
-#include "base/digest.h"
 #include <ranges>
+
+#include "base/digest.h"
 
 namespace limno::crawl {
 namespace {
@@ -26,7 +27,9 @@ std::uint64_t DigestOfFiles(const InferredTable& table) {
 }
 
 std::string TableRecord(const InferredTable& table, const Placement& placement) {
-  classify::Classification outline{.format = table.copy ? table.copy->source_format : table.layout->format, .binding = table.binding, .columns = table.columns};
+  classify::Classification outline{.format = table.copy ? table.copy->source_format : table.layout->format,
+                                   .binding = table.binding,
+                                   .columns = table.columns};
   outline.storage.serde_parameters = table.name_mappings;
   for (const std::string& key : placement.keys) outline.partition_keys.push_back({.name = key});
 

@@ -37,7 +37,7 @@ struct TableFacts {
   std::vector<std::string> keys;     // from when it got these keys.
   std::vector<std::string> dropped;  // Columns and nested fields that a person took out, and that no file has now.
   bool knows_partitions = false;
-  bool keeps_types = false;  // Format 1 made it, and queries rely on its text columns.
+  bool keeps_types = false;   // Format 1 made it, and queries rely on its text columns.
   std::string checked_types;  // The edited types that `misfits` are about.
   std::vector<Misfit> misfits;
 

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "crawl/plan/definitions.h"
 #include "catalog/places.h"
+#include "crawl/plan/definitions.h"
 
 namespace limno::crawl {
 namespace {
@@ -29,7 +29,8 @@ void DescribeListChanges(const catalog::Columns& before, const catalog::Columns&
 catalog::Table WithoutCounts(catalog::Table table) {
   if (const std::string root(catalog::CopyRootOf(table)); !root.empty()) table.storage.location = root;
   for (Parameters* parameters : BothParameters(table)) {
-    std::erase_if(*parameters, [](const auto& entry) { return IsCount(entry.first) || entry.first == kManifestParameter; });
+    std::erase_if(*parameters,
+                  [](const auto& entry) { return IsCount(entry.first) || entry.first == kManifestParameter; });
   }
   return table;
 }

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "base/text.h"
+#include "catalog/places.h"
 #include "classify/avro/avro_schema.h"
 #include "classify/hive_classes.h"
 #include "crawl/describe/layouts.h"
 #include "glue/model/model.h"
-#include "catalog/places.h"
 
 namespace limno::crawl {
 namespace {

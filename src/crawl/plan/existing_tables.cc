@@ -1,9 +1,9 @@
 #include "crawl/plan/existing_tables.h"
 
+#include "base/location.h"
 #include "base/text.h"
 #include "catalog/places.h"
 #include "crawl/plan/definitions.h"
-#include "base/location.h"
 #include "crawl/scan/not_data.h"
 
 namespace limno::crawl {
@@ -23,7 +23,7 @@ ExistingTable Summarize(const catalog::Table& table, Origin origin) {
                          .connection = parameter(kConnectionName),
                          .grouping = parameter(kGroupingParameter),
                          .source_name = parameter(kSourceNameParameter),
- .copy = std::string(catalog::CopyRootOf(table))};
+                         .copy = std::string(catalog::CopyRootOf(table))};
   if (const std::string_view shared = ValueOf(table.parameters, kSharedFoldersParameter); !shared.empty()) {
     for (const std::string_view name : Split(shared, '/')) existing.shared_folders.emplace_back(name);
   }

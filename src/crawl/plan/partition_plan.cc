@@ -10,9 +10,9 @@
 #include "catalog/places.h"
 #include "crawl/describe/notes.h"
 #include "crawl/plan/definitions.h"
+#include "crawl/plan/existing_tables.h"
 #include "crawl/plan/partition_reviser.h"
 #include "crawl/scan/absence.h"
-#include "crawl/plan/existing_tables.h"
 
 namespace limno::crawl {
 namespace {
@@ -190,7 +190,8 @@ class PartitionMatcher {
         absence != Absence::kUnknown && (partition.is_crawled || survey_->Below(partition.place).empty());
     const bool goes_by_default =
         partition.is_crawled && absence == Absence::kGone && policy_.on_delete == OnDelete::kDeprecate;
-    if (is_superseded || goes_by_default || IsOfCopy(partition) || (is_gone && policy_.on_delete == OnDelete::kDelete)) {
+    if (is_superseded || goes_by_default || IsOfCopy(partition) ||
+        (is_gone && policy_.on_delete == OnDelete::kDelete)) {
       return reviser_.Remove(partition);
     }
 

@@ -114,8 +114,7 @@ const PartitionReviser::Evolution& PartitionReviser::EvolutionOf(const ExistingP
     evolution.has_same_settings = with_new_columns == is;
     evolution.has_same_descriptor = evolution.has_same_settings && was->columns == is.columns;
   }
-  evolution.columns =
-      follows_table() ? is.columns : MergeColumns(base, existing.columns, is.columns, rules);
+  evolution.columns = follows_table() ? is.columns : MergeColumns(base, existing.columns, is.columns, rules);
   if (evolution.columns == existing.columns) evolution.columns = existing.columns;  // Quicker to compare.
   return evolution;
 }
@@ -124,8 +123,9 @@ void PartitionReviser::Continue(const ExistingPartition& existing, const Inferre
                                 const catalog::Values& values) {
   Revision revision{.existing = &existing, .inferred = inferred};
   if (values != existing.seen.values) revision.new_values = values;
-  const bool moves =
-      revision.new_values || (inferred != nullptr && (existing.copy != inferred->copy || existing.place != catalog::PlaceOf(inferred->location)));
+  const bool moves = revision.new_values ||
+                     (inferred != nullptr &&
+                      (existing.copy != inferred->copy || existing.place != catalog::PlaceOf(inferred->location)));
   if (inferred == nullptr || !context_.policy.revises_partitions()) {
     if (moves) revisions_.push_back(std::move(revision));
     return;

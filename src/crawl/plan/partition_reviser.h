@@ -11,8 +11,8 @@ namespace limno::crawl {
 
 struct ExistingPartition {
   catalog::PartitionChange::Seen seen;
-  std::string place;  // Of its source.
-  std::string copy;   // If it is served from one, the place of that.
+  std::string place;         // Of its source.
+  std::string copy;          // If it is served from one, the place of that.
   catalog::Columns columns;  // If the snapshot shows them.
   const RememberedPartition* remembered = nullptr;
   bool is_crawled = false;  // A crawl wrote it.

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "catalog/table_change.h"
+#include "crawl/memory/copy_records.h"
 #include "crawl/plan/policy.h"
 #include "crawl/plan/report.h"
 #include "crawl/plan/snapshot.h"
 #include "crawl/scan/scan.h"
-#include "crawl/memory/copy_records.h"
 
 namespace limno::crawl {
 

@@ -104,9 +104,11 @@ Json ToJson(const CrawlReport& report) {
   Json::Array ignored;
   for (const auto& [reason, count] : report.ignored)
     ignored.emplace_back(Json::Object{{"reason", reason}, {"count", count}});
-  json.Set(
-      "objects",
-      Json::Object{{"listed", report.files}, {"bytes", report.bytes}, {"opened", report.opened}, {"unread_bytes", report.unread_bytes}, {"ignored", ignored}});
+  json.Set("objects", Json::Object{{"listed", report.files},
+                                   {"bytes", report.bytes},
+                                   {"opened", report.opened},
+                                   {"unread_bytes", report.unread_bytes},
+                                   {"ignored", ignored}});
   const CrawlSummary summary = report.Summary();
   json.Set("summary", Json::Object{{"tables", summary.tables},
                                    {"ready", summary.ready},

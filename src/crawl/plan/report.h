@@ -52,7 +52,7 @@ struct TableReport {
   std::optional<CopyReport> copy;
   bool needs_warehouse = false;
   bool is_ready = false;  // It has data, and no finding about it is an error.
-  Json definition;           // Only if asked for.
+  Json definition;        // Only if asked for.
 };
 
 // Counts of the tables that have data.
@@ -71,7 +71,7 @@ struct CrawlReport {
   std::uint64_t files = 0;  // Listed, whatever became of them.
   std::uint64_t bytes = 0;
   std::uint64_t opened = 0;
-  std::uint64_t unread_bytes = 0;  // Of text files of which only a sample has been read.
+  std::uint64_t unread_bytes = 0;                // Of text files of which only a sample has been read.
   std::map<std::string, std::uint64_t> ignored;  // Counts by reason.
   std::vector<std::string> remarks;
   double seconds = 0;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "catalog/partition_indexes.h"
 #include "catalog/places.h"
+#include "classify/hive_classes.h"
 #include "crawl/group/folder_names.h"
 #include "crawl/plan/changes.h"
 #include "crawl/plan/clashes.h"
@@ -13,7 +14,6 @@
 #include "crawl/plan/narrow_types.h"
 #include "crawl/plan/partition_plan.h"
 #include "crawl/plan/plan_builder.h"
-#include "classify/hive_classes.h"
 
 namespace limno::crawl {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/digest.h"
+#include "base/text.h"
 
 namespace limno::crawl {
 namespace {

@@ -45,7 +45,8 @@ class WholeReader {
       return true;
     });
     for (FileEntry& entry : entries) {
-      if (is_wanted(entry.verdict)) files.push_back({&entry, &folder.url(), &folders_.back().workbooks, &readers_.back(), options_});
+      if (is_wanted(entry.verdict))
+        files.push_back({&entry, &folder.url(), &folders_.back().workbooks, &readers_.back(), options_});
     }
   }
 
@@ -58,9 +59,9 @@ class WholeReader {
     });
     TRY(queue.Finish());
     for (auto& [summary, entries, workbooks] : folders_) {
- workbooks.Expand(entries);
- *summary = FolderSummary(summary->url(), entries);
-}
+      workbooks.Expand(entries);
+      *summary = FolderSummary(summary->url(), entries);
+    }
     return {};
   }
 
@@ -73,9 +74,17 @@ class WholeReader {
     Workbooks workbooks;
   };
 
+  // Whether files like it were taken over from the last crawl, and so have not been counted as opened.
+  static bool WasRecalled(const File& file) {
+    const Survey* previous = file.options->previous;
+    const FolderSummary* before = previous != nullptr ? previous->Find(*file.folder) : nullptr;
+    return before != nullptr && std::ranges::contains(before->groups(), file.entry->verdict, &FileGroup::verdict);
+  }
+
   // A file that has changed or cannot be read now keeps what its sample showed, until the next crawl.
   static Result<> ReadOne(const File& file) {
     TRY(file.options->progress.Check());
+    if (WasRecalled(file)) ++file.options->progress.opened;
     FileEntry whole = *file.entry;
     const Result<> read = file.reader->Read(*file.folder, whole, *file.workbooks);
     if (!read) return read.error().kind == ErrorKind::kConflict ? Result<>() : read;
