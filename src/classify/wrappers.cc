@@ -56,7 +56,7 @@ Note WrappedRecords(Path list) {
           .cause = fmt::format("each file is one JSON document, whose records are in the list '{}'",
                                Printable(Truncate(Join(list, "."), 100))),
           .effect = "Trino, Athena and Hive take each line for a record: queries fail or miss rows",
-          .remedy = "write one record a line; `limno repair LOCATION --output LOCATION` rewrites them as Parquet"};
+          .remedy = "write one record a line, or let a crawl with --warehouse keep a clean copy"};
 }
 
 }  // namespace

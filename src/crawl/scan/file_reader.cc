@@ -22,12 +22,12 @@ Note ExtensionNote(objects::Compression actual) {
   } else if (actual == objects::Compression::kGzipTwice) {
     note.code = "compression_unreadable";
     note.cause = "the file is gzip inside gzip, as Firehose writes CloudWatch Logs, and engines unpack it only once";
-    note.remedy = "have it compressed only once, or write a clean copy with `limno repair`";
+    note.remedy = "have it compressed only once, or let a crawl with --warehouse keep a clean copy";
   } else if (extension.empty()) {
     note.code = "compression_unreadable";
     note.cause =
         fmt::format("engines do not read {} in the framing that this file has", objects::CompressionName(actual));
-    note.remedy = "compress it with gzip or zstd instead, or write a clean copy with `limno repair`";
+    note.remedy = "compress it with gzip or zstd instead, or let a crawl with --warehouse keep a clean copy";
   } else {
     note.cause = fmt::format("the file is compressed with {}, but its name does not end in {}",
                              objects::CompressionName(actual), extension);
