@@ -30,8 +30,8 @@ class ChangingLake:
     def __init__(self, place, rng, formats, folders, rows=3):
         self.place, self.rng, self.formats, self.folders, self.rows = place, rng, formats, folders, rows
         self.next_ids, self.files = itertools.count(), {}
-        # This file stays, so that there always is a table, and it always needs a copy.
-        self.place.write({f"t/{folders[0]}first.csv": quoted((-1, 7))})
+        # This file stays, so that there always is a table, and its blank line always needs a copy.
+        self.place.write({f"t/{folders[0]}first.csv": quoted((-1, 7)) + "\n"})
 
     def ids(self):
         return sorted([-1, *itertools.chain(*self.files.values())])

@@ -105,7 +105,7 @@ class Site:
         return [path for path in self.parts() if self.warehouse.url + path.rpartition("/")[0] + "/" not in used]
 
     def rejects(self):
-        files = [path for path in self.warehouse.paths() if "/_rejects/" in path]
+        files = [path for path in self.warehouse.paths() if "/_rejects-" in path]
         return [json.loads(line) for path in files for line in self.warehouse.read(path).splitlines()]
 
 

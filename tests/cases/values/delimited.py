@@ -1,7 +1,6 @@
 """One delimited file each."""
 
 from datetime import date, datetime
-from decimal import Decimal
 
 from cases.values.case import Case, Rows
 
@@ -66,7 +65,7 @@ CASES = [
     column("quoted_nothing_among_numbers", ["1", '""', "3"], [1, None, 3]),
     column("words_for_nothing_among_numbers", ["1.5", "NA", "3", "NULL"], [1.5, None, 3.0, None]),
     column("leading_zeros", ['"00420"', '"10115"'], ["00420", "10115"]),
-    column("digits_past_64_bits", ['"40000000000000000011"', '"1"'], [Decimal(40000000000000000011), Decimal(1)]),
+    column("digits_past_64_bits", ['"40000000000000000011"', '"1"'], ["40000000000000000011", "1"]),
     column("codes_like_exponents", ["41E2", "17E3"], ["41E2", "17E3"]),
     column("exponents_among_numbers", ["41E2", "1.5", "2.5e-3"], [4100.0, 1.5, 0.0025]),
     column("line_breaks_in_values", ['"a\nb"', '"say ""no"",\ntwice"', "c"], ["a\nb", 'say "no",\ntwice', "c"]),

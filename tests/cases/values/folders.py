@@ -106,7 +106,7 @@ CASES = [
     ),
     Case(
         "a_file_beside_tables",
-        {"t/a.csv": ANN, "t/b.csv": BO, "shops.csv": "city,tills,open\nOslo,3,true\n"},
+        {"shops/t/a.csv": ANN, "shops/t/b.csv": BO, "shops/shops.csv": "city,tills,open\nOslo,3,true\n"},
         {"t": TWO, "shops": Rows("city tills open", ("Oslo", 3, True))},
     ),
     Case(

@@ -26,7 +26,7 @@ def test_a_copy_has_the_tables_name_and_keys_and_names_its_source(site):
 
     assert len(site.parts()) == copy["files"] == copy["converted_files"] == 3
     for path in site.parts():
-        assert re.fullmatch(r"db/t-[0-9a-f]{8}/d=[12]/v[^/]+/part-[0-9a-f]+\.parquet", path)
+        assert re.fullmatch(r"db/t-[0-9a-f]{8}/d=[12]/limno-[0-9a-f]+/part-[0-9a-f]+\.parquet", path)
         assert (site.warehouse.url + path).startswith(copy["location"])
     assert snapshot(site.lake) == source
 
@@ -54,6 +54,7 @@ def test_a_row_that_cannot_be_parsed_is_kept_and_is_an_error(hasty_site):
     assert (codes(report, ["error"]), reported(report)["ready"]) == ({"rejected_rows"}, False)
     assert found(site.crawl(), "rejected_rows") == found(report, "rejected_rows")
     assert found(site.crawl({"t/b.json": lines({"id": 4, "v": "d"})}), "rejected_rows")
+    site.crawl()
     assert len(site.rejects()) == 1
 
     assert not codes(site.crawl({"t/a.json": json.dumps([{"id": 1, "v": "a"}])}), ["error"])

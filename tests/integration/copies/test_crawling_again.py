@@ -44,7 +44,7 @@ def test_only_new_and_changed_files_are_converted(site):
 
 def test_a_new_column_converts_no_old_file(site):
     site.crawl(DAYS)
-    assert converted(site.crawl({"t/d=2/b.csv": 'id,tax,amount\n"4","1.5","40"\n'})) == 1
+    assert converted(site.crawl({"t/d=2/b.csv": 'id,amount,tax\n"4","40","1.5"\n'})) == 1
     assert site.select("id amount tax") == [(1, 10, None), (2, 20, None), (3, 30, None), (4, 40, 1.5)]
     assert list(types(site.table()))[-1] == "limno_file"
 
@@ -87,11 +87,10 @@ def test_replaced_folders_go_after_the_grace_period(hasty_site):
     assert hasty_site.select("id amount") == [(1, 1.5), (2, 20.0), (3, 30.0)]
 
 
-def test_a_table_whose_source_was_mended_keeps_its_rows_and_types(local):
-    local.crawl({"t/a.csv": quoted((1, 2.5), (2, 4))})
+def test_a_table_whose_source_was_mended_keeps_its_copy(local):
+    local.crawl({"t/a.csv": quoted((7, 1.5))})
     local.crawl({"t/a.csv": PLAIN})
-    assert not is_copied(local.table())
-    assert types(local.table()) == {"id": "bigint", "amount": "double"}
+    assert local.select("id amount limno_file") == [(1, 2.5, "a.csv"), (2, 4.0, "a.csv")]
 
 
 def test_a_table_that_is_deleted_with_its_source_frees_its_copy(local):

@@ -61,4 +61,4 @@ def test_a_copy_equals_a_fresh_one(request, tmp_path, way, kind, seed):
         assert site.unused_parts() == []
         assert len(site.warehouse.paths()) == len(fresh.warehouse.paths()), site.warehouse.paths()
         if way != "s3":
-            assert [it for it in site.warehouse.path.rglob("v*") if it.is_dir() and not any(it.iterdir())] == []
+            assert [it for it in site.warehouse.path.rglob("limno-*") if it.is_dir() and not any(it.iterdir())] == []

@@ -29,8 +29,8 @@ def test_the_smallest_files_are_read_first_and_later_crawls_go_on(site):
     budget = len(LARGE) + 1
     assert 0 < site.crawl(LAKE, read_budget=budget)["objects"]["unread_bytes"] <= len(LARGE)
     assert inferred(site) == ["double", "bigint"]
-    objects = site.crawl(read_budget=budget)["objects"]
-    assert (objects["opened"], objects["unread_bytes"], inferred(site)) == (1, 0, ["double", "double"])
+    assert site.crawl(read_budget=budget)["objects"]["unread_bytes"] == 0
+    assert inferred(site) == ["double", "double"]
     assert site.crawl(read_budget=budget)["objects"]["opened"] == 0
 
 

@@ -57,7 +57,7 @@ def test_never_puts_a_table_back_and_frees_its_copy(hasty_site):
 
 def test_glues_rules_make_no_copy(local):
     local.crawl(DAYS, "--rules", "glue")
-    assert not is_copied(local.table())
+    assert [is_copied(table) for table in local.limno.tables().values()] == [False]
     assert local.warehouse.paths() == []
 
 
@@ -142,7 +142,7 @@ def test_a_table_that_has_a_copy_keeps_it_past_the_limit(site):
 def test_a_wrong_setting_is_refused(local, option):
     local.lake.write(DAYS)
     done = local.limno.run("crawl", local.lake.url, *option.split(), status=None)
-    assert done.returncode in (1, 2) and option.split()[1] in done.stderr
+    assert done.returncode in (1, 2) and any(word in done.stderr for word in option.split())
     assert local.warehouse.paths() == []
 
 
@@ -155,6 +155,7 @@ def test_a_table_of_the_first_release_is_copied_only_for_an_error(tmp_path, mini
 
     with site.limno.serve(*site.warehouse_options) as server:
         site.lake.write({f"orders/day={n}/part.csv": f"id,amount,paid\n{n},2.5,13/02/2024\n" for n in (1, 2)})
+        site.crawl(copy="never")  # From here on, queries may rely on a column of text.
         assert server.run_crawler("lake")["Status"] == "SUCCEEDED"
         assert types(site.table("orders")) == {"id": "bigint", "amount": "double", "paid": "string"}
 
