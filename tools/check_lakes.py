@@ -114,13 +114,14 @@ def query_lake(limno: Any, trino: Any, database: str) -> Returned:
     return returned
 
 
-def fault(expected: Totals, actual: Totals, text_columns: set[str]) -> str | None:
+def fault(expected: Totals, actual: Totals, text_columns: set[str], is_json: bool) -> str | None:
     if actual.rows != expected.rows:
         return f"{actual.rows} rows, not {expected.rows}"
     # Columns are matched by their values, since Limno changes names to fit a catalog.
     unmatched = dict(actual.columns)
     for name, column in expected.columns.items():
-        if column.has_text or not column.numbers:
+        is_written_as_text = is_json and column.has_numbers_as_text
+        if column.has_text or is_written_as_text or not column.numbers:
             continue
         alike = [other for other, values in unmatched.items() if values.adds_up_like(column)]
         typed = [other for other in alike if not unmatched[other].has_numbers_as_text or other in text_columns]
@@ -145,7 +146,8 @@ def check_lake(limno: Any, trino: Any, lake: Path, database: str) -> tuple[int, 
             remarks.append(f"{path.relative_to(lake)}: not judged, since Python cannot parse it: {error}")
             continue
         judged += 1
-        if problem := fault(expected, returned.files[path], text_columns):
+        is_json = plain_rows.extension(path) in plain_rows.JSON
+        if problem := fault(expected, returned.files[path], text_columns, is_json):
             remarks.append(f"{path.relative_to(lake)}: {problem}")
         else:
             right += 1

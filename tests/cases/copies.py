@@ -31,10 +31,10 @@ class ChangingLake:
         self.place, self.rng, self.formats, self.folders, self.rows = place, rng, formats, folders, rows
         self.next_ids, self.files = itertools.count(), {}
         # This file stays, so that there always is a table, and its blank line always needs a copy.
-        self.place.write({f"t/{folders[0]}first.csv": quoted((-1, 7)) + "\n"})
+        self.place.write({f"t/{folders[0]}first.csv": "id,amount\n-2,7\n\n-1,7\n"})
 
     def ids(self):
-        return sorted([-1, *itertools.chain(*self.files.values())])
+        return sorted([-2, -1, *itertools.chain(*self.files.values())])
 
     def write(self, path):
         self.files[path] = [next(self.next_ids) for _ in range(self.rng.randint(1, self.rows))]

@@ -44,7 +44,7 @@ def test_the_examples_of_the_help_work(limno, minio):
     limno.env |= minio.env
     names = "crawl,tables,show,partitions,explain,doctor,repair,ddl,deploy,export,import,import dump,worker,completion"
     examples = [limno.run(*name.split(), "--help").stdout.partition("Example:")[2] for name in names.split(",")]
-    assert "CREATE VIEW" in run_script(limno, "set -o pipefail; duckdb() { cat; }" + "".join(examples))
+    assert "CREATE OR REPLACE VIEW" in run_script(limno, "set -o pipefail; duckdb() { cat; }" + "".join(examples))
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,8 @@ def test_wrong_usage_names_the_help_that_explains_it(limno, words, cause, comman
 
 
 def test_the_readme_shows_what_the_demo_prints(limno):
+    limno.copies = True
+
     def stable(text):
         return re.sub(r"in \d+\.\d+ s", "", text).replace(f"file://{ROOT}/", "…/")
 

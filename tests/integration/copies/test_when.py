@@ -12,6 +12,7 @@ from cases.repairs import lines, parquet
 from rigs.copies import found, is_copied, reported, s3_site, types
 from rigs.formats import ENVIRONMENT
 from rigs.limno import ROOT
+from rigs.minio import Minio
 from rigs.places import Prefix
 
 BROKEN_LINES = 'id,note\n1,"a\nb"\n2,c\n'
@@ -146,10 +147,17 @@ def test_a_wrong_setting_is_refused(local, option):
     assert local.warehouse.paths() == []
 
 
-def test_a_table_of_the_first_release_is_copied_only_for_an_error(tmp_path, minio):
+@pytest.fixture
+def own_minio(tmp_path):
+    """For a bucket whose name is given, and which other tests use too."""
+    with Minio(tmp_path / "minio") as running:
+        yield running
+
+
+def test_a_table_of_the_first_release_is_copied_only_for_an_error(tmp_path, own_minio):
     # The recorded catalog has db.orders (id bigint, amount double), which its crawler made from this bucket.
-    minio.s3.create_bucket(Bucket="lake")
-    site = s3_site(tmp_path, minio, ENVIRONMENT, Prefix(minio, "s3://lake"))
+    own_minio.s3.create_bucket(Bucket="lake")
+    site = s3_site(tmp_path, own_minio, ENVIRONMENT, Prefix(own_minio, "s3://lake"))
     with contextlib.closing(sqlite3.connect(site.limno.catalog)) as catalog:
         catalog.executescript((ROOT / "tests/store/formats/1.sql").read_text())
 
@@ -159,6 +167,6 @@ def test_a_table_of_the_first_release_is_copied_only_for_an_error(tmp_path, mini
         assert server.run_crawler("lake")["Status"] == "SUCCEEDED"
         assert types(site.table("orders")) == {"id": "bigint", "amount": "double", "paid": "string"}
 
-        site.lake.write({"orders/day=3/part.csv": "id,amount,paid\n\n3,4,14/02/2024\n"})
+        site.lake.write({"orders/day=3/part.csv": "id,amount,paid\n3,4,14/02/2024\n\n4,5,15/02/2024\n"})
         assert server.run_crawler("lake")["Status"] == "SUCCEEDED"
-        assert site.select("id amount day", "orders") == [(1, 2.5, "1"), (2, 2.5, "2"), (3, 4.0, "3")]
+        assert site.select("id amount day", "orders") == [(1, 2.5, "1"), (2, 2.5, "2"), (3, 4.0, "3"), (4, 5.0, "3")]
