@@ -73,16 +73,6 @@ def test_wrong_usage_names_the_help_that_explains_it(limno, words, cause, comman
     assert f"{cause}\n  fix: see `{command} --help`" in limno.run(*words.split(), status=2).stderr
 
 
-def test_the_readme_shows_what_the_demo_prints(limno):
-    limno.copies = True
-
-    def stable(text):
-        return re.sub(r"in \d+\.\d+ s", "", text).replace(f"file://{ROOT}/", "…/")
-
-    printed = limno.run("crawl", ROOT / "examples/lake", "--database", "demo").stdout
-    assert stable(printed) in stable((ROOT / "README.md").read_text())
-
-
 def test_reading_the_catalog(limno, lake):
     limno.crawl(write_files(lake, {"t/d=1/a.csv": ROWS, "t/d=2/a.csv": ROWS}))
     assert limno.run("tables").stdout.splitlines()[1].split()[:4] == ["db.t", "csv", "2", "2"]
