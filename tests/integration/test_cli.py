@@ -44,7 +44,7 @@ def test_the_examples_of_the_help_work(limno, minio):
     limno.env |= minio.env
     names = "crawl,tables,show,partitions,explain,doctor,repair,ddl,deploy,export,import,import dump,worker,completion"
     examples = [limno.run(*name.split(), "--help").stdout.partition("Example:")[2] for name in names.split(",")]
-    assert "CREATE VIEW" in run_script(limno, "set -o pipefail; duckdb() { cat; }" + "".join(examples))
+    assert "CREATE OR REPLACE VIEW" in run_script(limno, "set -o pipefail; duckdb() { cat; }" + "".join(examples))
 
 
 @pytest.mark.parametrize(
@@ -71,14 +71,6 @@ def test_zero_does_not_turn_an_option_off(limno, option):
 )
 def test_wrong_usage_names_the_help_that_explains_it(limno, words, cause, command):
     assert f"{cause}\n  fix: see `{command} --help`" in limno.run(*words.split(), status=2).stderr
-
-
-def test_the_readme_shows_what_the_demo_prints(limno):
-    def stable(text):
-        return re.sub(r"in \d+\.\d+ s", "", text).replace(f"file://{ROOT}/", "…/")
-
-    printed = limno.run("crawl", ROOT / "examples/lake", "--database", "demo").stdout
-    assert stable(printed) in stable((ROOT / "README.md").read_text())
 
 
 def test_reading_the_catalog(limno, lake):

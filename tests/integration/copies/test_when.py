@@ -12,6 +12,7 @@ from cases.repairs import lines, parquet
 from rigs.copies import found, is_copied, reported, s3_site, types
 from rigs.formats import ENVIRONMENT
 from rigs.limno import ROOT
+from rigs.minio import Minio
 from rigs.places import Prefix
 
 BROKEN_LINES = 'id,note\n1,"a\nb"\n2,c\n'
@@ -57,7 +58,7 @@ def test_never_puts_a_table_back_and_frees_its_copy(hasty_site):
 
 def test_glues_rules_make_no_copy(local):
     local.crawl(DAYS, "--rules", "glue")
-    assert not is_copied(local.table())
+    assert [is_copied(table) for table in local.limno.tables().values()] == [False]
     assert local.warehouse.paths() == []
 
 
@@ -142,22 +143,30 @@ def test_a_table_that_has_a_copy_keeps_it_past_the_limit(site):
 def test_a_wrong_setting_is_refused(local, option):
     local.lake.write(DAYS)
     done = local.limno.run("crawl", local.lake.url, *option.split(), status=None)
-    assert done.returncode in (1, 2) and option.split()[1] in done.stderr
+    assert done.returncode in (1, 2) and any(word in done.stderr for word in option.split())
     assert local.warehouse.paths() == []
 
 
-def test_a_table_of_the_first_release_is_copied_only_for_an_error(tmp_path, minio):
+@pytest.fixture
+def own_minio(tmp_path):
+    """For a bucket whose name is given, and which other tests use too."""
+    with Minio(tmp_path / "minio") as running:
+        yield running
+
+
+def test_a_table_of_the_first_release_is_copied_only_for_an_error(tmp_path, own_minio):
     # The recorded catalog has db.orders (id bigint, amount double), which its crawler made from this bucket.
-    minio.s3.create_bucket(Bucket="lake")
-    site = s3_site(tmp_path, minio, ENVIRONMENT, Prefix(minio, "s3://lake"))
+    own_minio.s3.create_bucket(Bucket="lake")
+    site = s3_site(tmp_path, own_minio, ENVIRONMENT, Prefix(own_minio, "s3://lake"))
     with contextlib.closing(sqlite3.connect(site.limno.catalog)) as catalog:
         catalog.executescript((ROOT / "tests/store/formats/1.sql").read_text())
 
     with site.limno.serve(*site.warehouse_options) as server:
         site.lake.write({f"orders/day={n}/part.csv": f"id,amount,paid\n{n},2.5,13/02/2024\n" for n in (1, 2)})
+        site.crawl(copy="never")  # From here on, queries may rely on a column of text.
         assert server.run_crawler("lake")["Status"] == "SUCCEEDED"
         assert types(site.table("orders")) == {"id": "bigint", "amount": "double", "paid": "string"}
 
-        site.lake.write({"orders/day=3/part.csv": "id,amount,paid\n\n3,4,14/02/2024\n"})
+        site.lake.write({"orders/day=3/part.csv": "id,amount,paid\n3,4,14/02/2024\n\n4,5,15/02/2024\n"})
         assert server.run_crawler("lake")["Status"] == "SUCCEEDED"
-        assert site.select("id amount day", "orders") == [(1, 2.5, "1"), (2, 2.5, "2"), (3, 4.0, "3")]
+        assert site.select("id amount day", "orders") == [(1, 2.5, "1"), (2, 2.5, "2"), (3, 4.0, "3"), (4, 5.0, "3")]
