@@ -4,6 +4,7 @@
 
 #include "crawl/copy/mending.h"
 #include "crawl/describe/notes.h"
+#include "crawl/plan/early_widening.h"
 #include "crawl/plan/existing_tables.h"
 
 namespace limno::crawl {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::size_t kTablesABatch = 500;
 constexpr int kMaxAttempts = 32;
+constexpr Millis kTimeToPlanQuery = 3 * kSecond;
 
 }  // namespace
 
@@ -55,7 +57,33 @@ Result<std::vector<TableWriter::Pending>> TableWriter::WriteCopies(std::span<con
     NoteFailedCopy(pending, *failure);
     copier.NoteAbandoned(*pending.task->inferred);
   }
+  if (!job_.options.dry_run && job_.catalog.local_catalog() != nullptr) TRY(WidenEarly(ready));
   return ready;
+}
+
+Result<> TableWriter::WidenEarly(std::span<const Pending> batch) {
+  if (batch.empty()) return {};
+  std::vector<TablePlan> plans;
+  std::vector<const TableTask*> tasks;
+  TRY(destination_.Read(batch.front().matched->source.scope.database, [&](Snapshot& snapshot) -> Result<> {
+    for (const auto& [matched, task] : batch) {
+      if (task->inferred == nullptr || !task->inferred->copy) continue;
+      std::optional<TablePlan> plan =
+          TRY(PlanEarlyWidening(snapshot, ContextOf(matched->source), *task->inferred, task->name));
+      if (!plan) continue;
+      plans.push_back(*std::move(plan));
+      tasks.push_back(task);
+    }
+    return {};
+  }));
+  if (plans.empty()) return {};
+
+  const std::vector<Applied> outcomes = TRY(destination_.Apply(plans, ledger_));
+  for (auto&& [plan, task, outcome] : std::views::zip(plans, tasks, outcomes)) {
+    if (outcome == Applied::kDone) early_changes_[task] = std::move(plan.report.changes);
+  }
+  Sleep(std::min(kTimeToPlanQuery, GracePeriod()));
+  return {};
 }
 
 void TableWriter::NoteFailedCopy(const Pending& pending, const Error& error) {
@@ -145,6 +173,9 @@ Result<std::vector<TableWriter::Pending>> TableWriter::WriteBatch(std::span<cons
     if (table != nullptr) copier.NoteServed(*table);
     plan.report.is_ready =
         table != nullptr && !std::ranges::contains(plan.findings.notes(), Severity::kError, &Note::severity);
+    if (const auto early = early_changes_.find(pending.task); early != early_changes_.end()) {
+      plan.report.changes.insert_range(plan.report.changes.begin(), early->second);
+    }
     plan.findings.AppendTo(report_.findings, plan.change.name);
     report_.tables.push_back(std::move(plan.report));
   }

@@ -30,6 +30,7 @@ class TableWriter {
   Result<std::optional<TablePlan>> Plan(Snapshot& snapshot, const Pending& pending);
   // Returns those that can be planned.
   Result<std::vector<Pending>> WriteCopies(std::span<const Pending> batch, Copier& copier);
+  Result<> WidenEarly(std::span<const Pending> batch);
   void NoteFailedCopy(const Pending& pending, const Error& error);
   // Returns those that lost a race.
   Result<std::vector<Pending>> WriteBatch(std::span<const Pending> batch, Copier& copier);
@@ -40,6 +41,7 @@ class TableWriter {
   CrawlReport& report_;
   std::vector<std::string> overtaken_;
   FailedCopies failed_copies_;
+  std::map<const TableTask*, std::vector<std::string>> early_changes_;
 };
 
 }  // namespace limno::crawl

@@ -18,7 +18,6 @@ void ImposeBelow(const AskedTypes& asked, crawl::Dataset& dataset, rows::Column&
     std::erase_if(dataset.changes, [&](const std::string& it) { return it.starts_with(column.path + " widened "); });
     dataset.changes.push_back(fmt::format("{} cast to {}, as asked", column.path, wish->second.ToString()));
     crawl::Impose(wish->second, rows::OnMisfit::kRefuseRow, column);
-    column.on_misfit = rows::OnMisfit::kRefuseRow;
   }
   crawl::Retype(parent);
 }

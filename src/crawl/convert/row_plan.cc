@@ -219,8 +219,9 @@ void Retype(Column& column) {
 
 void Impose(const Type& type, rows::OnMisfit on_misfit, Column& column) {
   const Type wanted = AsStored(type);
-  if (!wanted.is_nested() || wanted.kind() != column.type.kind()) {
-    if (wanted.ToString() == column.type.ToString()) return;
+  const bool keeps_other_fields = on_misfit == rows::OnMisfit::kLeaveNull && wanted.kind() == column.type.kind();
+  if (!wanted.is_nested() || !keeps_other_fields) {
+    if (keeps_other_fields && wanted.ToString() == column.type.ToString()) return;
     std::vector<std::string> no_changes;
     Column imposed = Build({column.source_name, wanted}, {column.name, wanted}, column.path, no_changes);
     imposed.name = column.name;

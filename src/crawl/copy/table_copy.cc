@@ -267,7 +267,10 @@ Manifest TableCopy::NextManifest() {
   const Millis grace = GracePeriod();
   for (const auto& [path, files] : listing_) {
     const auto is_own = [&](const objects::ObjectInfo& file) { return IsOwnFile(path, file.name); };
-    if (!IsCopyFolder(path) || current.contains(path) || std::ranges::none_of(files, is_own)) continue;
+    const auto after = listing_.upper_bound(path);
+    const bool has_subfolder = after != listing_.end() && after->first.starts_with(path);
+    const bool holds_only_others = (!files.empty() || has_subfolder) && std::ranges::none_of(files, is_own);
+    if (!IsCopyFolder(path) || current.contains(path) || holds_only_others) continue;
     // One that no manifest lists is from a crawl that was killed, or that this one is overtaking.
     const auto known = in_use_until.find(path);
     const Millis since = known != in_use_until.end() ? known->second : before_ ? 0 : now;

@@ -9,6 +9,7 @@
 #include "rows/source.h"
 #include "rows/spelling.h"
 #include "schema/type_text.h"
+#include "base/location.h"
 
 namespace limno::crawl {
 namespace {
@@ -95,7 +96,8 @@ void VisitTextFiles(const InferredTable& table, const std::function<void(const P
 // Those that the crawl before has checked.
 std::unordered_set<std::uint64_t> EarlierFiles(const Survey* earlier, const std::string& location) {
   std::unordered_set<std::uint64_t> files;
-  for (const FolderSummary& folder : earlier != nullptr ? earlier->Below(location) : std::span<const FolderSummary>()) {
+  if (earlier == nullptr) return files;
+  for (const FolderSummary& folder : earlier->Below(location.ends_with('/') ? location : ParentFolder(location))) {
     folder.VisitFiles([&](const FileEntry& file) {
       files.insert(IdentityOf(folder, file));
       return true;

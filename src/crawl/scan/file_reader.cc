@@ -84,7 +84,7 @@ Result<> FileReader::Read(const std::string& folder, FileEntry& file, Workbooks&
     return {};
   }
   file.verdict = VerdictOf((*sample)->classification, file.object.name);
-  if ((*sample)->is_partial)
+  if ((*sample)->is_partial && !limits.full_scan)
     file.verdict = verdicts_.Intern({.classification = file.verdict->classification, .is_partial = true});
   file.records = (*sample)->records;
   file.record_size = (*sample)->record_size;

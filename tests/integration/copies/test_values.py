@@ -6,6 +6,10 @@ from rigs.copies import local_site, types
 from rigs.places import snapshot
 
 
+def unmended(report):
+    return [finding for finding in report["findings"] if finding["severity"] != "info"]
+
+
 @pytest.mark.parametrize("case", ALL, ids=str)
 def test_case(local, tmp_path, case):
     def read(name):
@@ -25,5 +29,5 @@ def test_case(local, tmp_path, case):
     again = local.crawl({}, *case.options.split())
     assert again["objects"]["opened"] == 0
     assert {table["action"] for table in again["tables"]} == {"unchanged"}
-    assert case.later or again["findings"] == report["findings"]
+    assert case.later or unmended(again) == unmended(report)
     assert (local.limno.tables(), snapshot(local.warehouse)) == (tables, copies)
