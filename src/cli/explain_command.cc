@@ -28,7 +28,8 @@ void PrintColumns(const Json& columns) {
   for (const Json& column : columns.items()) {
     const std::string type = column["type"].text() +
                              (column["inferred_type"] ? " (the data is " + column["inferred_type"].text() + ")" : "");
-    rows.push_back({column["name"].text(), type, column["sources"].is_array() ? "only nulls were seen" : ""});
+    const char* without_sources = column["name"] == "limno_file" ? "each row's source file" : "only nulls were seen";
+    rows.push_back({column["name"].text(), type, column["sources"].is_array() ? without_sources : ""});
     for (const Json& source : column["sources"].items()) {
       if (&source != column["sources"].items().data()) rows.push_back({"", "", ""});
       const auto count = static_cast<std::uint64_t>(source["files"]["count"].integer());

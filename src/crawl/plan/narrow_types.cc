@@ -4,12 +4,12 @@
 #include <unordered_set>
 
 #include "base/digest.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "crawl/plan/clashes.h"
 #include "rows/source.h"
 #include "rows/spelling.h"
 #include "schema/type_text.h"
-#include "base/location.h"
 
 namespace limno::crawl {
 namespace {
