@@ -2,9 +2,13 @@
 
 namespace limno::codec {
 
-LIMNO_CATALOG_CODEC(, Column);
-LIMNO_CATALOG_CODEC(, Storage);
-LIMNO_CATALOG_CODEC(, Table);
-LIMNO_CATALOG_CODEC(, Partition);
+template Json Write(const catalog::Column& value);
+template bool Read(Json& json, catalog::Column& value);
+template Json Write(const catalog::Storage& value);
+template bool Read(Json& json, catalog::Storage& value);
+template Json Write(const catalog::Table& value);
+template bool Read(Json& json, catalog::Table& value);
+template Json Write(const catalog::Partition& value);
+template bool Read(Json& json, catalog::Partition& value);
 
 }  // namespace limno::codec

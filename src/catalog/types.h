@@ -266,18 +266,18 @@ struct Connection {
   }
 };
 
-// The conversions are compiled once, in types.cc.
-#define LIMNO_CATALOG_CODEC(linkage, Type)                 \
-  linkage template Json Write(const catalog::Type& value); \
-  linkage template bool Read(Json& json, catalog::Type& value)
-
 }  // namespace limno::catalog
 
 namespace limno::codec {
 
-LIMNO_CATALOG_CODEC(extern, Column);
-LIMNO_CATALOG_CODEC(extern, Storage);
-LIMNO_CATALOG_CODEC(extern, Table);
-LIMNO_CATALOG_CODEC(extern, Partition);
+// These are compiled once, in types.cc.
+extern template Json Write(const catalog::Column& value);
+extern template bool Read(Json& json, catalog::Column& value);
+extern template Json Write(const catalog::Storage& value);
+extern template bool Read(Json& json, catalog::Storage& value);
+extern template Json Write(const catalog::Table& value);
+extern template bool Read(Json& json, catalog::Table& value);
+extern template Json Write(const catalog::Partition& value);
+extern template bool Read(Json& json, catalog::Partition& value);
 
 }  // namespace limno::codec
