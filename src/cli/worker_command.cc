@@ -35,7 +35,7 @@ Result<Exit> Run(const Arguments& arguments) {
   Json::Array classifiers = settings.classifiers;
   if (!settings.classifier_names.empty())
     classifiers = TRY(crawl::ClassifierDefinitions(*TRY(arguments.catalog.Open(IfMissing::kFail)), settings));
-  const crawl::SharedScan scan = TRY(crawl::SharedScan::Of(settings, std::move(classifiers)));
+  const crawl::SharedScan scan = TRY(crawl::SharedScan::Of(settings, classifiers));
   crawl::Progress progress;
   const crawl::Share share = TRY(scan.ScanPrefixes(*objects::MakeObjectStore(), TRY(ReadPrefixes(arguments.prefixes)),
                                                    arguments.is_shallow, progress));

@@ -35,7 +35,7 @@ Result<std::string> ReadCsv(const FileBatch& batch, std::size_t width) {
   while (columns.size() < width) columns.push_back(fmt::format("c{}: 'varchar'", columns.size()));
   const std::string quote = Quote(layout);
   const std::string escape = quote.empty() ? "" : layout.Setting("escapeChar", "\\");
-  const std::string call = fmt::format(
+  std::string call = fmt::format(
       "read_csv({},\n  columns = {{{}}}, delim = {}, quote = {}, escape = {}, nullstr = {}, skip = {},\n"
       "  header = false, auto_detect = false, null_padding = true, strict_mode = false{})",
       FileArguments(batch), Join(columns, ", "), kSql.Text(layout.delimiter()), kSql.Text(quote),

@@ -28,7 +28,7 @@ Json Shown(catalog::Document<T> document) {
 }
 
 template <class T>
-Json Shown(T value) {
+Json Shown(T value) {  // NOLINT(performance-unnecessary-value-param): a Json is moved on.
   if constexpr (std::same_as<T, Json>) return value;
   return AsJson(value);
 }

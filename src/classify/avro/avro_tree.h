@@ -64,7 +64,7 @@ class AvroTree {
   static Result<AvroTree> Parse(const Json& schema);
 
   AvroTree() = default;
-  AvroTree(AvroTree&&) = default;
+  AvroTree(AvroTree&&) noexcept = default;
   AvroTree& operator=(AvroTree&&) = default;
 
   [[nodiscard]] const AvroType& root() const { return types_.front(); }

@@ -9,7 +9,7 @@ void ColumnsRule::Want(const catalog::Columns& present, const catalog::Columns& 
   if (wish->wanted != wanted || present.empty()) wish->is_disputed = true;
 }
 
-const catalog::Columns& ColumnsRule::After(const catalog::Columns& present) const {
+catalog::Columns ColumnsRule::After(const catalog::Columns& present) const {
   const Wish* wish = nullptr;
   if (const auto known = by_address_.find(&present.items()); known != by_address_.end()) {
     wish = known->second;

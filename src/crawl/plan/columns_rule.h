@@ -15,7 +15,7 @@ class ColumnsRule {
   void Want(const catalog::Columns& present, const catalog::Columns& wanted);
 
   // What the rule makes of a partition's columns.
-  [[nodiscard]] const catalog::Columns& After(const catalog::Columns& present) const;
+  [[nodiscard]] catalog::Columns After(const catalog::Columns& present) const;
   // Empty if it changes nothing.
   [[nodiscard]] catalog::ColumnsChange AsChange() const;
 
