@@ -97,6 +97,8 @@ void TableWriter::NoteFailedCopy(const Pending& pending, const Error& error) {
     FindingList outdated;
     outdated.Add(CopyNotUpdated(error), table.location, table.totals.files);
     pending.matched->findings.append_range(outdated.Covered(pending.task->name));
+    const std::string& database = pending.matched->source.scope.database;
+    report_.tables.push_back({.database = database, .name = pending.task->name, .location = table.location});
   }
 }
 

@@ -189,6 +189,7 @@ std::vector<Conversion*> TableCopy::PlanFiles() {
                                    folder + wanted.file.rejects_name(), create_);
       wanted.conversion = &conversion->second;
       if (is_new) waiting.push_back(wanted.conversion);
+      if (!is_new) wanted.file.outcome = wanted.conversion->outcome;
     }
   }
   return waiting;
