@@ -12,6 +12,7 @@ from integration.faults.support import sized
 from rigs.copies import Site
 from rigs.limno import Limno
 from rigs.places import Folder, Prefix
+from rigs.trino import QueryError
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +48,12 @@ def test_a_query_during_crawls_sees_each_row_once(limno, minio, trino, tmp_path,
     def query_until_done():
         answers = []
         while not done.is_set():
-            answers.append([row[0] for row in trino.query(f"SELECT id, amount FROM {database}.t ORDER BY 1")])
+            try:
+                answers.append([row[0] for row in trino.query(f"SELECT id, amount FROM {database}.t ORDER BY 1")])
+            except QueryError as error:
+                # Trino lists partitions before it fetches them, so with any catalog it can miss one that is dropped.
+                if "HIVE_PARTITION_DROPPED_DURING_QUERY" not in str(error):
+                    raise
         return answers
 
     def crawl():

@@ -8,7 +8,7 @@ import { useQuery } from "../lib/query.ts";
 import { Grid, useFirst } from "../ui/grid.tsx";
 import { Card, Empty } from "../ui/page.tsx";
 import { Loaded } from "../ui/status.tsx";
-import { about } from "./tables.tsx";
+import { about, sourceOf } from "./tables.tsx";
 
 function Origin({ explanation, database, root }: { explanation: Explanation; database: string; root: string }): VNode {
   const { reasons, headers = [], left_out = [], findings } = explanation;
@@ -70,7 +70,7 @@ function Origin({ explanation, database, root }: { explanation: Explanation; dat
 
 export function OriginView({ table }: { table: Table }): VNode {
   const source = table.TargetTable ?? table;
-  const root = table.StorageDescriptor?.Location;
+  const root = sourceOf(table);
   const query = useQuery("Limno.Explain", root ? about(source) : undefined);
   return !root || isNotFound(query.error) ? (
     <Card>

@@ -15,7 +15,7 @@ import { OriginView } from "./origin_view.tsx";
 import { PartitionsView } from "./partitions_view.tsx";
 import { PropertiesView } from "./properties_view.tsx";
 import { SchemaView } from "./schema_view.tsx";
-import { qualifiedName, TableBadges, trailTo } from "./tables.tsx";
+import { qualifiedName, sourceOf, TableBadges, trailTo } from "./tables.tsx";
 import { VersionsView } from "./versions_view.tsx";
 
 const views = [
@@ -29,7 +29,7 @@ const views = [
 
 function Actions({ table }: { table: Table }): VNode {
   const { DatabaseName, Name, TargetTable } = table;
-  const path = table.StorageDescriptor?.Location;
+  const path = sourceOf(table);
   const consequence = TargetTable
     ? "The table that it leads to stays as it is."
     : "Its partitions and versions go too. No data file is touched, so a crawler may find it again.";

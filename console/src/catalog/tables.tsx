@@ -56,3 +56,8 @@ export function useNameSuggestions(database: string, table?: string): string[] {
   const { data } = useQuery("Limno.SearchNames", { Text: text }, { keepsLast: true, delay: 200 });
   return (table === undefined ? data?.Databases : data?.Tables)?.Best.map(({ Name }) => Name) ?? [];
 }
+
+/** Where a table's own files lie, also if it is served from a clean copy of them. */
+export function sourceOf(table: Table): string | undefined {
+  return table.Parameters?.["limno.source"] ?? table.StorageDescriptor?.Location;
+}

@@ -68,7 +68,7 @@ function tableColumns(isPreview: boolean): GridColumn<TableReport>[] {
 
 /** The folder that holds all the report's tables. */
 function commonFolder({ tables }: Report): string {
-  const urls = tables.map(({ location }) => location.replace(/[^/]*\/?$/, "")).toSorted();
+  const urls = tables.map(({ location, copy }) => (copy?.source ?? location).replace(/[^/]*\/?$/, "")).toSorted();
   const [first = "", last = ""] = [urls[0], urls.at(-1)];
   const parting = first.split("").findIndex((character, index) => character !== last[index]);
   return parting < 0 ? first : first.slice(0, first.lastIndexOf("/", parting - 1) + 1);

@@ -156,6 +156,8 @@ export interface TableReport {
   name: string;
   action: "created" | "updated" | "unchanged" | "deprecated" | "deleted" | "missing";
   location: string;
+  /** If it is served from a clean copy. */
+  copy?: { source: string };
   classification: string;
   columns: number;
   partitions: number;
