@@ -104,6 +104,7 @@ test("search finds a column, and nested types unfold", async () => {
   await page.keyboard.press("/");
   await page.keyboard.type("hom");
   await see(page.getByRole("link", { name: "shop.people" }));
+  await page.getByRole("link", { name: "shop.orders" }).waitFor({ state: "detached" }); // It matches "ho".
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await see(row("Columns", "zip").getByText("bigint"));
