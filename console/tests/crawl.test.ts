@@ -8,7 +8,7 @@ writeFiles({
   "orders/day=02/a.csv": orders,
   "orders/day=02/scan.pdf": "%PDF-1.4\n\0\x01\x02\x03",
   "orders/day=02/_SUCCESS": "",
-  "people/a.json": '{"name": "Ada", "home": {"city": "Oslo", "zip": 150}}\n',
+  "people/a.json": '{"name": "Ada", "domicile": {"city": "Oslo", "zip": 150}}\n',
 });
 
 test("a crawler is created, previewed and run", async () => {
@@ -102,9 +102,9 @@ test("DDL is copied as it is shown", async () => {
 test("search finds a column, and nested types unfold", async () => {
   await heading("orders").click();
   await page.keyboard.press("/");
-  await page.keyboard.type("hom");
+  await page.keyboard.type("domic");
   await see(page.getByRole("link", { name: "shop.people" }));
-  await page.getByRole("link", { name: "shop.orders" }).waitFor({ state: "detached" }); // It matches "ho".
+  await page.getByRole("link", { name: "shop.orders" }).waitFor({ state: "detached" }); // It matches the first letters.
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await see(row("Columns", "zip").getByText("bigint"));
