@@ -13,6 +13,7 @@
 #include "crawl/copy/mending.h"
 #include "crawl/copy/sound_files.h"
 #include "crawl/describe/unit_tables.h"
+#include "crawl/plan/definitions.h"
 #include "crawl/plan/partition_columns.h"
 
 namespace limno::crawl {
@@ -60,10 +61,7 @@ bool HasOwnTypesInPartitions(const InferredTable& table) {
     if (partition.layout->format == "parquet") layouts.insert(partition.layout);
   }
   if (layouts.size() < 2) return false;
-  std::vector<catalog::Column> declared;
-  for (const schema::Field& field : table.columns)
-    declared.push_back({.name = field.name, .type = field.type.ToString()});
-  const PartitionColumns columns(std::move(declared));
+  const PartitionColumns columns(ColumnsOf(table.columns));
   return std::ranges::any_of(layouts, [&](const auto* layout) { return !columns.OwnTypesOf(*layout).empty(); });
 }
 

@@ -5,6 +5,7 @@
 #include "crawl/convert/row_plan.h"
 #include "crawl/copy/copied_table.h"
 #include "crawl/plan/column_sources.h"
+#include "crawl/plan/definitions.h"
 #include "crawl/plan/edits.h"
 #include "schema/type_text.h"
 
@@ -14,10 +15,7 @@ void DeclareAndFollowEdits(InferredTable& table, const ColumnHistory& history) {
   const std::vector<std::size_t> places = DeclareCopiedColumns(table);
   if (history.current.empty()) return;
 
-  std::vector<catalog::Column> declared;
-  for (const schema::Field& field : table.columns)
-    declared.push_back({.name = field.name, .type = field.type.ToString()});
-  const catalog::Columns inferred(std::move(declared));
+  const catalog::Columns inferred = ColumnsOf(table.columns);
   const catalog::Columns merged =
       history.is_frozen ? history.current
                         : MergeColumns(history.base, history.current, inferred, {table.binding, history.only_grows});

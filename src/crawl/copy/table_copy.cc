@@ -36,6 +36,11 @@ objects::Audience Narrower(const objects::Audience& a, const objects::Audience& 
 
 bool IsReadByEngines(std::string_view name) { return !name.starts_with('_') && !name.starts_with('.'); }
 
+bool HasSubfolder(const RootListing& listing, const std::string& path) {
+  const auto next = listing.upper_bound(path);
+  return next != listing.end() && next->first.starts_with(path);
+}
+
 Note ValuesLeftNull(const NulledValues& nulled) {
   return EditConflict(
       fmt::format("the column {} is declared as {}, but the files hold values beyond that", nulled.column, nulled.type),
@@ -198,11 +203,9 @@ std::vector<Conversion*> TableCopy::PlanFiles() {
 bool TableCopy::HoldsNothingElse(const CopiedFolder& folder) const {
   const auto listed = listing_.find(folder.path);
   if (listed == listing_.end()) return false;
-  const auto after = std::next(listed);
-  const bool has_subfolder = after != listing_.end() && after->first.starts_with(folder.path);
   const auto written =
       std::ranges::count_if(folder.files, [](const CopiedFile& it) { return it.outcome.is_written(); });
-  return !has_subfolder &&
+  return !HasSubfolder(listing_, folder.path) &&
          std::ranges::count_if(listed->second, IsReadByEngines, &objects::ObjectInfo::name) == written;
 }
 
@@ -268,9 +271,8 @@ Manifest TableCopy::NextManifest() {
   const Millis grace = GracePeriod();
   for (const auto& [path, files] : listing_) {
     const auto is_own = [&](const objects::ObjectInfo& file) { return IsOwnFile(path, file.name); };
-    const auto after = listing_.upper_bound(path);
-    const bool has_subfolder = after != listing_.end() && after->first.starts_with(path);
-    const bool holds_only_others = (!files.empty() || has_subfolder) && std::ranges::none_of(files, is_own);
+    const bool holds_only_others =
+        (!files.empty() || HasSubfolder(listing_, path)) && std::ranges::none_of(files, is_own);
     if (!IsCopyFolder(path) || current.contains(path) || holds_only_others) continue;
     // One that no manifest lists is from a crawl that was killed, or that this one is overtaking.
     const auto known = in_use_until.find(path);

@@ -16,20 +16,6 @@ namespace {
 constexpr std::string_view kCompressionType = "compressionType";
 constexpr std::size_t kMaxCommentBytes = 255;
 
-catalog::Columns ColumnsOf(const schema::Schema& fields, std::span<const Parameters> own_parameters = {}) {
-  std::vector<catalog::Column> columns;
-  for (const schema::Field& field : fields) {
-    catalog::Column column{.name = field.name, .type = field.type.ToString()};
-    column.comment = Truncate(Printable(field.comment), kMaxCommentBytes);
-    if (columns.size() < own_parameters.size()) column.parameters = own_parameters[columns.size()];
-    if (field.inferred.kind() != schema::TypeKind::kNull) {
-      column.parameters.emplace(kInferredTypeParameter, field.inferred.ToString());
-    }
-    columns.push_back(std::move(column));
-  }
-  return columns;
-}
-
 Parameters FormatParameters(const classify::Classification& layout) {
   Parameters parameters = layout.storage.table_parameters;
   parameters.emplace(kClassification, layout.format);
@@ -92,6 +78,20 @@ Parameters TableParameters(const InferredTable& table, const ChangePolicy& polic
 }
 
 }  // namespace
+
+catalog::Columns ColumnsOf(const schema::Schema& fields, std::span<const Parameters> own_parameters) {
+  std::vector<catalog::Column> columns;
+  for (const schema::Field& field : fields) {
+    catalog::Column column{.name = field.name, .type = field.type.ToString()};
+    column.comment = Truncate(Printable(field.comment), kMaxCommentBytes);
+    if (columns.size() < own_parameters.size()) column.parameters = own_parameters[columns.size()];
+    if (field.inferred.kind() != schema::TypeKind::kNull) {
+      column.parameters.emplace(kInferredTypeParameter, field.inferred.ToString());
+    }
+    columns.push_back(std::move(column));
+  }
+  return columns;
+}
 
 bool IsCount(std::string_view parameter) {
   return parameter == "objectCount" || parameter == "sizeKey" || parameter == "recordCount" ||

@@ -26,6 +26,9 @@ inline std::array<Parameters*, 2> BothParameters(catalog::Table& table) {
   return {&table.parameters, &table.storage.parameters};
 }
 
+// `own_parameters` is empty, or has an entry for each field.
+catalog::Columns ColumnsOf(const schema::Schema& fields, std::span<const Parameters> own_parameters = {});
+
 // The formats and the SerDe.
 void CopyHowToRead(const catalog::Storage& from, catalog::Storage& to);
 
